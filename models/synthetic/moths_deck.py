@@ -1,0 +1,175 @@
+"""Lay out the printable False Moths deck. Run this module to rewrite the shipped pictures."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+
+from models.synthetic import bugs, card_grounds, motifs, pictograms
+from models.synthetic.numerals import numeral
+from models.synthetic.pen import CREAM, GOLD, INK, WHITE, Pen, Points, arc, burst
+
+SIZE = (504, 704)
+SHIPPED = Path(__file__).parents[1] / "decks" / "moths"
+COUNTS = {**{str(n): 4 for n in range(1, 11)}, "cockroach": 4, "spider": 4, "ant": 4, "moth": 8}
+
+_SUPERSAMPLE = 3
+# The corners of the picture inside the white border, from the centre of the card.
+_PANEL = [*arc(209, -309, 18, 18, 0, 90), *arc(209, 309, 18, 18, 90, 180)]
+_PANEL += [(-x, -y) for x, y in _PANEL]
+
+Drawing = Callable[[Pen], None]
+
+
+@dataclass(frozen=True)
+class _Number:
+    paper: str
+    ground: Drawing
+    colour: str
+    outline: str
+    motif: Drawing
+    motif_scale: float
+    lean: float = 10
+    numeral_y: float = 0
+
+
+_NUMBERS = {
+    "1": _Number("#18214f", card_grounds.night_sky, CREAM, INK, motifs.moon, 2.3, numeral_y=120),
+    "2": _Number("#ffb070", card_grounds.sunset, "#8f2c0c", WHITE, motifs.owl, 1.45, lean=0),
+    "3": _Number("#ffcfc4", card_grounds.hill, "#b81f30", WHITE, motifs.toadstool, 1.3, numeral_y=-105),
+    "4": _Number("#0c4a4d", card_grounds.garden_path, "#0c4a4d", WHITE, motifs.snail, 1.2, lean=4),
+    "5": _Number("#ffbfdb", card_grounds.rosette, WHITE, "#5c0c3a", motifs.flower, 1.05),
+    "6": _Number("#17452b", card_grounds.big_leaf, "#17452b", WHITE, motifs.ladybird, 0.95, lean=24),
+    "7": _Number("#291763", card_grounds.milky_way, WHITE, INK, motifs.star, 1.05),
+    "8": _Number("#fbeeb5", card_grounds.tree, "#ffe27a", INK, motifs.leaf, 1.05, lean=48),
+    "9": _Number("#0d2f3d", card_grounds.meadow, "#e6fb7a", INK, motifs.firefly, 0.98, lean=16),
+    "10": _Number(
+        "#d9efff", card_grounds.rain_cloud, "#1b3a80", WHITE, motifs.raindrop, 0.88, lean=0, numeral_y=-25
+    ),
+}
+_MOTIF_PLACES: dict[str, Points] = {
+    "1": [(10, -170)],
+    "2": [(136, -218), (-136, 222)],
+    "3": [(-145, 165), (0, 235), (135, 115)],
+    "4": [(-20, -240), (142, -175), (20, 240), (-142, 175)],
+    "5": [(20, -245), (158, -165), (-165, -142), (-140, 195), (30, 240)],
+    "6": [(80, -245), (148, -120), (148, 40), (-80, 245), (-148, 120), (-140, -40)],
+    "7": [(-30, -250), (140, -235), (165, -55), (135, 115), (20, 250), (-140, 220), (-155, -10)],
+    "8": [(x, y) for y in (-150, -50, 50, 150) for x in (162, -162)],
+    "9": [(-50, -255), (58, -245), (166, -255), *((x, y) for y in (-125, 5, 135) for x in (-162, 162))],
+    "10": [
+        *((x, y) for y in (-100, 20) for x in (-182, 182)),
+        *((x, 150) for x in (-171, -57, 57, 171)),
+        *((x, 258) for x in (-114, 0)),
+    ],
+}
+
+
+def _cockroach(pen: Pen) -> None:
+    card_grounds.tiles(pen)
+    bugs.cockroach(pen.at(0, 18, 1.03))
+
+
+def _spider(pen: Pen) -> None:
+    card_grounds.full_moon(pen)
+    bugs.web(pen, "#a996dc")
+    pen.stroke([(0, -340), (0, -100)], WHITE, 6)
+    bugs.spider(pen.at(0, -4, 0.97))
+
+
+def _ant(pen: Pen) -> None:
+    card_grounds.sand(pen)
+    bugs.ant(pen.at(0, 14, 1.06, 21))
+
+
+def _moth(pen: Pen) -> None:
+    card_grounds.lamplight(pen)
+    bugs.moth(pen.at(0, 5, 1.0))
+
+
+_SPECIALS: dict[str, tuple[str, Drawing, Drawing]] = {
+    "cockroach": ("#a5e3c9", _cockroach, pictograms.plus_one),
+    "spider": ("#33246b", _spider, pictograms.reverse),
+    "ant": ("#ffd257", _ant, pictograms.skip),
+    "moth": ("#281238", _moth, pictograms.never_play),
+}
+
+
+def draw_card(name: str) -> Image.Image:
+    """The picture of a card named in `COUNTS`, or of the `back`."""
+    image = Image.new("RGB", (SIZE[0] * _SUPERSAMPLE, SIZE[1] * _SUPERSAMPLE), WHITE)
+    pen = Pen(image).at(image.width / 2, image.height / 2, _SUPERSAMPLE)
+    if name in _NUMBERS:
+        _draw_number(pen, name)
+    elif name in _SPECIALS:
+        _draw_special(pen, name)
+    elif name == "back":
+        _draw_back(pen)
+        # Pillow rounds towards one corner; copying a half makes the symmetry exact.
+        top = image.crop((0, 0, image.width, image.height // 2))
+        image.paste(top.rotate(180), (0, top.height))
+    else:
+        raise ValueError(f"False Moths has no card named {name!r}")
+    return image.reduce(_SUPERSAMPLE)
+
+
+def write_deck(folder: Path) -> None:
+    """Write a folder with a picture for each card, and `deck.toml`."""
+    for name in (*COUNTS, "back"):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        # Median cut would spend its palette on the large flat areas and lose the smooth edges.
+        picture = draw_card(name).quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        picture.save(folder / name / f"{name}.png", optimize=True, dpi=(203.2, 203.2))
+    counts = "".join(f"{name} = {count}\n" for name, count in COUNTS.items())
+    (folder / "deck.toml").write_text(f"version = 1\n\n[counts]\n{counts}", encoding="utf-8")
+
+
+def _draw_number(pen: Pen, name: str) -> None:
+    card = _NUMBERS[name]
+    with pen.inside(_PANEL, card.paper) as panel:
+        card.ground(panel)
+        for i, (x, y) in enumerate(_MOTIF_PLACES[name]):
+            card.motif(panel.at(x, y, card.motif_scale, -card.lean if i % 2 else card.lean))
+    centre = pen.at(0, card.numeral_y, 1.85 if name == "10" else 2.05)
+    numeral(centre, name, card.outline, spread=8)
+    numeral(centre, name, card.colour)
+    for corner in _corners(pen):
+        numeral(corner.at(scale=0.66 if name == "10" else 0.72), name, INK)
+
+
+def _draw_special(pen: Pen, name: str) -> None:
+    paper, picture, pictogram = _SPECIALS[name]
+    with pen.inside(_PANEL, paper) as panel:
+        picture(panel)
+    for corner in _corners(pen):
+        pictogram(corner)
+
+
+def _corners(pen: Pen) -> list[Pen]:
+    """Clear both index corners, and give a pen centred on each."""
+    for end in pen.both_ends():
+        end.box(-194, -289, 76, 81, 30, WHITE)
+    return [end.at(-178, -272) for end in pen.both_ends()]
+
+
+def _draw_back(pen: Pen) -> None:
+    with pen.inside(_PANEL, "#141538") as panel:
+        for row in range(-7, 8):
+            for column in range(-5, 6):
+                if (row + column) % 2:
+                    panel.at(column * 45, row * 47).fill(burst(44, 17, 4), "#292d66")
+                else:
+                    panel.dot(column * 45, row * 47, 3.5, "#b99a4a")
+        panel.stroke([(x * 0.94, y * 0.958) for x, y in (*_PANEL, _PANEL[0])], "#b99a4a", 4)
+        panel.oval(0, 0, 170, 262, "#b99a4a")
+        panel.oval(0, 0, 165, 257, "#141538")
+        for x, y in arc(0, 0, 153, 245):
+            panel.dot(x, y, 2.5, GOLD)
+        panel.fill(burst(20, 7, 4), GOLD)
+        for end in panel.both_ends():
+            bugs.moth_emblem(end.at(0, 128, 0.42), "#b99a4a", "#141538")
+
+
+if __name__ == "__main__":
+    write_deck(SHIPPED)
