@@ -1,0 +1,6 @@
+"""The shipped weights and decks, and the code that makes them."""
+
+from pathlib import Path
+
+WEIGHTS = Path(__file__).parent / "detector.onnx"
+DECKS = Path(__file__).parent / "decks"

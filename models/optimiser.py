@@ -1,0 +1,36 @@
+"""Muon for convolutions. torch's takes only matrices, and ultralytics' needs bf16, which is slow on many CPUs."""
+
+from typing import Any
+
+import torch
+
+
+def _orthogonal(matrix: torch.Tensor) -> torch.Tensor:
+    """Five Newton-Schulz steps, with the coefficients published for Muon."""
+    if len(matrix) > matrix.shape[1]:
+        return _orthogonal(matrix.T).T
+    matrix = matrix / (matrix.norm() + 1e-7)
+    for _ in range(5):
+        gram = matrix @ matrix.T
+        matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix
+    return matrix
+
+
+class Muon(torch.optim.Optimizer):
+    """`lr` is the step as a share of the layer's first size, so pretrained and new layers move alike."""
+
+    def __init__(self, groups: list[dict[str, Any]]) -> None:
+        super().__init__(groups, {"lr": 0.0})
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> Any:
+        for group in self.param_groups:
+            for weight in group["params"]:
+                state = self.state[weight]
+                if not state:
+                    state.update(momentum=torch.zeros_like(weight), size=weight.norm())
+                state["momentum"].lerp_(weight.grad, 0.08)
+                ahead = weight.grad.lerp(state["momentum"], 0.92)
+                change = _orthogonal(ahead.reshape(len(weight), -1)).reshape(weight.shape)
+                weight.mul_(1 - 0.04 * group["lr"])
+                weight.sub_(change * (group["lr"] * state["size"] / (change.norm() + 1e-12)))

@@ -1,0 +1,118 @@
+"""The real photos that training learns from, and the cards and hands cut out of them."""
+
+import csv
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from models.synthetic.paint import rounded
+from vision.geometry import (
+    Box,
+    Picture,
+    Points,
+    box_around,
+    box_overlap,
+    quad_area,
+    short_side_first,
+    straighten,
+)
+from vision.pictures import read_picture
+
+CARD, HAND = 0, 1
+SETS = ("cards", "hands-at-tables", "hands-close", "no-cards")
+
+
+@dataclass
+class Photo:
+    name: str
+    source: str
+    picture: Picture
+    kind: int
+    """What the boxes hold: `CARD` or `HAND`."""
+    boxes: list[Box]
+    corners: Points | None = None
+    """Model-labelled, where a lone card stands out clearly."""
+
+    @property
+    def unlabelled(self) -> int | None:
+        """The kind that may be in the picture without a box, and so must not be taught as background."""
+        if self.source in ("cards", "no-cards"):
+            return HAND
+        return CARD if self.name.startswith("CARDS") else None
+
+    @property
+    def held_out(self) -> bool:
+        """One whole video, and a run of scenes from two other sets, are for validation."""
+        if self.source == "cards":
+            return "IMG_2488.jpg" <= self.name <= "IMG_2497.jpg"
+        return self.name >= "115" if self.source == "no-cards" else self.name.startswith("CHESS")
+
+
+def read_photos(train: Path) -> list[Photo]:
+    photos = []
+    for source in SETS:
+        boxes = defaultdict(list)
+        with (train / source / "boxes.csv").open(newline="") as rows:
+            for row in csv.DictReader(rows):
+                boxes[row["image"]].append(tuple(float(row[key]) for key in ("x0", "y0", "x1", "y1")))
+        kind = HAND if source.startswith("hands") else CARD
+        for path in sorted((train / source / "images").iterdir()):
+            photos.append(Photo(path.name, source, read_picture(path), kind, boxes[path.name]))  # type: ignore[arg-type]
+    return photos
+
+
+def find_corners(photo: Photo) -> Points | None:
+    """The lone card's corners by GrabCut, if they make a whole card that fills the labelled box."""
+    if len(photo.boxes) != 1:
+        return None
+    x0, y0, x1, y1 = (int(edge) for edge in photo.boxes[0])
+    left, top = max(x0 - 25, 0), max(y0 - 25, 0)
+    near = photo.picture[top : y1 + 25, left : x1 + 25]
+    mask = np.zeros(near.shape[:2], np.uint8)
+    cv2.setRNGSeed(0)
+    inside = (x0 - left - 3, y0 - top - 3, x1 - x0 + 6, y1 - y0 + 6)
+    cv2.grabCut(near, mask, inside, np.zeros((1, 65)), np.zeros((1, 65)), 2, cv2.GC_INIT_WITH_RECT)
+    outlines = cv2.findContours(mask & 1, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    outline = max(outlines, key=cv2.contourArea, default=None)
+    if outline is None or len(hull := cv2.convexHull(outline)) < 4:
+        return None
+    quad = short_side_first(cv2.approxPolyN(hull.astype(np.float32), 4).reshape(-1, 2) + (left, top)) + 0.5
+    sides = np.linalg.norm(np.roll(quad, -1, axis=0) - quad, axis=1)
+    whole = cv2.contourArea(outline) > 0.965 * quad_area(quad) and 0.6 < sides[0] / sides[1] < 0.85
+    return quad if whole and box_overlap(box_around(quad), photo.boxes[0]) > 0.85 else None
+
+
+def cut_cards(photos: list[Photo]) -> list[Picture]:
+    """Sprites of the cards whose corners are known."""
+    faces = (straighten(p.picture, p.corners, (126, 176)) for p in photos if p.corners is not None)
+    return [rounded(face, 7) for face in faces]
+
+
+def cut_hands(photos: list[Photo], train: Path) -> list[Picture]:
+    """Sprites of the hands that have an outline, turned so that the wrist is probably at the bottom."""
+    outlines = json.loads((train / "hands-at-tables" / "outlines.json").read_text())
+    hands = []
+    for photo in photos:
+        for outline in outlines.get(photo.name, []):
+            points = np.array(outline, np.int32).reshape(-1, 2)
+            if len(points) < 8 or cv2.contourArea(points) < 3500:
+                continue
+            x, y, width, height = cv2.boundingRect(points)
+            mask = np.zeros((height, width), np.uint8)
+            cv2.fillPoly(mask, [points - (x, y)], 255)
+            colours = photo.picture[y : y + height, x : x + width]
+            if colours.shape[:2] != mask.shape or cv2.mean(colours, mask)[2] < 45:
+                continue
+            hand = np.dstack([colours, cv2.blur(mask, (3, 3))])
+            # The camera is worn on the head: arms come in from the sides, or the wearer's from below.
+            if width > height:
+                hand = np.rot90(hand, 1 if x + width / 2 < photo.picture.shape[1] / 2 else 3)
+            elif y + height < photo.picture.shape[0] * 0.85:
+                hand = np.rot90(hand, 2)
+            shrink = min(1.0, 160 / max(width, height))
+            hands.append(cv2.resize(hand.copy(), None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA))
+    return hands

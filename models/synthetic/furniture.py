@@ -1,0 +1,89 @@
+"""Table tops, floors, and things on them that are no card."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from models.synthetic import paint
+from models.synthetic.paint import Colour, pick
+from vision.geometry import Picture
+
+Size = tuple[int, int]
+
+
+def wood(rng: Generator, size: Size, colour: Colour) -> Picture:
+    grain = paint.clouds(rng, size, 4, size[1] // 9) + paint.clouds(rng, size, 12, size[1] // 2)
+    return paint.shade(paint.flat(size, colour), 1 + rng.uniform(0.03, 0.09) * grain)
+
+
+def cloth(rng: Generator, size: Size, colour: Colour) -> Picture:
+    weave = paint.clouds(rng, size, size[0] // 2, size[1] // 2) * rng.uniform(0, 0.14)
+    folds = paint.clouds(rng, size, *rng.integers(3, 20, 2)) * rng.uniform(0, 0.12)
+    return paint.shade(paint.flat(size, colour), 1 + weave + folds)
+
+
+def any_surface(rng: Generator, size: Size) -> Picture:
+    kind = rng.random()
+    if kind < 0.4:
+        tan = paint.hsv(rng.uniform(0.03, 0.12), rng.uniform(0.2, 0.8), rng.uniform(0.2, 0.9))
+        surface = wood(rng, size, tan)
+    else:
+        surface = cloth(rng, size, paint.paper_colour(rng) if kind < 0.52 else paint.any_colour(rng))
+    pattern = rng.random()
+    if pattern < 0.2:
+        ruled, ink = surface.copy(), paint.any_colour(rng)
+        pitch, weight = int(rng.integers(14, 90)), int(rng.integers(1, 12))
+        for y in range(0, size[1], pitch):
+            ruled[y : y + weight] = ink
+        for x in range(0, size[0], pick(rng, [pitch, pitch * 3 // 2, 10_000])):
+            ruled[:, x : x + weight] = ink
+        surface = cv2.addWeighted(surface, 0.4, ruled, 0.6, 0)
+    elif pattern < 0.3:
+        paint.doodle(rng, surface, [paint.any_colour(rng) for _ in range(3)], 25)
+    return surface
+
+
+def clutter(rng: Generator) -> Picture:
+    """A sprite of a mug, a coaster, a phone, a remote, a letter, a napkin, a pen, a book or a toy."""
+    kind = int(rng.integers(9))
+    colour = pick(rng, [paint.paper_colour(rng), paint.any_colour(rng)])
+    if kind == 0:
+        mug = paint.flat((96, 96), colour)
+        cv2.circle(mug, (48, 48), int(rng.integers(25, 44)), paint.any_colour(rng), -1, cv2.LINE_AA)
+        return paint.rounded(mug, 48)
+    if kind == 1:
+        return paint.rounded(cloth(rng, (96, 96), colour), rng.uniform(1, 48))
+    if kind == 2:
+        phone = paint.flat((62, 128), paint.hsv(rng.random(), 0.2, rng.random()))
+        phone[6:-6, 3:-3] = cloth(rng, (56, 116), paint.hsv(0.6, 0.3, rng.uniform(0.03, 0.25)))
+        return paint.rounded(phone, 9)
+    if kind == 3:
+        remote = paint.flat((42, 150), paint.hsv(0, 0, rng.uniform(0.05, 0.7)))
+        for y in range(14, 130, 14):
+            for x in (10, 21, 32):
+                cv2.circle(remote, (x, y), 4, paint.any_colour(rng), -1, cv2.LINE_AA)
+        return paint.rounded(remote, 8)
+    if kind == 4:
+        width, height = pick(rng, [(190, 90), (150, 110), (110, 150)])
+        letter = paint.flat((width, height), paint.paper_colour(rng))
+        top = int(rng.integers(10, 50))
+        for y in range(top, int(rng.integers(top, height)), 10):
+            paint.lettering(letter, paint.gibberish(rng, 18), (width / 2, y), 6, (70, 60, 60))
+        return paint.rounded(letter, 1)
+    if kind == 5:
+        return paint.rounded(cloth(rng, (110, int(rng.integers(50, 120))), colour), 1)
+    if kind == 6:
+        return paint.rounded(cloth(rng, (10, 150), colour), 4)
+    if kind == 7:
+        width, height = int(rng.integers(130, 220)), int(rng.integers(130, 220))
+        book = cloth(rng, (width, height), colour)
+        paint.doodle(rng, book[height // 2 :], [paint.any_colour(rng) for _ in range(4)], int(rng.integers(25)))
+        ink, high = paint.any_colour(rng), rng.uniform(9, 26)
+        for line in range(1, int(rng.integers(2, 5))):
+            paint.lettering(book, paint.gibberish(rng, int(150 / high)), (width / 2, line * high * 1.4), high, ink)
+        return paint.rounded(book, 1)
+    toy = cloth(rng, (96, 96), colour)
+    paint.doodle(rng, toy, [paint.any_colour(rng) for _ in range(3)], 8)
+    outline = np.zeros((96, 96), np.uint8)
+    cv2.fillPoly(outline, [cv2.convexHull(rng.integers(0, 96, (9, 2)).astype(np.int32))], 255)
+    return np.dstack([toy, outline])

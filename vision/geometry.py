@@ -1,0 +1,80 @@
+"""Boxes and quadrilaterals. A box is (x0, y0, x1, y1); a quad is a (4, 2) array, clockwise on screen."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Picture = NDArray[Any]
+"""Rows x columns x BGR (or BGRA), 8 bits."""
+Points = NDArray[Any]
+Box = tuple[float, float, float, float]
+
+
+def box_around(points: Points) -> Box:
+    (x0, y0), (x1, y1) = points.min(axis=0), points.max(axis=0)
+    return float(x0), float(y0), float(x1), float(y1)
+
+
+def box_corners(box: Box) -> Points:
+    x0, y0, x1, y1 = box
+    return np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1]], np.float32)
+
+
+def box_centre(box: Box) -> Points:
+    return np.array([(box[0] + box[2]) / 2, (box[1] + box[3]) / 2])
+
+
+def box_area(box: Box) -> float:
+    return max(0.0, box[2] - box[0]) * max(0.0, box[3] - box[1])
+
+
+def shared_area(a: Box, b: Box) -> float:
+    return box_area((max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])))
+
+
+def box_overlap(a: Box, b: Box) -> float:
+    """Intersection over union."""
+    both = shared_area(a, b)
+    return both / (box_area(a) + box_area(b) - both or 1)
+
+
+def quad_area(quad: Points) -> float:
+    return float(cv2.contourArea(quad.astype(np.float32)))
+
+
+def quad_overlap(a: Points, b: Points) -> float:
+    """Intersection over union of the two convex hulls."""
+    a, b = (cv2.convexHull(quad.astype(np.float32)) for quad in (a, b))
+    both = cv2.intersectConvexConvex(a, b)[0] if min(len(a), len(b)) > 2 else 0.0
+    return both / (quad_area(a) + quad_area(b) - both or 1)
+
+
+def clockwise(quad: Points) -> Points:
+    offsets = quad - quad.mean(axis=0)
+    return quad[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))].astype(np.float32)
+
+
+def short_side_first(quad: Points) -> Points:
+    """The same corners, starting so that the card stands upright (or upside down)."""
+    quad = clockwise(quad)
+    sides = np.linalg.norm(np.roll(quad, -1, axis=0) - quad, axis=1)
+    return quad if sides[0] + sides[2] <= sides[1] + sides[3] else np.roll(quad, 1, axis=0)
+
+
+def project(points: Points, homography: Points) -> Points:
+    flat = np.asarray(points, np.float32).reshape(-1, 1, 2)
+    return cv2.perspectiveTransform(flat, homography).reshape(np.shape(points))
+
+
+def straighten(picture: Picture, quad: Points, size: tuple[int, int]) -> Picture:
+    """The inside of `quad` as an upright picture of `size` (width, height)."""
+    # Warping does not average, so a large card is warped large and then shrunk.
+    extra = int(np.clip(np.ceil(np.sqrt(quad_area(quad) / (size[0] * size[1]))), 1, 6))
+    width, height = size[0] * extra, size[1] * extra
+    warp = cv2.getPerspectiveTransform(
+        quad.astype(np.float32) - 0.5, box_corners((0, 0, width, height)) - 0.5
+    )
+    large = cv2.warpPerspective(picture, warp, (width, height), borderMode=cv2.BORDER_REPLICATE)
+    return cv2.resize(large, size, interpolation=cv2.INTER_AREA)

@@ -1,0 +1,54 @@
+"""Pictures from and to files."""
+
+import warnings
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from referee.errors import InputError
+from vision.geometry import Picture
+
+MOST_PIXELS = 80_000_000
+
+
+def read_picture(path: Path) -> Picture:
+    """The picture upright, in BGR, with anything transparent on white."""
+    too_large = InputError(f"{path} has over {MOST_PIXELS // 10**6} megapixels. Save a smaller copy.")
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path) as opened:
+            if opened.width * opened.height > MOST_PIXELS:
+                raise too_large
+            upright = ImageOps.exif_transpose(opened)
+            if upright.mode.startswith("I"):
+                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+            if upright.has_transparency_data:
+                white = Image.new("RGBA", upright.size, "white")
+                upright = Image.alpha_composite(white, upright.convert("RGBA"))
+            return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR)
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except UnidentifiedImageError:
+        raise InputError(f"{path} is not a picture that I can read. Save it as JPEG or PNG.") from None
+    except (OSError, SyntaxError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot read the picture {path}: {cause}. Check the name and the file.") from None
+
+
+def shrunk(picture: Picture, longest: int) -> Picture:
+    """The picture with no side over `longest` pixels."""
+    scale = longest / max(picture.shape[:2])
+    return scaled(picture, scale) if scale < 1 else picture
+
+
+def scaled(picture: Picture, scale: float) -> Picture:
+    size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
+    # Area averaging is quick only for whole factors: halve that way, and interpolate the rest.
+    while picture.shape[1] >= size[0] * 1.9 and min(picture.shape[:2]) > 1:
+        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
+
+
+def jpeg(picture: Picture, quality: int = 80) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
