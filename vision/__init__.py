@@ -1,0 +1,1 @@
+"""Pixels to observations. It is handed its weights, and knows no game."""

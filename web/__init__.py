@@ -1,0 +1,1 @@
+"""The command line, the dashboard, and the wiring of everything below them."""

@@ -1,0 +1,58 @@
+"""A deck is a folder: a sub-folder of pictures for each card name, and the counts in `deck.toml`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee.errors import InputError
+from referee.files import fold, read_toml, section, whole_number
+
+VERSION = 1
+BACK = "back"
+MOST_COPIES, MOST_PICTURES = 200, 1000
+PICTURES = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff"}
+
+
+@dataclass(frozen=True)
+class Deck:
+    counts: dict[str, int]
+    pictures: dict[str, list[Path]]
+    """Every look of each name, and of `BACK` if the deck shows it."""
+
+
+def read_deck(folder: Path) -> Deck:
+    try:
+        pictures = _pictures(folder)
+        listing = next((path for path in folder.iterdir() if fold(path.name) == "deck.toml"), None)
+    except OSError as error:
+        raise InputError(f"Cannot open the deck {folder}: {error.strerror}. Name a deck's folder.") from None
+    names = [name for name in pictures if name != BACK]
+    if not names:
+        raise InputError(f"{folder} holds no cards. Give each card a sub-folder with a picture of it.")
+    if sum(map(len, pictures.values())) > MOST_PICTURES:
+        raise InputError(f"{folder} holds over {MOST_PICTURES} pictures. One for each look of a card is enough.")
+    if listing is None:
+        return Deck(dict.fromkeys(names, 1), pictures)
+    contents = read_toml(listing, VERSION)
+    try:
+        counts = {
+            name: whole_number(count, f"The count of {name}", MOST_COPIES)
+            for name, count in section(contents.get("counts"), "counts").items()
+            if name != BACK
+        }
+        if unlisted := [name for name in names if name not in counts]:
+            raise InputError(f"{unlisted[0]!r} has pictures but no count. Add it under [counts].")
+        if unseen := [name for name, count in counts.items() if count and name not in names]:
+            raise InputError(f"{unseen[0]!r} has no picture. Put one in {folder / unseen[0]}.")
+    except InputError as error:
+        raise InputError(f"{listing}: {error}") from None
+    return Deck(counts, pictures)
+
+
+def _pictures(folder: Path) -> dict[str, list[Path]]:
+    pictures: dict[str, list[Path]] = {}
+    for card in sorted(folder.iterdir()):
+        if card.is_dir() and not card.name.startswith((".", "__")):
+            for path in sorted(card.iterdir()):
+                if path.suffix.lower() in PICTURES and not path.name.startswith("."):
+                    pictures.setdefault(fold(card.name), []).append(path)
+    return pictures

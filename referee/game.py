@@ -1,0 +1,133 @@
+"""What every game has in common: a set-up, moves, fouls and house rules."""
+
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
+
+from referee.errors import InputError
+from referee.files import choose, fold, whole_number
+
+UNREAD = "?"
+"""Stands for a card that lies face up but that nobody has named yet."""
+LONGEST_NAME = 40
+
+Value = bool | int | str
+
+
+@dataclass(frozen=True)
+class Setup:
+    game: str
+    players: tuple[str, ...]
+    """Clockwise."""
+    guard: str | None = None
+    house: Mapping[str, Value] = field(default_factory=dict)
+    counts: Mapping[str, int] | None = None
+    """The deck, if it is not the game's own."""
+    starter: str = UNREAD
+
+
+@dataclass(frozen=True)
+class Move:
+    player: str
+    verb: str
+    card: str | None = None
+    count: int | None = None
+
+
+@dataclass(frozen=True)
+class Foul:
+    player: str
+    rule: str
+    says: str
+
+
+@dataclass(frozen=True)
+class Option:
+    """A house rule: a switch if its default is one, and otherwise a number or its default word."""
+
+    default: Value
+    says: str
+
+    def read(self, name: str, value: object) -> Value:
+        if isinstance(self.default, bool):
+            return value if isinstance(value, bool) else choose(str(value), ("on", "off"), "switch") == "on"
+        if fold(str(value)) == self.default:
+            return self.default
+        return whole_number(value, name if isinstance(self.default, int) else f"{name} is {self.default!r}, or", 999)
+
+
+class Game(ABC):
+    """The state of one game. A referee cannot refuse a move: `push` applies it and returns its fouls."""
+
+    title: ClassVar[str]
+    seats: ClassVar[range]
+    own_deck: ClassVar[Mapping[str, int]]
+    options: ClassVar[Mapping[str, Option]]
+    phrases: ClassVar[tuple[str, ...]]
+    """How each move is written. PLAYER, CARD and COUNT stand for the fields of a `Move`."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.players = self.seat(setup.players)
+        self.counts = self.own_deck if setup.counts is None else setup.counts
+        house = dict(self.house_rule(name, value) for name, value in setup.house.items())
+        self.house = {name: option.default for name, option in self.options.items()} | house
+        guard = setup.guard
+        if guard is not None:
+            guard = {fold(player): player for player in self.players}.get(fold(guard)) or clean_name(guard)
+        counts = None if self.counts == self.own_deck else self.counts
+        self.setup = replace(
+            setup, players=self.players, guard=guard, house=house, counts=counts, starter=self.card(setup.starter)
+        )
+        self.turn: str | None = None
+        self.winner: str | None = None
+
+    @classmethod
+    def seat(cls, names: Iterable[str]) -> tuple[str, ...]:
+        players = tuple(clean_name(name) for name in names)
+        if len(players) not in cls.seats:
+            raise InputError(f"{cls.title} is for {cls.seats[0]} to {cls.seats[-1]} players, not {len(players)}.")
+        for index, player in enumerate(players):
+            if fold(player) in map(fold, players[:index]):
+                raise InputError(f"Two players are called {player!r}. Give each a name of their own.")
+        return players
+
+    @classmethod
+    def house_rule(cls, name: str, value: object) -> tuple[str, Value]:
+        name = choose(name.replace("-", "_"), cls.options, "house rule")
+        return name, cls.options[name].read(name, value)
+
+    def card(self, word: str) -> str:
+        return word if word == UNREAD else choose(word, self.counts, "card")
+
+    def people(self, verb: str) -> tuple[str, ...]:
+        """Whom a move with this verb can name."""
+        return self.players
+
+    def push(self, move: Move) -> list[Foul]:
+        if self.turn is None:
+            return [Foul(move.player, "game-over", "The game is already over.")]
+        return self._apply(move)
+
+    @abstractmethod
+    def _apply(self, move: Move) -> list[Foul]: ...
+
+    @abstractmethod
+    def legal_moves(self) -> list[Move]:
+        """What the player whose turn it is may do, if they hold the card."""
+
+    @abstractmethod
+    def card_total(self) -> int:
+        """Every card that the state accounts for, which is always the whole deck."""
+
+    @abstractmethod
+    def state(self) -> dict[str, Any]:
+        """The state as JSON."""
+
+
+def clean_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", " ".join(name.split()))
+    if not name or len(name) > LONGEST_NAME or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
+        raise InputError(f"A name needs 1 to {LONGEST_NAME} printable characters, unlike {name[:60]!r}.")
+    return name

@@ -1,0 +1,145 @@
+"""One game at a real table: the guard's commands, each checked and then written to the log."""
+
+from dataclasses import asdict
+from typing import Any
+
+from referee.errors import InputError
+from referee.files import choose
+from referee.game import UNREAD, Move, Setup
+from referee.games import new_game
+from referee.history import Alert, Chore, History, Step
+from referee.log import Log
+from referee.text import Record, read_game, write_game
+
+
+class Match:
+    def __init__(self, log: Log, number: int) -> None:
+        self.log, self.number = log, number
+        self._setup = read_game(log.setup(number)).setup
+        self._entries = log.entries(number)
+        self.now = History(self._setup, self._entries)
+
+    @classmethod
+    def begin(cls, log: Log, setup: Setup, began: str) -> "Match":
+        return cls(log, log.add_game(write_game(new_game(setup).setup), began))
+
+    def _write(self, kind: str, picture: bytes | None = None, **body: Any) -> int:
+        self._entries.append(self.log.append(self.number, kind, body, picture))
+        self.now = History(self._setup, self._entries)
+        return self._entries[-1].id
+
+    def _during(self, *phases: str) -> None:
+        if self.now.phase not in phases:
+            cures = {
+                "dealing": "The game has not started. Deal, then tap Start.",
+                "playing": "Nobody has won yet. Play on.",
+                "ending": "The game has ended. Undo the last move to play on.",
+                "over": "The game is over. Undo the win, or start a new game.",
+            }
+            raise InputError(cures[self.now.phase])
+
+    def _step(self, number: int) -> Step:
+        try:
+            return self.now.step(number)
+        except KeyError:
+            raise InputError("That move is no longer in the game. Pick another from the list.") from None
+
+    def start(self, starter: str = UNREAD) -> None:
+        """Ends the deal. Later on, it corrects the starter."""
+        self._during("dealing", "playing", "ending")
+        self._write("start", starter=self.now.game.card(starter))
+
+    def enter(self, move: Move, before: int | None = None) -> None:
+        """A move that a person tapped: now, or as one that was missed `before` another."""
+        if before is not None:
+            self._during("playing", "ending")
+            self._write("move", move=asdict(move), by="tap", before=self._step(before).id)
+        elif move.verb == "caught":
+            self._catch(move.player)
+        else:
+            self._during("playing")
+            self._write("move", move=asdict(move), by="tap")
+
+    def see(self, move: Move, t: float, guessed: bool, picture: bytes | None) -> Step:
+        """A move that the camera saw."""
+        return self._step(self._write("move", picture, move=asdict(move), by="camera", t=t, guessed=guessed))
+
+    def suspect(self, player: str, t: float, score: float, why: str, picture: bytes | None) -> None:
+        self._write("suspicion", picture, player=player, t=t, score=score, why=why)
+
+    def correct(self, step: int, move: Move) -> None:
+        self._during("playing", "ending")
+        self._write("correct", step=self._step(step).id, move=asdict(move))
+
+    def remove(self, step: int) -> None:
+        self._during("playing", "ending")
+        self._write("remove", step=self._step(step).id)
+
+    def undo(self) -> None:
+        if self.now.phase == "over":
+            self._write("confirm", confirmed=False)
+        if not self.now.steps:
+            raise InputError("There is nothing to undo yet.")
+        self.remove(self.now.steps[-1].id)
+
+    def answers(self, alert: Alert) -> list[str]:
+        game = self.now.game
+        if alert.kind == "question":
+            return ["skip"]
+        choices = [] if alert.player == game.guard or alert.player in game.left else ["caught"]
+        if alert.kind == "foul" and alert.id == self.now.steps[-1].id:
+            choices.append("take-back")
+        return [*choices, "innocent"]
+
+    def answer(self, number: int, verdict: str) -> None:
+        alert = next((alert for alert in self.now.alerts if alert.id == number), None)
+        if alert is None:
+            raise InputError("That alert has been answered already.")
+        verdict = choose(verdict, self.answers(alert), "answer")
+        if verdict == "caught":
+            self._catch(alert.player, answers=alert.id)
+        elif verdict == "take-back":
+            self._take_back(self._step(alert.id))
+        else:
+            self._write("verdict", answers=alert.id, verdict=verdict)
+
+    def _take_back(self, step: Step) -> None:
+        player, more = step.move.player, {}
+        if step.move.verb in ("plays", "draws"):
+            what = f"take the {step.move.card} back" if step.move.card else "put that card back on the draw pile"
+            more["chore"] = asdict(Chore("take-back", player, f"{player}, {what}.", tuple(self.now.game.discard)))
+        self._write("remove", step=step.id, **more)
+
+    def _catch(self, player: str, **more: Any) -> None:
+        self._during("playing", "ending")
+        game = self.now.game
+        if player == game.guard:
+            raise InputError(f"{player} is the guard, and the guard cannot be caught.")
+        if self.now.phase == "ending":
+            # The cheat came before the win: it costs a caught winner the win, and any other winner nothing.
+            last = next(step for step in reversed(self.now.steps) if "game-over" not in (f.rule for f in step.fouls))
+            more["instead_of" if last.move.player == player else "before"] = last.id
+        if game.discard and "before" not in more:
+            role = " You are the guard now: take the tablet." if game.guard in game.players else ""
+            says = f"{player}, pick up the discard pile and the card that you tried to lose.{role}"
+            more["chore"] = asdict(Chore("pick-up", player, says, tuple(game.discard)))
+        self._write("move", move=asdict(Move(player, "caught")), by="tap", **more)
+
+    def finish_chore(self) -> None:
+        if self.now.chore:
+            self._write("done")
+
+    def confirm(self) -> None:
+        self._during("ending")
+        if self.now.alerts:
+            raise InputError("Answer the open alerts first: a catch can still change who wins.")
+        self._write("confirm", confirmed=True)
+
+    def text(self) -> str:
+        return write_game(self.now.setup, [step.move for step in self.now.steps])
+
+    def judged(self) -> dict[str, Any]:
+        """What `mothguard referee --json` says of this game's text."""
+        first = write_game(self.now.setup).count("\n") + 1
+        moves = [step.move for step in self.now.steps]
+        return Record(self.now.setup, moves, list(range(first, first + len(moves)))).judge()

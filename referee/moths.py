@@ -1,0 +1,234 @@
+"""False Moths. The rules, in prose, are in docs/false-moths.md."""
+
+import re
+from typing import Any, ClassVar
+
+from referee.errors import InputError
+from referee.game import UNREAD, Foul, Game, Move, Option, Setup
+
+COCKROACH, SPIDER, ANT, MOTH = SPECIALS = ("cockroach", "spider", "ant", "moth")
+
+
+def number(card: str | None) -> int | None:
+    """The number on `7`, `red-7` or `spider-7`."""
+    found = re.fullmatch(r"(?:.*[-_ ])?(\d{1,4})", card or "")
+    return int(found[1]) if found else None
+
+
+def creature(card: str) -> str | None:
+    return next((word for word in re.split("[-_ ]", card) if word in SPECIALS), None)
+
+
+class Moths(Game):
+    title = "False Moths"
+    seats = range(3, 6)
+    own_deck: ClassVar = {**{str(n): 4 for n in range(1, 11)}, COCKROACH: 4, SPIDER: 4, ANT: 4, MOTH: 8}
+    options: ClassVar = {
+        "deal": Option("all", "Cards for each player"),
+        "guard_plays_moths": Option(
+            False, "The guard may play a moth. Otherwise a guard who holds one has to catch someone to win."
+        ),
+        "false_accusation": Option(0, "Cards that the guard draws for a wrong accusation"),
+    }
+    phrases = (
+        "PLAYER plays CARD",
+        "PLAYER draws",
+        "PLAYER passes",
+        "PLAYER shows COUNT",
+        "PLAYER leaves",
+        "caught PLAYER",
+        "cleared PLAYER",
+    )
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        for card in self.counts:
+            if number(card) is None and creature(card) is None:
+                raise InputError(
+                    f"{self.title} has no use for the card {card!r}. "
+                    f"Name it by its number (7, red-7), or as one of: {', '.join(SPECIALS)}."
+                )
+        to_share = sum(self.counts.values()) - 1
+        most = to_share // len(self.players)
+        self.deal = most if self.house["deal"] == "all" else int(self.house["deal"])
+        if not 1 <= self.deal <= most:
+            raise InputError(
+                f"A deck of {to_share + 1} cannot give {len(self.players)} players {self.deal} cards each and a "
+                f"starter. " + (f"Deal 1 to {most}." if most > 0 else "Use a larger deck.")
+            )
+        self.hands = dict.fromkeys(self.players, self.deal)
+        """Upper bounds: a secret discard is not seen."""
+        self.vanished = dict.fromkeys(self.players, 0)
+        self.discard = [self.setup.starter]
+        self.draw = to_share - self.deal * len(self.players)
+        self.guard = self.setup.guard
+        self.clockwise = True
+        self.left: set[str] = set()
+        self._owing: set[str] = set()
+        self._stuck: set[str] = set()
+        """Who ended a turn by drawing or passing since the last card was played."""
+        self.turn = self.after(self.guard) if self.guard in self.hands else self.players[0]
+
+    @property
+    def top(self) -> str | None:
+        return self.discard[-1] if self.discard else None
+
+    @property
+    def can_draw(self) -> bool:
+        return self.draw > 0 or len(self.discard) > 1
+
+    @property
+    def lowest(self) -> int | None:
+        """The lowest number that may be played, or None when anything goes."""
+        return None if self._stuck >= set(self.players) - self.left else number(self.top)
+
+    def owes(self, player: str) -> bool:
+        return player in self._owing and self.can_draw
+
+    def after(self, player: str) -> str:
+        step = 1 if self.clockwise else -1
+        following = self.players[(self.players.index(player) + step) % len(self.players)]
+        return self.after(following) if following in self.left else following
+
+    def people(self, verb: str) -> tuple[str, ...]:
+        parent = self.guard is not None and self.guard not in self.players
+        return (*self.players, str(self.guard)) if parent and verb in ("caught", "cleared") else self.players
+
+    def card_foul(self, player: str, card: str) -> Foul | None:
+        """What is wrong with this card on this pile."""
+        if creature(card) == MOTH:
+            if player == self.guard and self.house["guard_plays_moths"]:
+                return None
+            return Foul(player, "moth-played", "A False Moth is never played. It has to vanish in secret.")
+        played, lowest = number(card), self.lowest
+        if played is not None and lowest is not None and played < lowest:
+            return Foul(player, "too-low", f"{played} is lower than {lowest}. Play the same number or higher.")
+        return None
+
+    def playable(self, player: str) -> list[str]:
+        return [card for card, count in self.counts.items() if count and not self.card_foul(player, card)]
+
+    def legal_moves(self) -> list[Move]:
+        if self.turn is None:
+            return []
+        cards = [] if self.owes(self.turn) else self.playable(self.turn)
+        plays = [Move(self.turn, "plays", card) for card in cards if self.discard.count(card) < self.counts[card]]
+        return [*plays, Move(self.turn, "draws" if self.can_draw else "passes")]
+
+    def _apply(self, move: Move) -> list[Foul]:
+        player = move.player
+        if player in self.left:
+            return [Foul(player, "no-such-card", f"{player} has left the game and holds no cards.")]
+        if move.card is not None and self.counts.get(move.card) == 0:
+            return [Foul(player, "no-such-card", f"This deck has no {move.card}.")]
+        match move.verb:
+            case "caught":
+                return self._catch(player)
+            case "cleared":
+                return self._clear(player)
+            case "shows":
+                return self._show(player, move.count or 0)
+            case "leaves":
+                return self._leave(player)
+        fouls = [] if player == self.turn else [Foul(player, "out-of-turn", f"It was {self.turn}'s turn.")]
+        owed = self.owes(player)
+        self._owing.discard(player)
+        if move.verb == "plays":
+            if owed:
+                fouls.append(Foul(player, "owes-card", "After a Cockroach you draw a card before you play."))
+            return fouls + self._play(player, move.card or UNREAD)
+        if move.verb == "draws":
+            self._take(player, 1)
+            if owed:
+                self.turn = player
+                return fouls
+        elif self.can_draw:
+            fouls.append(Foul(player, "no-draw", "If you do not play a card, you have to draw one."))
+        self._stuck.add(player)
+        self.turn = self.after(player)
+        return fouls
+
+    def _play(self, player: str, card: str) -> list[Foul]:
+        fouls = [foul] if (foul := self.card_foul(player, card)) else []
+        self.hands[player] -= 1
+        self.discard.append(card)
+        if card != UNREAD and self.discard.count(card) > self.counts[card]:
+            fouls.append(Foul(player, "extra-card", f"The deck has only {self.counts[card]} of the {card}."))
+        self._stuck.clear()
+        if creature(card) == SPIDER:
+            self.clockwise = not self.clockwise
+        self.turn = self.after(player)
+        if creature(card) == COCKROACH:
+            self._owing.add(self.turn)
+        if creature(card) == ANT:
+            self.turn = self.after(self.turn)
+        self._check_win(player)
+        return fouls
+
+    def _take(self, player: str, cards: int) -> None:
+        for _ in range(cards):
+            if not self.can_draw:
+                return
+            if not self.draw:
+                self.draw, self.discard = len(self.discard) - 1, self.discard[-1:]
+            self.draw -= 1
+            self.hands[player] += 1
+
+    def _catch(self, player: str) -> list[Foul]:
+        if player == self.guard:
+            return [Foul(player, "guard-caught", "The guard does not cheat and cannot be caught.")]
+        self.hands[player] += len(self.discard)
+        self.discard = []
+        if self.guard in self.hands:
+            self.guard = player
+        return []
+
+    def _clear(self, player: str) -> list[Foul]:
+        if self.guard in self.hands and player != self.guard:
+            self._take(self.guard, int(self.house["false_accusation"]))
+        return []
+
+    def _show(self, player: str, cards: int) -> list[Foul]:
+        if cards > self.hands[player]:
+            return [Foul(player, "wrong-count", f"{player} can hold {self.hands[player]} at most, not {cards}.")]
+        self.vanished[player] += self.hands[player] - cards
+        self.hands[player] = cards
+        self._check_win(player)
+        return []
+
+    def _leave(self, player: str) -> list[Foul]:
+        self.draw += self.hands[player]
+        self.hands[player] = 0
+        self.left.add(player)
+        if self.guard == player:
+            self.guard = self.after(player)
+        if self.turn == player:
+            self.turn = self.after(player)
+        if len(self.left) == len(self.players) - 1:
+            self.turn = None
+        return []
+
+    def _check_win(self, player: str) -> None:
+        if not self.hands[player]:
+            self.winner, self.turn = player, None
+
+    def card_total(self) -> int:
+        return sum(self.hands.values()) + sum(self.vanished.values()) + len(self.discard) + self.draw
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "turn": self.turn,
+            "winner": self.winner,
+            "guard": self.guard,
+            "hands": dict(self.hands),
+            "vanished": dict(self.vanished),
+            "discard": len(self.discard),
+            "top": None if self.top == UNREAD else self.top,
+            "draw": self.draw,
+            "players": list(self.players),
+            "clockwise": self.clockwise,
+            "playable": self.playable(self.turn) if self.turn else [],
+            "lowest": self.lowest,
+            "owing": [player for player in self.players if self.owes(player) and player not in self.left],
+            "left": [player for player in self.players if player in self.left],
+        }

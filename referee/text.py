@@ -1,0 +1,209 @@
+"""Game text: one line a move. The format is in docs/formats.md."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from referee.deck import MOST_COPIES, read_deck
+from referee.errors import InputError
+from referee.files import choose, fold, whole_number
+from referee.game import UNREAD, Game, Move, Setup, clean_name
+from referee.games import GAMES, new_game
+
+VERSION = 1
+SETUP_LINES = {
+    "version": "version NUMBER",
+    "game": "game NAME",
+    "players": "players NAME NAME ...",
+    "guard": "guard NAME",
+    "house": "house RULE VALUE",
+    "deck": "deck FOLDER",
+    "card": "card NAME COUNT",
+    "starter": "starter CARD",
+}
+_TOKEN = re.compile(r"""\s*(?:"((?:[^"]|"")*)"|[“„]([^“”]*)[”“]|['\u2018]([^'\u2019]*)['\u2019](?=\s|#|$)|([^\s#"“”]+))""")
+
+
+@dataclass(frozen=True)
+class Record:
+    """A game as it was written down, less what was undone."""
+
+    setup: Setup
+    moves: list[Move]
+    lines: list[int]
+    """Where each move stands in the text."""
+
+    def judge(self) -> dict[str, Any]:
+        """The state after the last move, with every foul."""
+        game = new_game(self.setup)
+        fouls = [
+            {"line": line, **asdict(foul)}
+            for line, move in zip(self.lines, self.moves, strict=True)
+            for foul in game.push(move)
+        ]
+        return game.state() | {"fouls": fouls}
+
+
+class _Quoted(str):
+    """A word in quotes, which is a name and never a keyword."""
+
+
+def read_game(text: str, folder: Path = Path()) -> Record:
+    """`folder` is where a `deck` line's folder is looked for."""
+    header: list[tuple[int, list[str]]] = []
+    game: Game | None = None
+    moves: list[Move] = []
+    lines: list[int] = []
+    for line, written in enumerate(re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff")), 1):
+        with _blaming(line):
+            words = _words(written)
+        if not words:
+            continue
+        if game is None and _keyword(words[0]) in SETUP_LINES and not _has_verb(words, header):
+            header.append((line, words))
+            continue
+        game = game or _set_up(header, folder, (line, words[0]))
+        with _blaming(line):
+            if [_keyword(word) for word in words] != ["undo"]:
+                moves.append(_move(words, game))
+                lines.append(line)
+            elif moves:
+                del moves[-1], lines[-1]
+            else:
+                raise InputError("There is nothing left to undo. Remove this line.")
+    return Record((game or _set_up(header, folder, None)).setup, moves, lines)
+
+
+def write_game(setup: Setup, moves: Iterable[Move] = ()) -> str:
+    lines = [f"version {VERSION}", f"game {setup.game}", "players " + " ".join(map(_quoted, setup.players))]
+    if setup.guard is not None:
+        lines.append(f"guard {_quoted(setup.guard)}")
+    for rule, value in setup.house.items():
+        lines.append(f"house {rule} {('off', 'on')[value] if isinstance(value, bool) else value}")
+    lines += [f"card {_quoted(card)} {count}" for card, count in (setup.counts or {}).items()]
+    if setup.starter != UNREAD:
+        lines.append(f"starter {_quoted(setup.starter)}")
+    return "\n".join([*lines, *(write_move(move, GAMES[setup.game]) for move in moves)]) + "\n"
+
+
+def write_move(move: Move, rules: type[Game]) -> str:
+    parts = {"PLAYER": _quoted(move.player), "CARD": _quoted(move.card or UNREAD), "COUNT": str(move.count)}
+    phrase = next(phrase for phrase in rules.phrases if _verb(phrase) == move.verb)
+    return " ".join(parts.get(part, part) for part in phrase.split())
+
+
+def make_move(game: Game, player: str, verb: str, card: object = None, count: object = None) -> Move:
+    """A move from its parts as someone typed or tapped them."""
+    phrases = {_verb(phrase): phrase for phrase in game.phrases}
+    verb = choose(verb, phrases, "move")
+    return Move(
+        choose(player, game.people(verb), "player"),
+        verb,
+        game.card(str(card)) if "CARD" in phrases[verb] else None,
+        whole_number(count, "A count of cards", 9999) if "COUNT" in phrases[verb] else None,
+    )
+
+
+@contextmanager
+def _blaming(line: int | None) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"line {line}: {error}" if line else str(error)) from None
+
+
+def _words(line: str) -> list[str]:
+    words: list[str] = []
+    position = 0
+    while found := _TOKEN.match(line, position):
+        position = found.end()
+        words.append(found[4] or _Quoted(found[1].replace('""', '"') if found[1] else found[2] or found[3] or ""))
+    if line[position:].lstrip()[:1] not in ("", "#"):
+        raise InputError('A quote is not closed. Write a name with a space like "Aunt May".')
+    return words
+
+
+def _quoted(name: str) -> str:
+    verbs = {_verb(phrase) for rules in GAMES.values() for phrase in rules.phrases}
+    if re.fullmatch(r"[\w?-]+", name) and fold(name) not in {*SETUP_LINES, *verbs, "undo"}:
+        return name
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _keyword(word: str) -> str | None:
+    return None if isinstance(word, _Quoted) else fold(word)
+
+
+def _verb(phrase: str) -> str:
+    return next(part for part in phrase.split() if part.islower())
+
+
+def _has_verb(words: list[str], header: list[tuple[int, list[str]]]) -> bool:
+    """Whether a line that starts like set-up is the move of a player called Guard, say."""
+    players = [fold(name) for _, line in header if fold(line[0]) == "players" for name in line[1:]]
+    verbs = [_verb(phrase) for rules in GAMES.values() for phrase in rules.phrases]
+    return fold(words[0]) in players and len(words) > 1 and _keyword(words[1]) in verbs
+
+
+def _move(words: list[str], game: Game) -> Move:
+    meant = []
+    for phrase in game.phrases:
+        parts = dict(zip(phrase.split(), words, strict=False))
+        if _keyword(parts.get(_verb(phrase), "")) != _verb(phrase):
+            continue
+        if len(words) == len(phrase.split()):
+            return make_move(game, parts["PLAYER"], _verb(phrase), parts.get("CARD"), parts.get("COUNT"))
+        meant.append(phrase)
+    if _keyword(words[0]) in SETUP_LINES:
+        raise InputError("Set-up lines come before all moves. Move this line up.")
+    choices = ", ".join(meant or [*game.phrases, "undo"])
+    raise InputError(f"Cannot read {' '.join(words)[:80]!r}. Write it as: {choices}.")
+
+
+def _set_up(header: list[tuple[int, list[str]]], folder: Path, first_move: tuple[int, str] | None) -> Game:
+    given: dict[str, list[tuple[int, list[str]]]] = {key: [] for key in SETUP_LINES}
+    for line, (word, *values) in header:
+        key = fold(word)
+        with _blaming(line):
+            if key != "players" and len(values) != len(SETUP_LINES[key].split()) - 1:
+                raise InputError(f"Write this line as: {SETUP_LINES[key]}. A name with a space is quoted.")
+            if any(key not in ("house", "card") or fold(old[0]) == fold(values[0]) for _, old in given[key]):
+                raise InputError(f"This {key} line repeats an earlier one. Keep one of them.")
+            if key == "card" and len(given[key]) >= 500:
+                raise InputError("A deck has 500 card names at most.")
+            if key == "version" and whole_number(values[0], "The version", 10**6) > VERSION:
+                raise InputError("This game was written by a newer Mothguard. Update Mothguard to read it.")
+        given[key].append((line, values))
+    for key in ("game", "players"):
+        if not given[key]:
+            where = f"line {first_move[0]}: before {first_move[1][:60]!r}, the" if first_move else "The"
+            raise InputError(f"{where} set-up lacks a {key} line. Add: {SETUP_LINES[key]}.")
+
+    line, (name,) = given["game"][0]
+    with _blaming(line):
+        rules = GAMES[name := choose(name, GAMES, "game")]
+    with _blaming(given["players"][0][0]):
+        setup = Setup(name, rules.seat(given["players"][0][1]))
+    for line, (deck,) in given["deck"]:
+        with _blaming(line):
+            setup = replace(setup, counts=None if fold(deck) == name else read_deck(folder / deck).counts)
+    for line, (card, count) in given["card"]:
+        with _blaming(line):
+            copies = whole_number(count, "A card's count", MOST_COPIES)
+            setup = replace(setup, counts={**(setup.counts or {}), fold(card): copies})
+    with _blaming(max((line for line, _ in given["deck"] + given["card"]), default=None)):
+        game = rules(setup)
+    # Each further line is tried on a game of its own, so that an error can name it.
+    for line, (word, *values) in header:
+        with _blaming(line):
+            match fold(word):
+                case "guard":
+                    game = rules(replace(game.setup, guard=clean_name(values[0])))
+                case "house":
+                    game = rules(replace(game.setup, house={**game.setup.house, values[0]: values[1]}))
+                case "starter":
+                    game = rules(replace(game.setup, starter=values[0]))
+    return game

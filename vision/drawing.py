@@ -1,0 +1,38 @@
+"""Pictures for people: what the eyes saw, drawn over the frame."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.detector import Sight
+from vision.geometry import Picture, Points, box_corners
+from vision.pictures import jpeg, shrunk
+
+GOLD, SKY, RED = (60, 200, 255), (255, 200, 90), (70, 70, 255)
+
+
+def outlined(picture: Picture, sight: Sight, longest: int, labels: Sequence[str] = ()) -> Picture:
+    """A small copy with cards and hands outlined. `labels` go with the cards."""
+    small = shrunk(picture, longest).copy()
+    scale = small.shape[1] / picture.shape[1]
+    shapes = [(card.corners, GOLD) for card in sight.cards] + [(box_corners(hand.box), SKY) for hand in sight.hands]
+    for corners, colour in shapes:
+        cv2.polylines(small, [np.rint(corners * scale).astype(np.int32)], True, colour, 1 + bool(labels), cv2.LINE_AA)
+    for card, label in zip(sight.cards, labels, strict=False):
+        (width, height), below = cv2.getTextSize(label, cv2.FONT_HERSHEY_SIMPLEX, 0.55, 1)
+        x, y = (card.corners.mean(axis=0) * scale - (width / 2, 0)).astype(int).tolist()
+        cv2.rectangle(small, (x - 3, y - height - 2), (x + width + 3, y + below), (20, 20, 20), -1)
+        cv2.putText(small, label, (x, y), cv2.FONT_HERSHEY_SIMPLEX, 0.55, GOLD, 1, cv2.LINE_AA)
+    return small
+
+
+def close_up(picture: Picture, place: Points, card_length: float, ringed: bool = False) -> bytes:
+    """A JPEG of the surroundings of `place`."""
+    half = np.array([2.8, 2.1] if ringed else [1.8, 1.35]) * card_length
+    corner = np.minimum(place - half, picture.shape[1::-1] - 2 * half).clip(0).astype(int)
+    part = picture[corner[1] : corner[1] + int(2 * half[1]), corner[0] : corner[0] + int(2 * half[0])].copy()
+    if ringed:
+        x, y = (place - corner).astype(int).tolist()
+        cv2.circle(part, (x, y), int(0.85 * card_length), RED, max(2, int(card_length / 25)), cv2.LINE_AA)
+    return jpeg(shrunk(part, 720))

@@ -1,0 +1,89 @@
+"""Watches hands reach for the piles: which of them brought a card, and which drew one."""
+
+from dataclasses import dataclass
+
+from referee.observations import CardDrawn
+from vision.layout import Layout, distance
+from vision.tracks import Grip, Track
+
+NEAR, TOUCHING = 1.3, 0.45
+"""Card lengths from a hand's box to the middle of a pile."""
+REMEMBERED = 6.0
+
+
+@dataclass(eq=False)
+class Reach:
+    track: Track
+    latest: float
+    seat: str | None = None
+    came_with: int = 0
+    left_with: int = 0
+    """Looks in which the hand carried a card, before and after it turned back."""
+    furthest: float = 0
+    turned_at_draw: bool = False
+    touched_discard: float | None = None
+    laid: bool = False
+    over: bool = False
+
+    @property
+    def brought(self) -> bool:
+        return self.came_with > self.left_with
+
+
+class Reaches:
+    def __init__(self, layout: Layout, card_length: float) -> None:
+        self._layout, self._length = layout, card_length
+        self._reaches: list[Reach] = []
+        self._carried_at: dict[Track, float] = {}
+
+    def update(self, t: float, tracks: list[Track]) -> list[CardDrawn]:
+        self._reaches = [reach for reach in self._reaches if not reach.over or t - reach.latest < REMEMBERED]
+        self._carried_at = {track: at for track, at in self._carried_at.items() if t - at < 0.45}
+        going = {reach.track: reach for reach in self._reaches if not reach.over}
+        for track in tracks:
+            if track.in_sight and track not in going and self._gap(track) < NEAR:
+                going[track] = Reach(track, t, came_with=int(track in self._carried_at))
+                self._reaches.append(going[track])
+            if track.grip is Grip.CARRYING:
+                self._carried_at[track] = t
+        drawn = []
+        for track, reach in going.items():
+            if track.in_sight:
+                self._follow(t, reach)
+            if t - track.last_seen > 1.0 or (track.in_sight and self._gap(track) > NEAR + 0.2):
+                reach.over = True
+                if reach.turned_at_draw and not reach.laid and not reach.brought:
+                    drawn.append(CardDrawn(t, reach.seat, card_seen=reach.left_with > 0))
+        return drawn
+
+    def _gap(self, track: Track) -> float:
+        return min(track.gap_to(self._layout.discard), track.gap_to(self._layout.draw)) / self._length
+
+    def _follow(self, t: float, reach: Reach) -> None:
+        layout, track = self._layout, reach.track
+        reach.latest, reach.seat = t, reach.seat or track.seat
+        home = layout.seats[reach.seat] if reach.seat else track.glimpses[0].centre
+        if track.gap_to(layout.discard) < (TOUCHING + 0.3) * self._length:
+            reach.touched_discard = t
+        out = distance(track.centre, home) / self._length
+        if out > reach.furthest + 0.05:
+            reach.furthest = out
+            reach.came_with, reach.left_with = reach.came_with + reach.left_with, 0
+            # The fingers are what touches a pile, and they are ahead of the hand's middle.
+            fingers = track.centre + (track.centre - home) / out * 0.6
+            nearer = distance(fingers, layout.draw) < distance(fingers, layout.discard)
+            reach.turned_at_draw = nearer and track.gap_to(layout.draw) < TOUCHING * self._length
+        if track.grip is Grip.CARRYING:
+            if out < reach.furthest - 0.25:
+                reach.left_with += 1
+            else:
+                reach.came_with += 1
+
+    def claim_discard(self) -> Reach | None:
+        """The reach that best explains a change to the discard pile. Each explains one change."""
+        touched = [reach for reach in self._reaches if not reach.laid and (reach.touched_discard or reach.brought)]
+        best = max(touched, key=lambda r: (r.brought, not r.turned_at_draw, r.latest), default=None)
+        if best:
+            best.laid = True
+        self._reaches = [reach for reach in self._reaches if not reach.over]
+        return best

@@ -1,0 +1,39 @@
+"""Keeps a whole view of the table up to date by looking only where something moved."""
+
+import numpy as np
+
+from vision.detector import Detector, Sight, distinct
+from vision.geometry import Box, Picture, box_centre, shared_area
+from vision.motion import Motion, grown, merged
+
+CARD_PIXELS = 42
+"""A card's length as the detector gets it. The cost grows with its square; below 36, floor cards are lost."""
+LEAST_CARD, LEAST_HAND = 0.3, 0.25
+
+
+class Scanner:
+    def __init__(self, detector: Detector, card_length: float) -> None:
+        self.sight, self.motion = Sight(), Motion()
+        self._detector, self._length = detector, card_length
+
+    def update(self, picture: Picture) -> Sight:
+        changes = self.motion.update(picture)
+        # A hand that moves only a finger is still looked at whole.
+        stirred = [hand.box for hand in self.sight.hands if any(shared_area(hand.box, box) for box in changes)]
+        margin = 0.45 * self._length
+        cards, hands = self.sight.cards, self.sight.hands
+        for region in merged([grown(box, 0.25 * self._length) for box in changes] + stirred, margin):
+            seen = self._detector.find(picture, CARD_PIXELS / self._length, grown(region, margin))
+            # What lies in the margin may be cut off, so the older sighting stands there.
+            cards = [card for card in cards if not _inside(card.box, region)]
+            cards += [card for card in seen.cards if _inside(card.box, region) and card.score >= LEAST_CARD]
+            hands = [hand for hand in hands if not _inside(hand.box, region)]
+            hands += [hand for hand in seen.hands if _inside(hand.box, region) and hand.score >= LEAST_HAND]
+        if changes:
+            self.sight = distinct(Sight(cards, hands))
+        return self.sight
+
+
+def _inside(box: Box, region: Box) -> bool:
+    centre = box_centre(box)
+    return bool(np.all(centre >= region[:2]) and np.all(centre <= region[2:]))

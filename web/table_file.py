@@ -1,0 +1,145 @@
+"""The table file: who plays what, and where they are in the picture. The format is in docs/formats.md."""
+
+import json
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from models import DECKS
+from referee.deck import Deck, read_deck
+from referee.errors import InputError
+from referee.files import choose, fold, read_toml, section
+from referee.game import Setup
+from referee.games import GAMES, new_game
+from vision.geometry import Points, clockwise, quad_area
+from vision.layout import Layout, distance
+
+VERSION = 1
+LARGEST_PICTURE = 10_000
+
+
+@dataclass(frozen=True)
+class Table:
+    setup: Setup
+    deck_name: str
+    """A shipped deck, or a folder."""
+    deck: Deck
+    layout: Layout
+
+
+def find_deck(name: str, folder: Path = Path()) -> Path:
+    """A folder relative to `folder` if there is one, or else the shipped deck of that name."""
+    own = folder / Path(name.strip().replace("\\", "/")).expanduser()
+    return DECKS / fold(name) if fold(name) in GAMES and not own.is_dir() else own
+
+
+def read_table(path: Path) -> Table:
+    contents = read_toml(path, VERSION)
+    try:
+        return make_table(contents, path.parent)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def make_table(contents: object, folder: Path) -> Table:
+    top = section(contents, "table", ("game", "deck", "players", "guard", "house", "camera"))
+    game = choose(_text(top.get("game"), "game", '"moths"'), GAMES, "game")
+    if not isinstance(top.get("players"), list):
+        raise InputError('players must list the names clockwise, like players = ["Ann", "Bo", "Cas"].')
+    players = tuple(_text(name, "Each player", '"Ann"') for name in top["players"])
+    guard = _text(top["guard"], "guard", '"Ann"') if "guard" in top else None
+    deck_name = _text(top.get("deck", game), "deck", '"moths"')
+    deck = read_deck(find_deck(deck_name, folder))
+    setup = new_game(Setup(game, players, guard, section(top.get("house", {}), "house"), deck.counts)).setup
+    return Table(setup, deck_name, deck, _layout(top.get("camera"), setup.players))
+
+
+def _layout(contents: object, players: tuple[str, ...]) -> Layout:
+    camera = section(contents, "camera", ("size", "table", "discard", "draw", "seats"))
+    width, height = _point(camera.get("size"), "size").astype(int).tolist()
+    if min(width, height) < 100:
+        raise InputError("size must be the picture's width and height in pixels, like [1920, 1080].")
+    if not isinstance(camera.get("table"), list) or len(camera["table"]) != 4:
+        raise InputError("table must list the table top's four corners, each as [x, y].")
+    table = clockwise(np.array([_point(corner, "A corner of the table") for corner in camera["table"]]))
+    if not cv2.isContourConvex(table) or quad_area(table) < 0.02 * width * height:
+        raise InputError("The table's corners do not enclose a table. Put each on a corner of the table top.")
+    seats = section(camera.get("seats"), "camera.seats", players)
+    layout = Layout(
+        (width, height),
+        table,
+        _point(camera.get("discard"), "discard"),
+        _point(camera.get("draw"), "draw"),
+        {name: _point(seats.get(name), f"The seat of {name}") for name in players},
+    )
+    for name, pile in (("discard", layout.discard), ("draw", layout.draw)):
+        if layout.depth(pile) <= 0 or not (0 <= pile[0] < width and 0 <= pile[1] < height):
+            raise InputError(f"The {name} pile is not on the table. Put it inside the table's corners.")
+    places = [layout.discard, layout.draw, *layout.seats.values()]
+    if any(distance(a, b) < 0.02 * width for index, a in enumerate(places) for b in places[:index]):
+        raise InputError("Two piles or seats are in the same place. Give each a place of its own.")
+    return layout
+
+
+def _text(value: object, what: str, example: str) -> str:
+    if not isinstance(value, str) or not value.strip() or "\0" in value:
+        raise InputError(f"{what} needs a name, like {example}.")
+    return value
+
+
+def _point(value: Any, what: str) -> Points:
+    numbers = isinstance(value, list) and len(value) == 2 and all(type(n) in (int, float) for n in value)
+    if not numbers or not all(abs(n) <= LARGEST_PICTURE and math.isfinite(n) for n in value):
+        raise InputError(f"{what} needs two numbers of pixels, up to {LARGEST_PICTURE}, like [960, 540].")
+    return np.array(value, float)
+
+
+def describe(table: Table) -> dict[str, Any]:
+    """What `make_table` would make this table from."""
+    setup, layout = table.setup, table.layout
+    places = {"table": layout.table, "discard": layout.discard, "draw": layout.draw}
+
+    def pixels(points: Points) -> Any:
+        return np.rint(points).astype(int).tolist()
+
+    return {
+        "game": setup.game,
+        "deck": table.deck_name,
+        "players": list(setup.players),
+        **({"guard": setup.guard} if setup.guard else {}),
+        "house": dict(setup.house),
+        "camera": {
+            "size": list(layout.size),
+            **{name: pixels(points) for name, points in places.items()},
+            "seats": {name: pixels(point) for name, point in layout.seats.items()},
+        },
+    }
+
+
+def write_table(table: Table, path: Path) -> None:
+    def lines(values: dict[str, Any], title: str) -> list[str]:
+        # JSON's strings, numbers and lists are also TOML's.
+        own = [
+            f"{key if key.isascii() and key.isidentifier() else _json(key)} = {_json(value)}"
+            for key, value in values.items()
+            if not isinstance(value, dict)
+        ]
+        for key, value in values.items():
+            if isinstance(value, dict):
+                own += ["", f"[{title}{key}]", *lines(value, f"{title}{key}.")]
+        return own
+
+    draft = path.with_suffix(".tmp")
+    try:
+        draft.write_text("\n".join(lines({"version": VERSION} | describe(table), "")) + "\n", encoding="utf-8")
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot save {path}: {error.strerror}. Pick another --data folder.") from None
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
