@@ -16,7 +16,9 @@ def export(model: Any, folder: Path) -> Path:
     half = deepcopy(model).to(memory_format=torch.contiguous_format).half()
     half.args = {"task": "pose", "imgsz": 640}
     torch.save({"model": half, "train_args": half.args}, checkpoint)
-    exported = import_ultralytics().YOLO(checkpoint).export(format="onnx", dynamic=True, simplify=False, opset=17)
+    exported = (
+        import_ultralytics().YOLO(checkpoint).export(format="onnx", dynamic=True, simplify=False, opset=17)
+    )
     graph = onnx.load(exported)
     # The description holds a path of the machine that trained it.
     for entry in [entry for entry in graph.metadata_props if entry.key == "description"]:

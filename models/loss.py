@@ -45,7 +45,9 @@ class Loss:
         """The box, class, box-edge, corner and covered-corner losses."""
         # One weight a picture and class: what a set leaves unlabelled is neither object nor background.
         self.detection.class_weights = batch["labelled"][:, None].float()
-        (chosen, target, _, anchors, strides), boxes, _ = self.detection.get_assigned_targets_and_loss(guess, batch)
+        (chosen, target, _, anchors, strides), boxes, _ = self.detection.get_assigned_targets_and_loss(
+            guess, batch
+        )
         picture, anchor = chosen.nonzero(as_tuple=True)
         counts = torch.bincount(batch["batch_idx"].long(), minlength=len(chosen))
         truth = batch["corners"][(counts.cumsum(0) - counts)[picture] + target[picture, anchor].long()]

@@ -70,7 +70,9 @@ def build() -> Any:
 
 
 def _branch(inputs: int, width: int, outputs: int) -> nn.Sequential:
-    return nn.Sequential(layers.Conv(inputs, width, 3), layers.Conv(width, width, 3), nn.Conv2d(width, outputs, 1))
+    return nn.Sequential(
+        layers.Conv(inputs, width, 3), layers.Conv(width, width, 3), nn.Conv2d(width, outputs, 1)
+    )
 
 
 def _stages(weights: dict[str, torch.Tensor]) -> list[nn.Sequential]:

@@ -1,4 +1,4 @@
-"""Muon for convolutions. torch's takes only matrices, and ultralytics' needs bf16, which is slow on many CPUs."""
+"""Muon for convolutions. torch's takes only matrices, and ultralytics' needs bf16, slow on many CPUs."""
 
 from typing import Any
 

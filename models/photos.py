@@ -89,7 +89,10 @@ def find_corners(photo: Photo) -> Points | None:
 def cut_cards(photos: list[Photo]) -> list[Picture]:
     """Sprites of the cards whose corners are known."""
     faces = (straighten(p.picture, p.corners, (126, 176)) for p in photos if p.corners is not None)
-    return [rounded(face, 7) for face in faces]
+    # Cards from different photos must share one white, or their tint would tell them apart in a pile.
+    return [
+        rounded(cv2.transform(face, np.diag(232 / np.quantile(face, 0.8, axis=(0, 1)))), 7) for face in faces
+    ]
 
 
 def cut_hands(photos: list[Photo], train: Path) -> list[Picture]:

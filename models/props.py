@@ -2,14 +2,12 @@
 
 from pathlib import Path
 
-import cv2
 import numpy as np
 
-from models import DECKS
 from models.photos import SETS, Photo, cut_cards, cut_hands, find_corners
-from models.synthetic import designs, hands, paint
+from models.synthetic import designs, hands
+from models.synthetic.room import card_sprites
 from models.synthetic.scenes import Props
-from vision.pictures import read_picture
 
 DESIGNS = 700
 
@@ -19,16 +17,15 @@ def gather_props(photos: list[Photo], train: Path, seed: int) -> Props:
     for photo in photos:
         if photo.source == "cards":
             photo.corners = find_corners(photo)
-    ours = {
-        path.stem: paint.rounded(cv2.resize(read_picture(path), (126, 176), interpolation=cv2.INTER_AREA), 7)
-        for path in sorted((DECKS / "moths").glob("*/*.png"))
-    }
+    ours = card_sprites()
     back = ours.pop("back")
     return Props(
         photos={source: [photo for photo in photos if photo.source == source] for source in SETS},
         invented=[designs.invent(rng) for _ in range(DESIGNS)],
         ours=designs.Design(list(ours.values()), back, 63 / 88),
         real_faces=cut_cards(photos),
-        drawn_hands=[hands.draw_hand(rng, hands.skin_tone(rng, rng.random()), rng.random()) for _ in range(150)],
+        drawn_hands=[
+            hands.draw_hand(rng, hands.skin_tone(rng, rng.random()), rng.random()) for _ in range(150)
+        ],
         real_hands=cut_hands(photos, train),
     )

@@ -77,7 +77,10 @@ def train(props: Props, run: Path, steps: int, overfit: bool) -> Path:
             torch.save((step + 1, [part.state_dict() for part in parts]), run / "resume.tmp")
             (run / "resume.tmp").replace(checkpoint)
             rate = len(recent) * BATCH / (time.monotonic() - began)
-            print(f"step {step + 1}/{steps}  losses {np.mean(recent, axis=0).round(3)}  {rate:.1f} scenes/s", flush=True)
+            print(
+                f"step {step + 1}/{steps}  losses {np.mean(recent, axis=0).round(3)}  {rate:.1f} scenes/s",
+                flush=True,
+            )
             recent, began = [], time.monotonic()
     return export(average.ema, run)
 
@@ -85,9 +88,13 @@ def train(props: Props, run: Path, steps: int, overfit: bool) -> Path:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m models.train", description=__doc__)
     parser.add_argument("photos", type=Path, help=f"the folder that holds {', '.join(SETS)}")
-    parser.add_argument("--run", type=Path, default=Path("runs/detector"), help="for checkpoints and the result")
+    parser.add_argument(
+        "--run", type=Path, default=Path("runs/detector"), help="for checkpoints and the result"
+    )
     parser.add_argument("--steps", type=int, default=STEPS, help=f"batches of {BATCH} scenes")
-    parser.add_argument("--overfit", action="store_true", help="learn 32 scenes by heart, to check the set-up")
+    parser.add_argument(
+        "--overfit", action="store_true", help="learn 32 scenes by heart, to check the set-up"
+    )
     options = parser.parse_args()
     cv2.setNumThreads(1)
     torch.set_flush_denormal(True)

@@ -29,7 +29,9 @@ def read_deck(folder: Path) -> Deck:
     if not names:
         raise InputError(f"{folder} holds no cards. Give each card a sub-folder with a picture of it.")
     if sum(map(len, pictures.values())) > MOST_PICTURES:
-        raise InputError(f"{folder} holds over {MOST_PICTURES} pictures. One for each look of a card is enough.")
+        raise InputError(
+            f"{folder} holds over {MOST_PICTURES} pictures. One for each look of a card is enough."
+        )
     if listing is None:
         return Deck(dict.fromkeys(names, 1), pictures)
     contents = read_toml(listing, VERSION)

@@ -39,7 +39,9 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the name.") from None
     if len(raw) > MOST_BYTES:
-        raise InputError(f"{path} is over {MOST_BYTES // 10**6} MB, far more than a game needs. Check the name.")
+        raise InputError(
+            f"{path} is over {MOST_BYTES // 10**6} MB, far more than a game needs. Check the name."
+        )
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
     elif 0 in raw[:2]:
@@ -80,7 +82,9 @@ def section(value: object, name: str, keys: Iterable[str] | None = None) -> dict
     """A TOML table with folded keys, all of them among `keys`."""
     if not isinstance(value, dict):
         raise InputError(f"The section [{name}] is missing. Add it, with a `key = value` on each line.")
-    folded = {fold(key) if keys is None else choose(key, keys, "setting"): item for key, item in value.items()}
+    folded = {
+        fold(key) if keys is None else choose(key, keys, "setting"): item for key, item in value.items()
+    }
     if len(folded) < len(value):
         raise InputError(f"A key stands twice in {name}, in other letter case. Remove one.")
     return folded

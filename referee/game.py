@@ -55,7 +55,9 @@ class Option:
             return value if isinstance(value, bool) else choose(str(value), ("on", "off"), "switch") == "on"
         if fold(str(value)) == self.default:
             return self.default
-        return whole_number(value, name if isinstance(self.default, int) else f"{name} is {self.default!r}, or", 999)
+        return whole_number(
+            value, name if isinstance(self.default, int) else f"{name} is {self.default!r}, or", 999
+        )
 
 
 class Game(ABC):
@@ -78,7 +80,12 @@ class Game(ABC):
             guard = {fold(player): player for player in self.players}.get(fold(guard)) or clean_name(guard)
         counts = None if self.counts == self.own_deck else self.counts
         self.setup = replace(
-            setup, players=self.players, guard=guard, house=house, counts=counts, starter=self.card(setup.starter)
+            setup,
+            players=self.players,
+            guard=guard,
+            house=house,
+            counts=counts,
+            starter=self.card(setup.starter),
         )
         self.turn: str | None = None
         self.winner: str | None = None
@@ -87,7 +94,9 @@ class Game(ABC):
     def seat(cls, names: Iterable[str]) -> tuple[str, ...]:
         players = tuple(clean_name(name) for name in names)
         if len(players) not in cls.seats:
-            raise InputError(f"{cls.title} is for {cls.seats[0]} to {cls.seats[-1]} players, not {len(players)}.")
+            raise InputError(
+                f"{cls.title} is for {cls.seats[0]} to {cls.seats[-1]} players, not {len(players)}."
+            )
         for index, player in enumerate(players):
             if fold(player) in map(fold, players[:index]):
                 raise InputError(f"Two players are called {player!r}. Give each a name of their own.")

@@ -108,8 +108,14 @@ class History:
         for step in self.steps:
             player = step.move.player
             if step.move.card == UNREAD:
-                alerts.append(Alert(step.id, "question", player, f"Which card did {player} play?", step.picture))
+                alerts.append(
+                    Alert(step.id, "question", player, f"Which card did {player} play?", step.picture)
+                )
             elif step.fouls:
                 says = " ".join(foul.says for foul in step.fouls)
-                alerts.append(Alert(step.id, "foul", player, says, step.picture, tuple(f.rule for f in step.fouls)))
-        return sorted((alert for alert in alerts if alert.id not in self._verdicts), key=lambda alert: alert.id)
+                alerts.append(
+                    Alert(step.id, "foul", player, says, step.picture, tuple(f.rule for f in step.fouls))
+                )
+        return sorted(
+            (alert for alert in alerts if alert.id not in self._verdicts), key=lambda alert: alert.id
+        )

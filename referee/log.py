@@ -45,7 +45,9 @@ class Log:
             version = self._db.execute("PRAGMA user_version").fetchone()[0]
             if version > VERSION:
                 self._db.close()
-                raise InputError(f"{path} was written by a newer Mothguard. Update, or pick another --data folder.")
+                raise InputError(
+                    f"{path} was written by a newer Mothguard. Update, or pick another --data folder."
+                )
             if not version:
                 self._db.executescript(SCHEMA)
 
@@ -55,7 +57,8 @@ class Log:
             yield
         except sqlite3.Error as error:
             raise InputError(
-                f"Cannot use the game log {self._path}: {error}. Free some disk space, or pick another --data folder."
+                f"Cannot use the game log {self._path}: {error}. "
+                "Free some disk space, or pick another --data folder."
             ) from None
 
     def _rows(self, query: str, *values: object) -> list[Any]:
@@ -73,7 +76,8 @@ class Log:
     def games(self) -> list[tuple[int, str]]:
         """The number and starting time of each game in which a move was made, the newest first."""
         return self._rows(
-            "SELECT id, began FROM games WHERE id IN (SELECT game FROM entries WHERE kind = 'move') ORDER BY id DESC"
+            "SELECT id, began FROM games WHERE id IN (SELECT game FROM entries WHERE kind = 'move') "
+            "ORDER BY id DESC"
         )
 
     def setup(self, game: int) -> str:
@@ -83,11 +87,15 @@ class Log:
 
     def append(self, game: int, kind: str, body: dict[str, Any], picture: bytes | None = None) -> Entry:
         query = "INSERT INTO entries (game, kind, body, picture) VALUES (?, ?, ?, ?)"
-        return Entry(self._insert(query, game, kind, json.dumps(body), picture), kind, body, picture is not None)
+        return Entry(
+            self._insert(query, game, kind, json.dumps(body), picture), kind, body, picture is not None
+        )
 
     def entries(self, game: int) -> list[Entry]:
         query = "SELECT id, kind, body, picture IS NOT NULL FROM entries WHERE game = ? ORDER BY id"
-        return [Entry(n, kind, json.loads(body), bool(shot)) for n, kind, body, shot in self._rows(query, game)]
+        return [
+            Entry(n, kind, json.loads(body), bool(shot)) for n, kind, body, shot in self._rows(query, game)
+        ]
 
     def picture(self, entry: int) -> bytes | None:
         return next((row[0] for row in self._rows("SELECT picture FROM entries WHERE id = ?", entry)), None)

@@ -106,8 +106,12 @@ class Match:
     def _take_back(self, step: Step) -> None:
         player, more = step.move.player, {}
         if step.move.verb in ("plays", "draws"):
-            what = f"take the {step.move.card} back" if step.move.card else "put that card back on the draw pile"
-            more["chore"] = asdict(Chore("take-back", player, f"{player}, {what}.", tuple(self.now.game.discard)))
+            what = (
+                f"take the {step.move.card} back" if step.move.card else "put that card back on the draw pile"
+            )
+            more["chore"] = asdict(
+                Chore("take-back", player, f"{player}, {what}.", tuple(self.now.game.discard))
+            )
         self._write("remove", step=step.id, **more)
 
     def _catch(self, player: str, **more: Any) -> None:
@@ -117,7 +121,9 @@ class Match:
             raise InputError(f"{player} is the guard, and the guard cannot be caught.")
         if self.now.phase == "ending":
             # The cheat came before the win: it costs a caught winner the win, and any other winner nothing.
-            last = next(step for step in reversed(self.now.steps) if "game-over" not in (f.rule for f in step.fouls))
+            last = next(
+                step for step in reversed(self.now.steps) if "game-over" not in (f.rule for f in step.fouls)
+            )
             more["instead_of" if last.move.player == player else "before"] = last.id
         if game.discard and "before" not in more:
             role = " You are the guard now: take the tablet." if game.guard in game.players else ""

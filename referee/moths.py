@@ -53,8 +53,8 @@ class Moths(Game):
         self.deal = most if self.house["deal"] == "all" else int(self.house["deal"])
         if not 1 <= self.deal <= most:
             raise InputError(
-                f"A deck of {to_share + 1} cannot give {len(self.players)} players {self.deal} cards each and a "
-                f"starter. " + (f"Deal 1 to {most}." if most > 0 else "Use a larger deck.")
+                f"A deck of {to_share + 1} cannot give {len(self.players)} players {self.deal} cards "
+                "each and a starter. " + (f"Deal 1 to {most}." if most > 0 else "Use a larger deck.")
             )
         self.hands = dict.fromkeys(self.players, self.deal)
         """Upper bounds: a secret discard is not seen."""
@@ -102,7 +102,9 @@ class Moths(Game):
             return Foul(player, "moth-played", "A False Moth is never played. It has to vanish in secret.")
         played, lowest = number(card), self.lowest
         if played is not None and lowest is not None and played < lowest:
-            return Foul(player, "too-low", f"{played} is lower than {lowest}. Play the same number or higher.")
+            return Foul(
+                player, "too-low", f"{played} is lower than {lowest}. Play the same number or higher."
+            )
         return None
 
     def playable(self, player: str) -> list[str]:
@@ -112,7 +114,9 @@ class Moths(Game):
         if self.turn is None:
             return []
         cards = [] if self.owes(self.turn) else self.playable(self.turn)
-        plays = [Move(self.turn, "plays", card) for card in cards if self.discard.count(card) < self.counts[card]]
+        plays = [
+            Move(self.turn, "plays", card) for card in cards if self.discard.count(card) < self.counts[card]
+        ]
         return [*plays, Move(self.turn, "draws" if self.can_draw else "passes")]
 
     def _apply(self, move: Move) -> list[Foul]:
@@ -190,7 +194,9 @@ class Moths(Game):
 
     def _show(self, player: str, cards: int) -> list[Foul]:
         if cards > self.hands[player]:
-            return [Foul(player, "wrong-count", f"{player} can hold {self.hands[player]} at most, not {cards}.")]
+            return [
+                Foul(player, "wrong-count", f"{player} can hold {self.hands[player]} at most, not {cards}.")
+            ]
         self.vanished[player] += self.hands[player] - cards
         self.hands[player] = cards
         self._check_win(player)

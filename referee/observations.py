@@ -1,4 +1,4 @@
-"""What the eyes report. It speaks of zones and seats, never of a game. `t` is seconds on the source's clock."""
+"""What the eyes report. Zones and seats, never a game. `t` is seconds on the source's clock."""
 
 from dataclasses import dataclass, field
 
@@ -30,8 +30,6 @@ class PileSeen(Observation):
     """That hand came with a card."""
     same_face: bool = False
     """The top card moved but reads as before: a twin, or the same card pushed."""
-    first: bool = False
-    """This is the first sight of the pile, so no change at all."""
 
 
 @dataclass(frozen=True)

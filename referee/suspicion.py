@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from referee.observations import EdgeCrossed
 
 ALERT_FROM = 0.6
-"""Raising this to 0.7 asks for a hand out of sight or a card on the floor, and misses drops beyond the picture."""
+"""At 0.7 it takes a hand out of sight or a card on the floor, so drops beyond the picture are missed."""
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,9 @@ SETUP_LINES = {
     "card": "card NAME COUNT",
     "starter": "starter CARD",
 }
-_TOKEN = re.compile(r"""\s*(?:"((?:[^"]|"")*)"|[“„]([^“”]*)[”“]|['\u2018]([^'\u2019]*)['\u2019](?=\s|#|$)|([^\s#"“”]+))""")
+_TOKEN = re.compile(
+    r"""\s*(?:"((?:[^"]|"")*)"|[“„]([^“”]*)[”“]|['\u2018]([^'\u2019]*)['\u2019](?=\s|#|$)|([^\s#"“”]+))"""
+)
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,9 @@ def _words(line: str) -> list[str]:
     position = 0
     while found := _TOKEN.match(line, position):
         position = found.end()
-        words.append(found[4] or _Quoted(found[1].replace('""', '"') if found[1] else found[2] or found[3] or ""))
+        words.append(
+            found[4] or _Quoted(found[1].replace('""', '"') if found[1] else found[2] or found[3] or "")
+        )
     if line[position:].lstrip()[:1] not in ("", "#"):
         raise InputError('A quote is not closed. Write a name with a space like "Aunt May".')
     return words

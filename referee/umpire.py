@@ -25,10 +25,10 @@ class _Unpaired:
 
 
 class Umpire:
-    def __init__(self, match: Match, dealt: bool = False) -> None:
+    def __init__(self, match: Match, dealt: bool = False, top: Reading | None = None) -> None:
         """With `dealt`, the game starts by itself at the first sight of the starter."""
         self.match = match
-        self.top: Reading | None = None
+        self.top = top
         self._dealt = dealt
         self._unpaired: list[_Unpaired] = []
         self._chore_since: float | None = None
@@ -53,7 +53,8 @@ class Umpire:
         self._unpaired = [
             told
             for told in self._unpaired
-            if told.step in standing and 0 <= t - told.t <= (SEEN_AFTER_TAP if told.tapped else TAPPED_AFTER_SEEN)
+            if told.step in standing
+            and 0 <= t - told.t <= (SEEN_AFTER_TAP if told.tapped else TAPPED_AFTER_SEEN)
         ]
         for told in self._unpaired:
             same = told.move.player == move.player or (not tapped and told.move.card == move.card is not None)
@@ -62,14 +63,16 @@ class Umpire:
                 return told
         return None
 
-    def tick(self, t: float) -> None:
-        """Lets a chore lapse that the camera did not see done, so that the game is never stuck."""
+    def tick(self, t: float) -> bool:
+        """Lets a chore lapse that was not seen done, so that the game is never stuck. True if one did."""
         if not self.match.now.chore:
             self._chore_since = None
         elif self._chore_since is None:
             self._chore_since = t
         elif t - self._chore_since > CHORE_LAPSES:
             self.match.finish_chore()
+            return True
+        return False
 
     def observe(self, seen: Observation) -> list[Event]:
         """Logs what `seen` means, and returns it as the events of `mothguard review`."""
@@ -96,7 +99,7 @@ class Umpire:
                 self.match.start(self.starter)
                 return [{"t": round(seen.t, 2), "event": "start", "card": self.match.now.game.state()["top"]}]
             return []
-        if game.turn is None or seen.first:
+        if game.turn is None:
             return []
         if chore := now.chore:
             face = top.face if top else None
@@ -107,23 +110,30 @@ class Umpire:
                 return []
         if top is None or top.face == BACK:
             return []
-        if not seen.brought:
-            # No card was seen to come. Only a face that the log does not expect there shows a play.
-            if top.face is None or (top.face == game.top and not seen.same_face):
-                return []
-            if seen.same_face and seen.seat != game.turn:
-                return []
-            if seen.same_face and not game.draw:
-                return []  # the discards are being shuffled into a new draw pile
-            if game.top == UNREAD and seen.seat is None:
-                self._name_top(top.face)
-                return []
-            if seen.seat is None and top.face in game.discard[-2:]:
-                return []
+        if top.face and game.top == UNREAD and seen.seat is None:
+            self._name_top(top.face)
+            return []
+        if not self._is_play(seen, top.face):
+            return []
         player = seen.seat or game.turn
         card = top.face or next((card for card in top.maybe if card in game.playable(player)), UNREAD)
         sure = top.face is not None and seen.seat is not None and (seen.brought or not seen.same_face)
         return self._move(Move(player, "plays", card), seen, guessed=not sure)
+
+    def _is_play(self, seen: PileSeen, face: str | None) -> bool:
+        game = self.match.now.game
+        if face is not None and face == game.top and not seen.same_face:
+            return False  # the camera has caught up with the log
+        if seen.brought:
+            return True
+        # No card was seen to come, so the pile may just have been pushed, squared up or reshuffled.
+        if seen.same_face:
+            return face is not None and seen.seat == game.turn and game.draw > 0
+        if face is None:
+            return seen.seat == game.turn and game.draw > 0
+        return face not in game.discard[-2 if game.draw else 0 :] or (
+            seen.seat == game.turn and game.draw > 0
+        )
 
     def _name_top(self, face: str) -> None:
         plays = [step for step in self.match.now.steps if step.move.verb == "plays"]
@@ -138,10 +148,17 @@ class Umpire:
         t = round(seen.t, 2)
         step = self.match.see(move, t, guessed, seen.picture)
         self._unpaired.append(_Unpaired(seen.t, move, step.id, tapped=False))
-        event: Event = {"t": t, "event": move.verb.removesuffix("s"), "player": move.player, "guessed": guessed}
+        event: Event = {
+            "t": t,
+            "event": move.verb.removesuffix("s"),
+            "player": move.player,
+            "guessed": guessed,
+        }
         if move.card:
             event["card"] = None if move.card == UNREAD else move.card
-        fouls = [{"t": t, "event": "foul", "player": f.player, "rule": f.rule, "says": f.says} for f in step.fouls]
+        fouls = [
+            {"t": t, "event": "foul", "player": f.player, "rule": f.rule, "says": f.says} for f in step.fouls
+        ]
         return [event, *fouls]
 
     def _trip(self, trip: EdgeCrossed) -> list[Event]:
@@ -150,4 +167,12 @@ class Umpire:
             return []
         t = round(trip.t, 2)
         self.match.suspect(trip.seat, t, suspicion.score, suspicion.why, trip.picture)
-        return [{"t": t, "event": "suspicion", "player": trip.seat, "score": suspicion.score, "why": suspicion.why}]
+        return [
+            {
+                "t": t,
+                "event": "suspicion",
+                "player": trip.seat,
+                "score": suspicion.score,
+                "why": suspicion.why,
+            }
+        ]

@@ -147,7 +147,9 @@ def _groups(boxes: Points, scores: Points, overlap: float) -> list[Points]:
     groups = []
     while len(left) and scores[left[0]] >= FAINTEST:
         best, others = boxes[left[0]], boxes[left]
-        both = (np.minimum(best[2:], others[:, 2:]) - np.maximum(best[:2], others[:, :2])).clip(0).prod(axis=1)
+        both = (
+            (np.minimum(best[2:], others[:, 2:]) - np.maximum(best[:2], others[:, :2])).clip(0).prod(axis=1)
+        )
         near = both >= overlap * (areas[left[0]] + areas[left] - both)
         if areas[left[0]] > 0:
             groups.append(left[near & (areas[left] > 0)])

@@ -16,9 +16,13 @@ def outlined(picture: Picture, sight: Sight, longest: int, labels: Sequence[str]
     """A small copy with cards and hands outlined. `labels` go with the cards."""
     small = shrunk(picture, longest).copy()
     scale = small.shape[1] / picture.shape[1]
-    shapes = [(card.corners, GOLD) for card in sight.cards] + [(box_corners(hand.box), SKY) for hand in sight.hands]
+    shapes = [(card.corners, GOLD) for card in sight.cards] + [
+        (box_corners(hand.box), SKY) for hand in sight.hands
+    ]
     for corners, colour in shapes:
-        cv2.polylines(small, [np.rint(corners * scale).astype(np.int32)], True, colour, 1 + bool(labels), cv2.LINE_AA)
+        cv2.polylines(
+            small, [np.rint(corners * scale).astype(np.int32)], True, colour, 1 + bool(labels), cv2.LINE_AA
+        )
     for card, label in zip(sight.cards, labels, strict=False):
         (width, height), below = cv2.getTextSize(label, cv2.FONT_HERSHEY_SIMPLEX, 0.55, 1)
         x, y = (card.corners.mean(axis=0) * scale - (width / 2, 0)).astype(int).tolist()

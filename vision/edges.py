@@ -5,7 +5,7 @@ import numpy as np
 
 from vision.geometry import Picture, Points, box_corners, project, short_side_first, straighten
 
-WIDTH, HEIGHT, REACH = 96, 136, 12
+WIDTH, HEIGHT, REACH = 88, 124, 16
 """The card is straightened to this size, and each end of an edge may move by `REACH` pixels there."""
 
 
@@ -41,5 +41,5 @@ def _edge(strip: Picture) -> tuple[float, float]:
     crossed = np.rint(first[..., None] * (1 - shares) + last[..., None] * shares).astype(int)
     fit = strength[crossed, (shares * strip.shape[1]).astype(int)].mean(axis=2)
     first, last = first + 1 - REACH, last + 1 - REACH
-    best = ((fit + 0.5) * (1 - 0.2 * (first**2 + last**2) / REACH**2)).argmax()
+    best = ((fit + 0.5) * (1 - 0.12 * (first**2 + last**2) / REACH**2)).argmax()
     return float(first.flat[best]), float(last.flat[best])

@@ -56,7 +56,8 @@ class Eyes:
             lengths = [
                 np.sqrt(quad_area(card.corners) * CARD_SHAPE)
                 for card in sight.cards
-                if card.score > 0.55 and min(distance(card.corners.mean(axis=0), pile) for pile in piles) < length
+                if card.score > 0.55
+                and min(distance(card.corners.mean(axis=0), pile) for pile in piles) < length
             ]
             if lengths:
                 return float(np.median(lengths))
@@ -83,8 +84,12 @@ class _Watch:
             reach = self._reaches.claim_discard()
             seat, brought = (reach.seat, reach.brought) if reach else (None, False)
             shot = close_up(picture, self._layout.discard, self._length)
-            seen.append(PileSeen(t, change.top, seat, brought, change.same_face, change.first, picture=shot))
-        seen += [replace(draw, picture=close_up(picture, self._layout.draw, self._length * 1.5)) for draw in draws]
+            seen.append(PileSeen(t, change.top, seat, brought, change.same_face, picture=shot))
+        seen += [
+            replace(draw, picture=close_up(picture, self._layout.draw, self._length * 1.5)) for draw in draws
+        ]
         for trip in self._trips.update(t, picture, sight, tracks):
-            seen.append(replace(trip.seen, picture=close_up(trip.picture, trip.place, self._length, ringed=True)))
+            seen.append(
+                replace(trip.seen, picture=close_up(trip.picture, trip.place, self._length, ringed=True))
+            )
         return seen

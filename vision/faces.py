@@ -1,25 +1,31 @@
 """Reads a card's face: straighten it, align it with the likeliest pictures of the deck, and compare."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from referee.observations import Reading
 from vision.edges import snap
-from vision.geometry import Picture, Points, box_corners, project, short_side_first, straighten
+from vision.geometry import Picture, Points, box_corners, project, quad_area, short_side_first, straighten
+from vision.pictures import scaled
 
 SIZE = (48, 68)
-MARGIN = 8
+MARGIN = 12
 """Straightened with the card, so that alignment has room to move."""
 SHORTLIST = 6
 LEAST_LIKENESS = 0.62
 """Lowering it names more covered and blurred cards, and more cards that are not in the deck."""
+CLEAR_LIKENESS = 0.8
+COLOUR_WEIGHT = 0.3
+MOST_DOUBT = 0.75
 LEAST_LEAD = 0.22
 """Over the next name, as a share of how much those two pictures differ."""
 
 _FRAME = box_corners((MARGIN, MARGIN, MARGIN + SIZE[0], MARGIN + SIZE[1]))
 _WIDE = (SIZE[0] + 2 * MARGIN, SIZE[1] + 2 * MARGIN)
+_ROUGH_SHAPE = (SIZE[1] // 2 - 2, SIZE[0] // 2 - 2)
 _INSIDE = np.s_[3:-3, 3:-3]
 """The rim shows the table as much as the card."""
 
@@ -43,12 +49,19 @@ def _ink(card: Picture) -> Picture:
     return np.asarray((values.min(axis=2) * 2 + values.mean(axis=2)) / 3)
 
 
-def _pattern(card: Picture, blur: float) -> Points:
-    """The card's shapes at one level of detail, whatever the light."""
-    ink = _ink(card[_INSIDE])
-    detail = cv2.GaussianBlur(ink, (0, 0), blur) - cv2.GaussianBlur(ink, (0, 0), blur * 2 + 2)
-    contrast = np.sqrt(cv2.GaussianBlur(detail**2, (0, 0), 5))
-    return _unit(detail / (contrast + 0.5 * contrast.mean() + 1))
+def _shapes(ink: Picture, blur: float, surround: float) -> Picture:
+    """The print at one level of detail, whatever the light."""
+    detail = cv2.GaussianBlur(ink, (0, 0), blur) - cv2.blur(ink, (int(surround), int(surround)))
+    contrast = np.sqrt(np.abs(cv2.blur(detail**2, (int(surround) + 4,) * 2)))
+    return np.asarray(detail / (contrast + 0.5 * contrast.mean() + 1))
+
+
+def _fine(card: Picture) -> Points:
+    return _unit(_shapes(_ink(card[_INSIDE]), 0.8, 11))
+
+
+def _rough(card: Picture) -> Picture:
+    return _shapes(_ink(scaled(card, 0.5)), 0.8, 9)
 
 
 def _colours(card: Picture) -> Points:
@@ -57,14 +70,16 @@ def _colours(card: Picture) -> Points:
     lightest = values.min(axis=2)
     values /= values[lightest >= np.quantile(lightest, 0.92)].mean(axis=0)
     coarse = cv2.resize(values, (4, 6), interpolation=cv2.INTER_AREA)
-    return np.asarray((coarse - coarse.mean(axis=2, keepdims=True)) / (coarse.max(axis=2, keepdims=True) + 0.15))
+    return np.asarray(
+        (coarse - coarse.mean(axis=2, keepdims=True)) / (coarse.max(axis=2, keepdims=True) + 0.15)
+    )
 
 
 def _colour_gap(a: Points, b: Points) -> Points:
-    """0 for the same hues, about 1 for unrelated ones. Cameras differ in saturation, so that counts little."""
+    """0 for the same hues, about 1 for unrelated ones. Small shifts, as from a lamp, count little."""
     axes = (-3, -2, -1)
     sizes = np.sqrt((a**2).sum(axis=axes) * (b**2).sum(axis=axes))
-    return np.asarray((sizes - (a * b).sum(axis=axes)) / (sizes + 0.3))
+    return np.asarray((sizes - (a * b).sum(axis=axes)) / (sizes + 0.3)).clip(0, 1) ** 2
 
 
 class FaceReader:
@@ -74,58 +89,79 @@ class FaceReader:
         both_ways = [(name, np.rot90(card, turn).copy()) for name, card in small for turn in (0, 2)]
         self._names = [name for name, _ in both_ways]
         self._inks = [_ink(card) for _, card in both_ways]
-        self._rough = np.array([_pattern(card, 1.8) for _, card in both_ways])
-        self._fine = np.array([_pattern(card, 0.7) for _, card in both_ways])
+        self._rough = np.array([_unit(_rough(card)[1:-1, 1:-1]) for _, card in both_ways])
+        self._fine = np.array([_fine(card) for _, card in both_ways])
         self._colours = np.array([_colours(card) for _, card in both_ways])
 
     def read(self, picture: Picture, corners: Points) -> Face:
+        """`corners` may be rough: if they lead to nothing clear, other angles and sizes are tried."""
         corners = short_side_first(corners)
-        if not cv2.isContourConvex(corners):
+        if not cv2.isContourConvex(corners) or quad_area(corners) < 50:
             return Face(Reading(None), 0, corners)
-        starts = [snap(picture, corners), corners]
-        sides = np.linalg.norm(corners[1:3] - corners[:2], axis=1)
-        if sides[0] > 0.85 * sides[1]:
-            # Seen at a slant, the long side can look the shorter.
-            starts.append(np.roll(starts[0], 1, axis=0))
-        backs = [cv2.getPerspectiveTransform(_FRAME, start) for start in starts]
-        views = [straighten(picture, project(box_corners((0, 0, *_WIDE)), back), _WIDE) for back in backs]
-        rough = np.array([self._likeness(view[MARGIN:-MARGIN, MARGIN:-MARGIN], self._rough, 1.8) for view in views])
+        snapped = snap(picture, corners)
+        face = self._match(picture, [snapped, corners, np.roll(snapped, 1, axis=0)])
+        if face.reading.face is None or face.likeness < CLEAR_LIKENESS:
+            face = max(face, self._match(picture, _other_poses(corners)), key=lambda face: face.likeness)
+        return face if face.likeness >= LEAST_LIKENESS else replace(face, corners=snapped)
 
-        # Cards of one deck often share a layout, so an alignment to one picture also ranks the others.
-        promise, likeness = rough.max(axis=0), np.full(len(self._names), -1.0)
-        start = {look: (int(rough[:, look].argmax()), _SHIFT) for look in range(len(promise))}
-        tried: dict[int, Points] = {}
+    def _match(self, picture: Picture, poses: list[Points]) -> Face:
+        backs = [cv2.getPerspectiveTransform(_FRAME, pose.astype(np.float32)) for pose in poses]
+        views = [straighten(picture, project(box_corners((0, 0, *_WIDE)), back), _WIDE) for back in backs]
+        # Every look against every shift of every view, at half size, is one product of matrices.
+        windows = np.array([sliding_window_view(_rough(view), _ROUGH_SHAPE)[1:-1, 1:-1] for view in views])
+        places = windows.shape[:3]
+        windows = windows.reshape(np.prod(places), -1)
+        rough = (windows @ self._rough.T) / (np.linalg.norm(windows, axis=1, keepdims=True) + 1e-6)
+        promise = rough.max(axis=0)
+        starts = [
+            (int(view), np.array([[1, 0, 2 * x], [0, 1, 2 * y], [0, 0, 1]], np.float32))
+            for view, y, x in zip(*np.unravel_index(rough.argmax(axis=0), places), strict=True)
+        ]
+
+        likeness = np.full(len(self._names), -1.0)
+        found: dict[int, Points] = {}
         for _ in range(min(SHORTLIST, len(promise))):
-            look = next(int(look) for look in np.argsort(-promise) if look not in tried)
-            view, warp = start[look]
+            look = next(int(look) for look in np.argsort(-promise) if look not in found)
+            view, warp = starts[look]
             warp = _align(self._inks[look], _ink(views[view]), warp)
             card = cv2.warpPerspective(views[view], warp, SIZE, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-            scores = self._likeness(card, self._fine, 0.7)
-            if scores[look] > max(0.45, likeness.max()):
-                promise, start = scores, dict.fromkeys(start, (view, warp))
+            scores = self._fine @ _fine(card) - COLOUR_WEIGHT * _colour_gap(self._colours, _colours(card))
+            if scores[look] > max(0.55, likeness.max()):
+                # Cards of one deck often share a layout, so a good alignment also ranks the others.
+                promise, starts = scores, [(view, warp)] * len(starts)
             likeness = np.maximum(likeness, scores)
-            tried[look] = project(project(box_corners((0, 0, *SIZE)) - 0.5, warp) + 0.5, backs[view])
-
+            found[look] = project(project(box_corners((0, 0, *SIZE)) - 0.5, warp) + 0.5, backs[view])
         best = int(likeness.argmax())
-        reading = self._verdict(likeness, best)
-        fits = likeness[best] >= LEAST_LIKENESS and best in tried
-        return Face(reading, float(likeness[best]), tried[best] if fits else starts[0])
-
-    def _likeness(self, card: Picture, patterns: Points, blur: float) -> Points:
-        return np.asarray(patterns @ _pattern(card, blur) - 0.3 * _colour_gap(self._colours, _colours(card)))
+        return Face(
+            self._verdict(likeness, best), float(likeness[best]), found[max(found, key=likeness.item)]
+        )
 
     def _verdict(self, likeness: Points, best: int) -> Reading:
         if likeness[best] < LEAST_LIKENESS - 0.12:
             return Reading(None)
-        unlike = 1 - self._fine @ self._fine[best] + 0.3 * _colour_gap(self._colours, self._colours[best])
+        unlike = (
+            1
+            - self._fine @ self._fine[best]
+            + COLOUR_WEIGHT * _colour_gap(self._colours, self._colours[best])
+        )
         close = likeness[best] - likeness <= LEAST_LEAD * np.maximum(unlike, 0.02)
         names = tuple(dict.fromkeys(self._names[look] for look in np.argsort(-likeness) if close[look]))
-        if len(names) == 1 and likeness[best] >= LEAST_LIKENESS:
+        # A card from outside the deck is about as far from the best look as from the next name's.
+        rivals = [
+            score for name, score in zip(self._names, likeness, strict=True) if name != self._names[best]
+        ]
+        stands_out = 1 - likeness[best] < MOST_DOUBT * (1 - max(rivals, default=0))
+        if len(names) == 1 and likeness[best] >= LEAST_LIKENESS and stands_out:
             return Reading(names[0])
         return Reading(None, names[:3])
 
 
-_SHIFT = np.array([[1, 0, MARGIN], [0, 1, MARGIN], [0, 0, 1]], np.float32)
+def _other_poses(corners: Points) -> list[Points]:
+    """Card-shaped rectangles around the same middle, at every 12 degrees and two sizes."""
+    x, y = corners.mean(axis=0).tolist()
+    lengths = np.sqrt(quad_area(corners) / 0.68) * np.array([0.93, 1.1])
+    boxes = [((x, y), (0.68 * length, length), angle) for length in lengths for angle in range(0, 180, 12)]
+    return [short_side_first(cv2.boxPoints(box)) for box in boxes]
 
 
 def _align(template: Picture, view: Picture, warp: Points) -> Points:

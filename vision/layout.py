@@ -23,8 +23,8 @@ class Layout:
         """The same table in a picture of another size."""
         if abs(size[0] / size[1] * self.size[1] / self.size[0] - 1) > 0.02:
             raise InputError(
-                f"The picture is {size[0]}x{size[1]}, but the table was set up on {self.size[0]}x{self.size[1]}, "
-                "which is another shape. Set the table up again with this camera."
+                f"The picture is {size[0]}x{size[1]}, but the table was set up on "
+                f"{self.size[0]}x{self.size[1]}, which is another shape. Set the table up again with this camera."
             )
         scale = size[0] / self.size[0]
         seats = {name: point * scale for name, point in self.seats.items()}
@@ -36,7 +36,9 @@ class Layout:
 
     def seat_at(self, point: Points) -> tuple[str, float]:
         """The nearest seat, and how clearly it is the nearest, from 0 to 1."""
-        (near, name), (next_near, _), *_ = sorted((distance(point, at), name) for name, at in self.seats.items())
+        (near, name), (next_near, _), *_ = sorted(
+            (distance(point, at), name) for name, at in self.seats.items()
+        )
         return name, 1 - near / max(next_near, 1)
 
 

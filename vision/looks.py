@@ -27,7 +27,9 @@ def _cut_out(path: Path, detector: Detector) -> Picture:
     if 0.6 < shape < 0.74 and _has_paper_rim(picture):
         return straighten(picture, whole, SIZE)
     for side in (224, 352, 640):
-        cards = [card for card in detector.find(picture, side / max(height, width)).cards if card.score > 0.35]
+        cards = [
+            card for card in detector.find(picture, side / max(height, width)).cards if card.score > 0.35
+        ]
         if cards:
             corners = max(cards, key=lambda card: card.score**2 * quad_area(card.corners)).corners
             if quad_area(corners) > 0.75 * height * width:

@@ -33,7 +33,9 @@ class Motion:
         for x, y, width, height, _ in cv2.connectedComponentsWithStats(self._changed)[2][1:]:
             part = np.s_[max(y - 2, 0) : y + height + 2, max(x - 2, 0) : x + width + 2]
             self._known[part] = small[part]
-            boxes.append((x / self._scale, y / self._scale, (x + width) / self._scale, (y + height) / self._scale))
+            boxes.append(
+                (x / self._scale, y / self._scale, (x + width) / self._scale, (y + height) / self._scale)
+            )
         return boxes
 
     def share(self, box: Box) -> float:

@@ -3,23 +3,27 @@
 from vision.detector import Detector, Sight, distinct
 from vision.geometry import Box, Picture
 
-SURE_CARD, SURE_HAND = 0.5, 0.4
+SURE_CARD, SURE_HAND = 0.5, 0.45
 """Chosen on the validation split: see models/README.md."""
-NEAR, FAR = 352, 640
-"""The photo's longest side in each look, in pixels."""
-SMALL = 44
-"""Something under this size in the near look is left to the far one."""
+LOOKS = ((160, 0.38, 2.0), (352, 0.09, 0.55), (640, 0.0, 0.125))
+"""The photo's longest side in pixels, and the sizes that look is trusted with, as shares of that side."""
 
 
-def look_at(detector: Detector, picture: Picture) -> Sight:
-    scale = NEAR / max(picture.shape[:2])
-    near, far = detector.find(picture, scale), detector.find(picture, scale * FAR / NEAR)
+def look_at(
+    detector: Detector, picture: Picture, sure_card: float = SURE_CARD, sure_hand: float = SURE_HAND
+) -> Sight:
+    longest = max(picture.shape[:2])
 
     def size(box: Box) -> float:
-        return max(box[2] - box[0], box[3] - box[1]) * scale
+        return float(max(box[2] - box[0], box[3] - box[1]) / longest)
 
-    cards = [card for card in near.cards if size(card.box) >= SMALL * 0.7]
-    cards += [card for card in far.cards if size(card.box) < SMALL]
-    hands = near.hands + [hand for hand in far.hands if size(hand.box) < SMALL]
-    sure = Sight([c for c in cards if c.score >= SURE_CARD], [h for h in hands if h.score >= SURE_HAND])
+    sure = Sight()
+    for side, least, most in LOOKS:
+        seen = detector.find(picture, side / longest)
+        sure.cards += [
+            card for card in seen.cards if card.score >= sure_card and least <= size(card.box) < most
+        ]
+        sure.hands += [
+            hand for hand in seen.hands if hand.score >= sure_hand and least <= size(hand.box) < most
+        ]
     return distinct(sure)

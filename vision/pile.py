@@ -21,7 +21,6 @@ PATIENCE = 1.5
 class Change:
     top: Reading | None
     same_face: bool
-    first: bool
 
 
 class PileWatcher:
@@ -43,7 +42,9 @@ class PileWatcher:
         if self._stirred is None or t < self._next_look:
             return None
         waited = t - self._stirred >= PATIENCE
-        covered = any(t - hand.last_seen < 0.25 and hand.gap_to(self._place) < 0.4 * self._length for hand in tracks)
+        covered = any(
+            t - hand.last_seen < 0.25 and hand.gap_to(self._place) < 0.4 * self._length for hand in tracks
+        )
         if covered and not waited:
             return None
         top = self._read(picture)
@@ -54,12 +55,12 @@ class PileWatcher:
         before, first = self.top, self._first
         self.top, self._first, self._stirred = top, False, None
         if top is None or before is None:
-            return Change(top.reading if top else None, False, first) if first or top is not before else None
+            return Change(top.reading if top else None, False) if first or top is not before else None
         same_face = top.reading.face == before.reading.face
         in_place = quad_overlap(top.corners, before.corners) > 0.88
         if in_place and same_face:
             return None
-        return Change(top.reading, same_face, first)
+        return Change(top.reading, same_face)
 
     def _read(self, picture: Picture) -> Face | None:
         """The card on top is the one that shows all of its face."""
@@ -68,7 +69,11 @@ class PileWatcher:
             return card.score + card.uncovered
 
         sight = self._detector.find(picture, CARD_PIXELS / self._length, self._zone(1.4))
-        cards = [card for card in sight.cards if distance(card.corners.mean(0), self._place) < SPREAD * self._length]
+        cards = [
+            card
+            for card in sight.cards
+            if distance(card.corners.mean(0), self._place) < SPREAD * self._length
+        ]
         faces = []
         for card in sorted(cards, key=promise, reverse=True)[:3]:
             faces.append(self._reader.read(picture, card.corners))

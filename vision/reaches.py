@@ -81,7 +81,9 @@ class Reaches:
 
     def claim_discard(self) -> Reach | None:
         """The reach that best explains a change to the discard pile. Each explains one change."""
-        touched = [reach for reach in self._reaches if not reach.laid and (reach.touched_discard or reach.brought)]
+        touched = [
+            reach for reach in self._reaches if not reach.laid and (reach.touched_discard or reach.brought)
+        ]
         best = max(touched, key=lambda r: (r.brought, not r.turned_at_draw, r.latest), default=None)
         if best:
             best.laid = True

@@ -19,7 +19,9 @@ class Scanner:
     def update(self, picture: Picture) -> Sight:
         changes = self.motion.update(picture)
         # A hand that moves only a finger is still looked at whole.
-        stirred = [hand.box for hand in self.sight.hands if any(shared_area(hand.box, box) for box in changes)]
+        stirred = [
+            hand.box for hand in self.sight.hands if any(shared_area(hand.box, box) for box in changes)
+        ]
         margin = 0.45 * self._length
         cards, hands = self.sight.cards, self.sight.hands
         for region in merged([grown(box, 0.25 * self._length) for box in changes] + stirred, margin):

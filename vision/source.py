@@ -135,8 +135,8 @@ class Live:
             cure = (
                 "Check the address, and that the camera is on and on this network."
                 if isinstance(address, str)
-                else "Plug it in, close other programs that use it, and allow the camera in the privacy settings. "
-                "Or pick another with --camera."
+                else "Plug it in, close other programs that use it, and allow the camera in the privacy "
+                "settings. Or pick another with --camera."
             )
             raise InputError(f"I get no picture from {label}. {cure}")
         self._thread = threading.Thread(target=self._listen, args=(capture,), name="capture", daemon=True)

@@ -116,8 +116,12 @@ class Tracker:
             if track.last_seen - before.t > 1.0:
                 return
             if stride >= STRIDE * length:
-                moved = [card for card in near if all(distance(card, old) > 0.2 * length for old in before.cards)]
+                moved = [
+                    card for card in near if all(distance(card, old) > 0.2 * length for old in before.cards)
+                ]
                 slack = max(0.5 * stride, 0.22 * length)
-                track.carried = [c for c in moved if any(distance(c - shift, old) < slack for old in before.cards)]
+                track.carried = [
+                    c for c in moved if any(distance(c - shift, old) < slack for old in before.cards)
+                ]
                 track.grip = Grip.CARRYING if track.carried else Grip.UNSURE if moved else Grip.EMPTY
                 return

@@ -46,7 +46,9 @@ class Trips:
 
     def update(self, t: float, picture: Picture, sight: Sight, tracks: list[Track]) -> list[Trip]:
         self._loads = {
-            track: load for track, load in self._loads.items() if t - load.t < (LAPSES_AFTER if load.crossed else 1.0)
+            track: load
+            for track, load in self._loads.items()
+            if t - load.t < (LAPSES_AFTER if load.crossed else 1.0)
         }
         cards = [card.corners.mean(axis=0) for card in sight.cards]
         hands = [track for track in tracks if track.in_sight]
@@ -69,7 +71,13 @@ class Trips:
         return self._layout.depth(point) / self._length
 
     def _carry(
-        self, t: float, picture: Picture, track: Track, others: list[Track], cards: list[Points], floor: list[Points]
+        self,
+        t: float,
+        picture: Picture,
+        track: Track,
+        others: list[Track],
+        cards: list[Points],
+        floor: list[Points],
     ) -> None:
         place = min(track.carried, key=track.gap_to)
         load = self._loads.setdefault(track, _Load(t, place, picture, False, floor))
@@ -83,7 +91,9 @@ class Trips:
             for hand in others
         )
 
-    def _await(self, t: float, track: Track, load: _Load, others: list[Track], floor: list[Points]) -> EdgeCrossed | None:
+    def _await(
+        self, t: float, track: Track, load: _Load, others: list[Track], floor: list[Points]
+    ) -> EdgeCrossed | None:
         if not track.in_sight:
             behind_a_hand = any(box_overlap(track.box, hand.box) > 0.15 for hand in others)
             if t - track.last_seen > 0.25 and self._depth(track.centre) < AT_EDGE and not behind_a_hand:
@@ -91,7 +101,9 @@ class Trips:
             return None
         if not load.crossed:
             # The card goes out of sight first, as it slides under the table top.
-            load.crossed = t - load.t < 0.5 and self._depth(track.centre) < 0 and self._depth(load.place) < 2 * AT_EDGE
+            load.crossed = (
+                t - load.t < 0.5 and self._depth(track.centre) < 0 and self._depth(load.place) < 2 * AT_EDGE
+            )
         if not load.crossed or track.grip is not Grip.EMPTY:
             return None
         fell = any(

@@ -20,7 +20,7 @@ def import_ultralytics() -> Any:
         import ultralytics.nn.tasks
     except ImportError as error:
         raise InputError(
-            f"Training and .pt weights need PyTorch ({error}). Install it with: python bootstrap.py setup"
+            f"Training and .pt weights need PyTorch ({error}). Install it with: python run.py setup"
         ) from None
     cv2.setNumThreads(threads)
     return ultralytics

@@ -15,16 +15,22 @@ PORT = 8642
 
 
 def parser() -> argparse.ArgumentParser:
-    top = argparse.ArgumentParser(prog="mothguard", description="A camera referee for card games on a real table.")
+    top = argparse.ArgumentParser(
+        prog="mothguard", description="A camera referee for card games on a real table."
+    )
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, does: str, example: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=does, description=does, epilog=f"example: mothguard {name} {example}")
+        return commands.add_parser(
+            name, help=does, description=does, epilog=f"example: mothguard {name} {example}"
+        )
 
     demo = command("demo", "play a rendered game through the real pipeline", "moths")
     demo.add_argument("game", nargs="?", choices=["moths"], default="moths")
     serve = command("serve", "referee a live table", "--camera 1")
-    serve.add_argument("--camera", default="0", help="a webcam's name or number, a stream's URL, or a video file")
+    serve.add_argument(
+        "--camera", default="0", help="a webcam's name or number, a stream's URL, or a video file"
+    )
     serve.add_argument("--table", type=Path, help="a table file; without one, the page leads through set-up")
     review = command("review", "referee a recording, and print what happened", "game.mp4 --table table.toml")
     review.add_argument("video", type=Path)
@@ -66,7 +72,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except OSError as error:
-        return complain(f"{error.filename or 'The system says'}: {error.strerror or error}. Check the name and try again.")
+        return complain(
+            f"{error.filename or 'The system says'}: {error.strerror or error}. Check the name and try again."
+        )
     except KeyboardInterrupt:
         return 130
 

@@ -26,7 +26,7 @@ LARGEST_PICTURE = 10_000
 class Table:
     setup: Setup
     deck_name: str
-    """A shipped deck, or a folder."""
+    """A shipped deck, or the whole path of a folder."""
     deck: Deck
     layout: Layout
 
@@ -53,7 +53,9 @@ def make_table(contents: object, folder: Path) -> Table:
     players = tuple(_text(name, "Each player", '"Ann"') for name in top["players"])
     guard = _text(top["guard"], "guard", '"Ann"') if "guard" in top else None
     deck_name = _text(top.get("deck", game), "deck", '"moths"')
-    deck = read_deck(find_deck(deck_name, folder))
+    deck_folder = find_deck(deck_name, folder)
+    deck = read_deck(deck_folder)
+    deck_name = deck_folder.name if deck_folder.parent == DECKS else str(deck_folder.resolve())
     setup = new_game(Setup(game, players, guard, section(top.get("house", {}), "house"), deck.counts)).setup
     return Table(setup, deck_name, deck, _layout(top.get("camera"), setup.players))
 
@@ -135,7 +137,9 @@ def write_table(table: Table, path: Path) -> None:
 
     draft = path.with_suffix(".tmp")
     try:
-        draft.write_text("\n".join(lines({"version": VERSION} | describe(table), "")) + "\n", encoding="utf-8")
+        draft.write_text(
+            "\n".join(lines({"version": VERSION} | describe(table), "")) + "\n", encoding="utf-8"
+        )
         draft.replace(path)
     except OSError as error:
         raise InputError(f"Cannot save {path}: {error.strerror}. Pick another --data folder.") from None

@@ -44,8 +44,8 @@ def any_surface(rng: Generator, size: Size) -> Picture:
 
 
 def clutter(rng: Generator) -> Picture:
-    """A sprite of a mug, a coaster, a phone, a remote, a letter, a napkin, a pen, a book or a toy."""
-    kind = int(rng.integers(9))
+    """A sprite of a mug, coaster, phone, remote, letter, napkin, pen, book, board or toy."""
+    kind = int(rng.integers(10))
     colour = pick(rng, [paint.paper_colour(rng), paint.any_colour(rng)])
     if kind == 0:
         mug = paint.flat((96, 96), colour)
@@ -77,11 +77,20 @@ def clutter(rng: Generator) -> Picture:
     if kind == 7:
         width, height = int(rng.integers(130, 220)), int(rng.integers(130, 220))
         book = cloth(rng, (width, height), colour)
-        paint.doodle(rng, book[height // 2 :], [paint.any_colour(rng) for _ in range(4)], int(rng.integers(25)))
+        paint.doodle(
+            rng, book[height // 2 :], [paint.any_colour(rng) for _ in range(4)], int(rng.integers(25))
+        )
         ink, high = paint.any_colour(rng), rng.uniform(9, 26)
         for line in range(1, int(rng.integers(2, 5))):
-            paint.lettering(book, paint.gibberish(rng, int(150 / high)), (width / 2, line * high * 1.4), high, ink)
+            paint.lettering(
+                book, paint.gibberish(rng, int(150 / high)), (width / 2, line * high * 1.4), high, ink
+            )
         return paint.rounded(book, 1)
+    if kind == 8:
+        squares = np.indices(rng.integers(4, 11, 2)).sum(axis=0) % 2
+        board = np.array([colour, paint.any_colour(rng)], np.uint8)[squares].repeat(20, 0).repeat(20, 1)
+        paint.doodle(rng, board, [paint.paper_colour(rng), paint.any_colour(rng)], int(rng.integers(8)))
+        return paint.rounded(board, 1)
     toy = cloth(rng, (96, 96), colour)
     paint.doodle(rng, toy, [paint.any_colour(rng) for _ in range(3)], 8)
     outline = np.zeros((96, 96), np.uint8)

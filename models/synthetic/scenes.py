@@ -73,12 +73,12 @@ class _Stage:
     def scene(self) -> Scene:
         rng = self.rng
         source = str(rng.choice(list(BACKDROPS), p=list(BACKDROPS.values())))
-        drawn = source == "drawn"
+        drawn = not self.props.photos.get(source)
         if drawn:
             self._draw_table()
         else:
             self._place_photo(pick(rng, self.props.photos[source]))
-        small = rng.random() < (0.68 if drawn else 0.15)
+        small = rng.random() < (0.55 if drawn else 0.12)
         self.card_height = log_uniform(rng, 24, 60) if small else log_uniform(rng, 55, 150)
         share = {"hands-at-tables": 0.3, "hands-close": 0.5, "cards": 0.75}.get(source, 1)
         if self.unlabelled != CARD and rng.random() < share:
@@ -120,7 +120,9 @@ class _Stage:
             sides = [[x0, (y0 + y1) / 2], [(x0 + x1) / 2, y0], [x1, (y0 + y1) / 2], [(x0 + x1) / 2, y1]]
             box = box_around(project(np.array(sides) * scale, warp))
             corners = None if photo.corners is None else project(photo.corners * scale, warp)
-            tag = self._tag(_Laid(photo.kind, box_area(box) if corners is None else quad_area(corners), corners))
+            tag = self._tag(
+                _Laid(photo.kind, box_area(box) if corners is None else quad_area(corners), corners)
+            )
             if corners is None:
                 left, top, right, bottom = (max(0, round(edge)) for edge in box)
                 self.canvas.owner[top:bottom, left:right] = tag
@@ -169,14 +171,14 @@ class _Stage:
     def _card(self, centre: Points, angle: float, face_up: bool, squash: float = 1) -> None:
         rng = self.rng
         sprite = pick(rng, self.design.faces) if face_up else self.design.back
-        sprite = cv2.transform(sprite, np.diag([*[rng.uniform(0.88, 1.06)] * 3, 1]))
+        sprite = cv2.transform(sprite, np.diag([*[rng.normal(0.99, 0.025)] * 3, 1]))
         if rng.random() < 0.08:
             glare = paint.clouds(rng, (sprite.shape[1], sprite.shape[0]), 2, 3).clip(0, 1) * 150
             sprite[..., :3] = np.minimum(sprite[..., :3] + glare[..., None], 255)
         flat = rectangle(centre, self.card_height * self.design.aspect, self.card_height * squash, angle)
         quad = project(flat, self.view)
         tag = self._tag(_Laid(CARD, quad_area(quad), quad))
-        self.canvas.lay(sprite, quad, tag, rng.uniform(0.1, 0.55), rng.uniform(0, 1.2))
+        self.canvas.lay(sprite, quad, tag, rng.uniform(0.08, 0.5), rng.uniform(0, 1.0))
 
     def _any_angle(self) -> float:
         rng = self.rng
@@ -189,9 +191,11 @@ class _Stage:
         rng = self.rng
         mess, face_up = pick(rng, [(0.015, False), (0.08, True), (0.16, True), (0.35, True), (0.45, True)])
         angle = self._any_angle()
-        for _ in range(int(rng.integers(2, 8 if mess < 0.2 else 5))):
-            shift = rng.normal(0, mess * self.card_height, 2)
-            self._card(centre + shift, angle + rng.normal(0, min(mess * 4, 0.8)), face_up)
+        twist = mess if not face_up else rng.uniform(0.2, 1.2)
+        for _ in range(int(rng.integers(2, 10 if mess < 0.2 else 5))):
+            self._card(
+                centre + rng.normal(0, mess * self.card_height, 2), angle + rng.normal(0, twist), face_up
+            )
 
     def _row(self, centre: Points) -> None:
         rng = self.rng

@@ -39,7 +39,12 @@ def run(options: Namespace) -> int:
             sight.cards[index] = replace(card, corners=face.corners if face else snap(picture, card.corners))
         if options.json:
             cards = [
-                {"corners": _pixels(card.corners), "box": _pixels(card.box), "score": round(card.score, 3), "face": face}
+                {
+                    "corners": _pixels(card.corners),
+                    "box": _pixels(card.box),
+                    "score": round(card.score, 3),
+                    "face": face,
+                }
                 for card, face in zip(sight.cards, faces, strict=True)
             ]
             hands = [{"box": _pixels(hand.box), "score": round(hand.score, 3)} for hand in sight.hands]
@@ -52,7 +57,10 @@ def run(options: Namespace) -> int:
             while (out := options.out / f"{stem}-seen.jpg") in written:
                 stem += "+"
             written.add(out)
-            labels = [face or ("unknown" if reader else f"{c.score:.0%}") for c, face in zip(sight.cards, faces, strict=True)]
+            labels = [
+                face or ("unknown" if reader else f"{c.score:.0%}")
+                for c, face in zip(sight.cards, faces, strict=True)
+            ]
             options.out.mkdir(parents=True, exist_ok=True)
             out.write_bytes(jpeg(outlined(picture, sight, 1600, labels), 90))
     return status

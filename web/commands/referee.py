@@ -26,5 +26,8 @@ def run(options: Namespace) -> int:
     top = f", {state['top']} on top" if state["top"] else ""
     print(f"Discard pile: {state['discard']}{top}. Draw pile: {state['draw']}.")
     for player, cards in state["hands"].items():
-        print(f"  {player}: {cards} in hand, {state['vanished'][player]} vanished" + ", guard" * (player == state["guard"]))
+        print(
+            f"  {player}: {cards} in hand, {state['vanished'][player]} vanished"
+            + ", guard" * (player == state["guard"])
+        )
     return 0

@@ -31,7 +31,9 @@ def review(frames: Iterable[Frame], table: Table, detector: Detector) -> Iterato
         for seen in eyes.update(frame):
             yield from umpire.observe(seen)
     if umpire.match.now.phase == "dealing":
-        raise InputError("I never saw a card on the discard pile. Check that the table file belongs to this video.")
+        raise InputError(
+            "I never saw a card on the discard pile. Check that the table file belongs to this video."
+        )
 
 
 def run(options: Namespace) -> int:
@@ -40,6 +42,11 @@ def run(options: Namespace) -> int:
         if options.json:
             print(json.dumps(event))
         else:
-            sentence = SENTENCES[event["event"]].format_map(event | {"card": event.get("card") or "an unread card"})
-            print(f"{int(event['t'] // 60)}:{event['t'] % 60:04.1f}  {sentence}" + " (a guess)" * event.get("guessed", 0))
+            sentence = SENTENCES[event["event"]].format_map(
+                event | {"card": event.get("card") or "an unread card"}
+            )
+            print(
+                f"{int(event['t'] // 60)}:{event['t'] % 60:04.1f}  {sentence}"
+                + " (a guess)" * event.get("guessed", 0)
+            )
     return 0

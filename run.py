@@ -1,0 +1,102 @@
+"""Sets Mothguard up in `.venv` beside this file, and runs it. It needs nothing but Python 3.11 or later.
+
+python run.py demo          any mothguard command: serve, look, review, referee
+python run.py test [ARGS]   the tests, after installing PyTorch and, if there is none, a browser
+python run.py setup         installs what the tests and training need, and runs nothing
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+
+
+def find_browser() -> str | None:
+    """An installed Chrome, Edge or Chromium."""
+    names = [
+        "chromium",
+        "google-chrome",
+        "google-chrome-stable",
+        "microsoft-edge",
+        "chrome",
+        "chromium-browser",
+    ]
+    names += [
+        f"/Applications/{app}.app/Contents/MacOS/{app}"
+        for app in ("Google Chrome", "Microsoft Edge", "Chromium")
+    ]
+    for variable in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"):
+        for program in ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe"):
+            names += [str(Path(os.environ[variable], program))] if variable in os.environ else []
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def step(*command: str) -> None:
+    # Standard output is kept for the command itself, which may be printing JSON.
+    subprocess.run(command, check=True, stdout=sys.stderr)
+
+
+def apt_install(*packages: str) -> bool:
+    """False where there is no apt, or no right to use it."""
+    if not shutil.which("apt-get") or os.geteuid() != 0:
+        return False
+    step("apt-get", "update", "-qq")
+    step("env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-y", "-qq", *packages)
+    return True
+
+
+def install(name: str, *pip_options: str) -> None:
+    lock, stamp = ROOT / "locks" / f"{name}.txt", ENVIRONMENT / f"installed-{name}"
+    wanted = hashlib.sha256(
+        lock.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
+    ).hexdigest()
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print(f"Installing into {ENVIRONMENT}. This is needed once.", file=sys.stderr)
+    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile"]
+    step(*pip, *pip_options, "--requirement", str(lock))
+    step(*pip, "--no-deps", "--editable", str(ROOT))
+    if subprocess.run([PYTHON, "-c", "import cv2"], capture_output=True).returncode:
+        apt_install("libgl1", "libglib2.0-0")
+    stamp.write_text(wanted)
+
+
+def main(arguments: list[str]) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Mothguard needs Python 3.11 or later. Install it, and run this again.")
+    if not arguments:
+        sys.exit(__doc__)
+    if arguments[0] in ("test", "setup"):
+        install("dev")
+        if not find_browser() and not apt_install("chromium"):
+            step(PYTHON, "-m", "playwright", "install", "chromium")
+        if arguments[0] == "setup":
+            return
+        os.chdir(ROOT)
+        command = [PYTHON, "-m", "pytest", *arguments[1:]]
+    else:
+        # Refereeing runs the ONNX export, so it can do without ultralytics' PyTorch: 5 GB on Linux.
+        install("run", "--no-deps")
+        command = [str(Path(PYTHON).with_name("mothguard")), *arguments]
+    if os.name == "nt":
+        signal.signal(signal.SIGINT, lambda *_: None)  # the child hears Ctrl+C too
+        sys.exit(subprocess.call(command))
+    os.execv(command[0], command)
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except subprocess.CalledProcessError as error:
+        sys.exit(f"Set-up stopped at: {' '.join(error.cmd)}\nCheck the message above, and run this again.")

@@ -1,0 +1,78 @@
+import contextlib
+import http.server
+import socket
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import cv2
+
+from referee.log import Log
+from referee.match import Match
+from referee.text import read_game
+
+MOTHGUARD = str(Path(sys.executable).with_name("mothguard"))
+HEADER = "game moths\nplayers North East South\nguard North\nhouse deal 8\nstarter 3\n"
+
+
+def mothguard(*arguments):
+    return subprocess.run([MOTHGUARD, *map(str, arguments)], capture_output=True, text=True, timeout=300)
+
+
+def started_match(log=None, header=HEADER):
+    setup = read_game(header).setup
+    match = Match.begin(log or Log(), setup, "2026-01-01T19:00:00+00:00")
+    match.start(setup.starter)
+    return match
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        return taken.getsockname()[1]
+
+
+@contextlib.contextmanager
+def serving(*arguments):
+    """Runs `demo` or `serve`, and gives its pairing URL and its process."""
+    command = [MOTHGUARD, *map(str, arguments), "--host", "127.0.0.1", "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield next(line.strip() for line in process.stdout if line.startswith("http")), process
+        finally:
+            process.terminate()
+
+
+def jpegs_of(video, seconds):
+    capture, frames = cv2.VideoCapture(str(video)), []
+    while (frame := capture.read()[1]) is not None and len(frames) < 30 * seconds:
+        frames.append(cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes())
+    return frames
+
+
+@contextlib.contextmanager
+def mjpeg_camera(frames, rate=30):
+    """A network camera on loopback, which plays `frames` to each viewer and then hangs up."""
+
+    class Camera(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+            self.end_headers()
+            began = time.monotonic()
+            with contextlib.suppress(OSError):
+                for index, frame in enumerate(frames):
+                    time.sleep(max(0, began + index / rate - time.monotonic()))
+                    head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(frame)}\r\n\r\n"
+                    self.wfile.write(head.encode() + frame + b"\r\n")
+
+        def log_message(self, *_):
+            pass
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Camera) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/video"
+        finally:
+            server.shutdown()

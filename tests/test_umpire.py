@@ -1,0 +1,196 @@
+"""Observations and taps become moves, alerts and a log. East starts, on a 3."""
+
+import sqlite3
+
+import pytest
+
+from referee.errors import InputError
+from referee.game import Move
+from referee.log import Log
+from referee.match import Match
+from referee.observations import CardDrawn, EdgeCrossed, PileSeen, Reading
+from referee.text import read_game
+from referee.umpire import Umpire
+from tests.helpers import HEADER, started_match
+
+
+@pytest.fixture
+def umpire():
+    return Umpire(started_match())
+
+
+def laid(t, seat, face, **more):
+    return PileSeen(t, Reading(face), seat, brought=True, **more)
+
+
+def moves(umpire):
+    return umpire.match.text().splitlines()[6:]
+
+
+def answer(umpire, verdict):
+    umpire.match.answer(umpire.match.now.alerts[0].id, verdict)
+
+
+def test_nothing_is_judged_while_dealing_and_start_reads_the_starter():
+    umpire = Umpire(Match.begin(Log(), read_game(HEADER).setup, ""))
+    for seen in (CardDrawn(1, "East", True), EdgeCrossed(2, "East"), laid(3, "North", "7")):
+        assert umpire.observe(seen) == []
+    umpire.match.start(umpire.starter)
+    assert (umpire.match.now.game.top, umpire.match.now.steps, umpire.match.now.alerts) == ("7", [], [])
+
+
+def test_a_clear_sight_of_an_illegal_move_shows(umpire):
+    events = umpire.observe(laid(1, "South", "2"))
+    assert [event.get("rule", event["event"]) for event in events] == ["play", "out-of-turn", "too-low"]
+
+
+def test_the_rules_settle_an_unclear_sight_and_the_guess_is_marked(umpire):
+    (event,) = umpire.observe(PileSeen(1, Reading(None, ("2", "5")), None, brought=True))
+    assert (event["player"], event["card"], event["guessed"]) == ("East", "5", True)
+
+
+def test_an_unread_card_is_a_question_and_play_goes_on(umpire):
+    umpire.observe(laid(1, "East", None))
+    umpire.observe(laid(3, "South", "4"))
+    (question,) = umpire.match.now.alerts
+    umpire.match.correct(question.id, Move("East", "plays", "9"))
+    assert [(alert.player, alert.rules) for alert in umpire.match.now.alerts] == [("South", ("too-low",))]
+
+
+def test_a_play_whose_hand_was_missed_is_caught_up_with(umpire):
+    umpire.observe(PileSeen(1, Reading("8")))
+    assert (moves(umpire), umpire.match.now.steps[0].guessed) == (["East plays 8"], True)
+
+
+def test_a_pushed_pile_is_no_move_but_a_twin_is(umpire):
+    umpire.observe(PileSeen(1, Reading("3"), "North", same_face=True))
+    umpire.observe(laid(3, "East", "3", same_face=True))
+    assert moves(umpire) == ["East plays 3"]
+
+
+def test_a_reshuffle_is_no_move():
+    umpire = Umpire(started_match(header=HEADER.replace("deal 8", "deal all")))
+    for player, verb, card in (("East", "draws", None), ("South", "draws", None), ("North", "plays", "7")):
+        umpire.match.enter(Move(player, verb, card))
+    for seen in (PileSeen(1, Reading("3"), "East"), PileSeen(2, None, "East"), laid(3, "East", "7")):
+        assert umpire.observe(seen) == []
+
+
+def test_a_hand_at_the_draw_pile_with_no_card_seen_counts_only_in_turn(umpire):
+    umpire.observe(CardDrawn(1, "South", card_seen=False))
+    umpire.observe(CardDrawn(2, "East", card_seen=False))
+    assert moves(umpire) == ["East draws"]
+
+
+def test_a_move_both_tapped_and_seen_counts_once_and_the_tap_wins(umpire):
+    umpire.tap(Move("East", "plays", "6"), 1)
+    umpire.observe(laid(2, "East", "9"))
+    umpire.observe(laid(4, "South", "9"))
+    umpire.tap(Move("South", "plays", "8"), 5)
+    umpire.observe(CardDrawn(6, "North", True))
+    umpire.tap(Move("North", "draws"), 7)
+    assert moves(umpire) == ["East plays 6", "South plays 8", "North draws"]
+
+
+@pytest.mark.parametrize(
+    ("trip", "alerts"),
+    [
+        (EdgeCrossed(1, "East"), True),
+        (EdgeCrossed(1, "East", went_to_cards=True, out_of_sight=True), True),
+        (EdgeCrossed(1, "East", from_pile=True, card_on_floor=True), True),
+        (EdgeCrossed(1, "East", went_to_cards=True), False),
+        (EdgeCrossed(1, "East", from_pile=True, out_of_sight=True), False),
+        (EdgeCrossed(1, "East", whole_hand=True, out_of_sight=True), False),
+        (EdgeCrossed(1, "North", out_of_sight=True, card_on_floor=True), False),
+    ],
+)
+def test_which_trips_raise_an_alert(umpire, trip, alerts):
+    assert bool(umpire.observe(trip)) == bool(umpire.match.now.alerts) == alerts
+
+
+def test_picking_up_the_pile_after_a_catch_is_not_judged(umpire):
+    umpire.observe(laid(1, "East", "5"))
+    umpire.observe(EdgeCrossed(2, "South"))
+    answer(umpire, "caught")
+    for seen in (PileSeen(3, Reading("3"), "South"), CardDrawn(4, "South", True), EdgeCrossed(5, "East")):
+        assert umpire.observe(seen) == []
+    umpire.observe(PileSeen(6, None))
+    now = umpire.match.now
+    assert (now.chore, now.game.guard, now.game.hands["South"], now.alerts) == (None, "South", 10, [])
+
+
+def test_a_chore_that_is_never_seen_done_does_not_block_the_game(umpire):
+    umpire.match.enter(Move("South", "caught"))
+    assert umpire.observe(laid(1, "East", "9"))
+    umpire.match.enter(Move("East", "caught"))
+    assert [umpire.tick(t) for t in (2, 30, 60)] == [False, False, True]
+
+
+def test_undoing_a_catch_opens_its_alert_again(umpire):
+    umpire.observe(EdgeCrossed(2, "South"))
+    answer(umpire, "caught")
+    umpire.match.undo()
+    now = umpire.match.now
+    assert (now.game.guard, len(now.alerts), now.chore) == ("North", 1, None)
+
+
+def test_a_foul_taken_back_uncovers_a_card_that_is_no_new_play(umpire):
+    umpire.observe(laid(1, "East", "1"))
+    answer(umpire, "take-back")
+    umpire.observe(PileSeen(3, Reading("3"), "East"))
+    assert (moves(umpire), umpire.match.now.chore, umpire.match.now.game.turn) == ([], None, "East")
+
+
+def test_a_missed_move_entered_later_clears_the_foul(umpire):
+    umpire.observe(laid(1, "South", "4"))
+    umpire.match.enter(Move("East", "draws"), before=umpire.match.now.steps[0].id)
+    assert (moves(umpire), umpire.match.now.alerts) == (["East draws", "South plays 4"], [])
+
+
+def test_a_win_waits_for_open_alerts_and_can_be_undone(umpire):
+    match = umpire.match
+    umpire.observe(EdgeCrossed(1, "South"))
+    match.enter(Move("East", "shows", count=0))
+    with pytest.raises(InputError, match="open alerts"):
+        match.confirm()
+    answer(umpire, "caught")
+    match.confirm()
+    assert (match.now.phase, match.now.game.winner, match.judged()["fouls"]) == ("over", "East", [])
+    match.undo()
+    assert (match.now.phase, match.now.game.hands["East"]) == ("playing", 8)
+
+
+def test_a_caught_winner_loses_the_win(umpire):
+    umpire.observe(EdgeCrossed(1, "East"))
+    umpire.match.enter(Move("East", "shows", count=0))
+    answer(umpire, "caught")
+    assert (umpire.match.now.phase, moves(umpire)) == ("playing", ["caught East"])
+
+
+def test_an_alert_is_answered_once(umpire):
+    umpire.observe(EdgeCrossed(1, "East"))
+    (alert,) = umpire.match.now.alerts
+    umpire.match.answer(alert.id, "innocent")
+    with pytest.raises(InputError, match="answered already"):
+        umpire.match.answer(alert.id, "caught")
+
+
+def test_the_game_is_a_replay_of_its_log(tmp_path):
+    umpire = Umpire(started_match(Log(tmp_path / "games.sqlite")))
+    umpire.observe(laid(1, "East", "1", picture=b"jpeg"))
+    umpire.observe(EdgeCrossed(2, "South"))
+    again = Match(Log(tmp_path / "games.sqlite"), umpire.match.number)
+    assert (again.judged(), again.now.alerts) == (umpire.match.judged(), umpire.match.now.alerts)
+    assert again.judged() == read_game(again.text()).judge()
+    assert again.log.picture(again.now.alerts[0].picture) == b"jpeg"
+
+
+def test_a_newer_or_damaged_log_is_refused_and_left_alone(tmp_path):
+    newer, damaged = tmp_path / "newer.sqlite", tmp_path / "damaged.sqlite"
+    sqlite3.connect(newer).execute("PRAGMA user_version = 2").connection.close()
+    damaged.write_text("not a database" * 100)
+    for path, cause in ((newer, "newer Mothguard"), (damaged, "not a database")):
+        before = path.read_bytes()
+        with pytest.raises(InputError, match=cause):
+            Log(path)
+        assert path.read_bytes() == before

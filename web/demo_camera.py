@@ -1,0 +1,69 @@
+"""The demo's camera: a game rendered in a process of its own, from which only pixels and times come back."""
+
+import multiprocessing
+import signal
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+import cv2
+
+from models.synthetic.acted_game import ActedGame
+from referee.match import Match
+from vision.source import LOOKS_A_SECOND, Frame, paced
+
+SEED = 2
+
+
+class DemoCamera:
+    def __init__(self) -> None:
+        self.trouble: str | None = None
+        self._stopped = threading.Event()
+        self._page: tuple[int, bool, tuple[str, str] | None] = (0, True, None)
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_render, args=(theirs,), daemon=True)
+        self._process.start()
+        theirs.close()
+
+    def show(self, match: Match) -> None:
+        """The drawn players read the page as real ones would: they wait for Start, and do their chores."""
+        chore = match.now.chore
+        self._page = match.number, match.now.phase != "playing", (chore.kind, chore.player) if chore else None
+
+    def frames(self) -> Iterator[Frame]:
+        return paced(self._receive(), self._stopped)
+
+    def _receive(self) -> Iterator[Frame]:
+        try:
+            while True:
+                self._pipe.send(self._page)
+                yield self._pipe.recv()
+        except (EOFError, OSError):
+            self.trouble = "The demo's table has stopped."
+
+    def close(self) -> None:
+        self._stopped.set()
+        self._process.terminate()
+
+
+def _render(pipe: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    cv2.setNumThreads(1)
+    dealt = obeyed = None
+    t, games = 0.0, 0
+    try:
+        while True:
+            number, paused, chore = pipe.recv()
+            if number != dealt:
+                game = ActedGame(SEED + games)
+                frames, dealt, games = game.frames(), number, games + 1
+                frame = next(frames)
+            game.paused = paused
+            if chore and chore != obeyed:
+                game.orders.append(chore)
+            obeyed = chore
+            pipe.send(Frame(t, frame.picture))
+            frame, t = next(frames, frame), t + 1 / LOOKS_A_SECOND
+    except (EOFError, OSError):
+        return
