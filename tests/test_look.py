@@ -7,14 +7,16 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from models import WEIGHTS
+from models import DECKS, WEIGHTS
 from models.synthetic import designs, furniture, hands
 from models.synthetic.canvas import Canvas, rectangle
 from models.synthetic.room import card_sprites
+from referee.deck import read_deck
 from tests.helpers import mothguard
 from vision.detector import Detector
 from vision.faces import FaceReader
 from vision.geometry import quad_overlap
+from vision.looks import cut_out_looks
 from vision.photo import look_at
 
 SPRITES = card_sprites()
@@ -84,3 +86,14 @@ def test_look_reads_photos_as_phones_save_them_and_goes_on_past_a_bad_file(tmp_p
     ]
     assert [[card["face"] for card in cards] for cards in left_to_right] == [["6", "9", "back"]] * 2
     assert sorted(path.name for path in (tmp_path / "seen").iterdir()) == ["alpha-seen.jpg", "café-seen.jpg"]
+
+
+def test_a_decks_scans_are_taken_whole_and_its_photos_are_cut_out(detector, tmp_path):
+    deck = read_deck(DECKS / "moths")
+    cv2.imwrite(str(tmp_path / "photo.jpg"), table_with([SPRITES["7"]])[0][:380, :420])
+    deck.pictures["7"].append(tmp_path / "photo.jpg")
+    for name, look in cut_out_looks(deck, detector):
+        small, true = (
+            cv2.resize(it, (20, 28), interpolation=cv2.INTER_AREA) for it in (look, SPRITES[name][..., :3])
+        )
+        assert min(cv2.absdiff(np.rot90(small, turn).copy(), true).mean() for turn in (0, 2)) < 12

@@ -1,6 +1,7 @@
 """Observations and taps become moves, alerts and a log. East starts, on a 3."""
 
 import sqlite3
+from pathlib import Path
 
 import pytest
 
@@ -194,3 +195,17 @@ def test_a_newer_or_damaged_log_is_refused_and_left_alone(tmp_path):
         with pytest.raises(InputError, match=cause):
             Log(path)
         assert path.read_bytes() == before
+
+
+def test_a_log_of_version_1_opens_whole(tmp_path):
+    stored = (Path(__file__).parent / "stored" / "games-1.sql").read_text()
+    sqlite3.connect(tmp_path / "games.sqlite").executescript(stored).connection.close()
+    match = Match(Log(tmp_path / "games.sqlite"), 1)
+    assert moves(Umpire(match)) == [
+        "East plays 9",
+        "South draws",
+        "North draws",
+        "caught South",
+        "East shows 0",
+    ]
+    assert (match.now.phase, match.now.game.winner, match.now.alerts) == ("over", "East", [])

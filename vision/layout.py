@@ -24,7 +24,7 @@ class Layout:
         if abs(size[0] / size[1] * self.size[1] / self.size[0] - 1) > 0.02:
             raise InputError(
                 f"The picture is {size[0]}x{size[1]}, but the table was set up on "
-                f"{self.size[0]}x{self.size[1]}, which is another shape. Set the table up again with this camera."
+                f"{self.size[0]}x{self.size[1]}, which is another shape. Set the table up again."
             )
         scale = size[0] / self.size[0]
         seats = {name: point * scale for name, point in self.seats.items()}

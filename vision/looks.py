@@ -9,6 +9,7 @@ from referee.errors import InputError
 from vision.detector import Detector
 from vision.edges import snap
 from vision.geometry import Picture, box_corners, quad_area, short_side_first, straighten
+from vision.photo import look_at
 from vision.pictures import read_picture, shrunk
 
 SIZE = (252, 352)
@@ -24,18 +25,15 @@ def _cut_out(path: Path, detector: Detector) -> Picture:
     height, width = picture.shape[:2]
     whole = short_side_first(box_corners((0, 0, width, height)))
     shape = min(height, width) / max(height, width)
-    if 0.6 < shape < 0.74 and _has_paper_rim(picture):
+    card_shaped = 0.6 < shape < 0.74
+    if card_shaped and _has_paper_rim(picture):
         return straighten(picture, whole, SIZE)
-    for side in (224, 352, 640):
-        cards = [
-            card for card in detector.find(picture, side / max(height, width)).cards if card.score > 0.35
-        ]
-        if cards:
-            corners = max(cards, key=lambda card: card.score**2 * quad_area(card.corners)).corners
-            if quad_area(corners) > 0.75 * height * width:
-                return straighten(picture, whole, SIZE)
-            return straighten(picture, snap(picture, snap(picture, corners)), SIZE)
-    if 0.55 < shape < 0.8 and np.ptp(picture, axis=(0, 1)).max() > 20:
+    # A scan with no rim can hold a drawing that looks a little like a card.
+    cards = look_at(detector, picture, sure_card=0.7 if card_shaped else 0.3, enough=0.75).cards
+    corners = max(cards, key=lambda card: card.score**4 * quad_area(card.corners)).corners if cards else whole
+    if quad_area(corners) < 0.75 * height * width:
+        return straighten(picture, snap(picture, snap(picture, corners)), SIZE)
+    if cards or card_shaped:
         return straighten(picture, whole, SIZE)
     raise InputError(f"I find no card in {path}. Use a scan, or a sharp photo of one whole card on a table.")
 
@@ -43,6 +41,6 @@ def _cut_out(path: Path, detector: Detector) -> Picture:
 def _has_paper_rim(picture: Picture) -> bool:
     """A scan has a light rim with print right inside it; a white table has no such print."""
     small = straighten(picture, box_corners((0, 0, *picture.shape[1::-1])), (50, 50)).min(axis=2)
-    rim = np.concatenate([small[1, 5:-5], small[-2, 5:-5], small[5:-5, 1], small[5:-5, -2]])
+    rim = np.concatenate([small[0, 5:-5], small[-1, 5:-5], small[5:-5, 0], small[5:-5, -1]])
     printed = np.argwhere(small[2:-2, 2:-2] < np.median(rim) - 40)
     return bool(np.quantile(rim, 0.1) > 200 and len(printed) and np.ptp(printed, axis=0).min() > 37)

@@ -10,8 +10,13 @@ LOOKS = ((160, 0.38, 2.0), (352, 0.09, 0.55), (640, 0.0, 0.125))
 
 
 def look_at(
-    detector: Detector, picture: Picture, sure_card: float = SURE_CARD, sure_hand: float = SURE_HAND
+    detector: Detector,
+    picture: Picture,
+    sure_card: float = SURE_CARD,
+    sure_hand: float = SURE_HAND,
+    enough: float = 2,
 ) -> Sight:
+    """A card that scores `enough` ends the search, for a caller who wants only one."""
     longest = max(picture.shape[:2])
 
     def size(box: Box) -> float:
@@ -26,4 +31,6 @@ def look_at(
         sure.hands += [
             hand for hand in seen.hands if hand.score >= sure_hand and least <= size(hand.box) < most
         ]
+        if any(card.score >= enough for card in sure.cards):
+            break
     return distinct(sure)

@@ -23,6 +23,7 @@ from vision.source import Frame, Source
 from web.table_file import Table
 
 PREVIEW_WIDTH = 960
+FAULT_SHOWS_FOR = 10.0
 
 
 class Station:
@@ -126,18 +127,20 @@ class Station:
         self._thread.start()
 
     def _watch(self, source: Source) -> None:
+        failed_at = 0.0
         for frame in source.frames():
             before = self.trouble
             self._clock = frame.t - time.monotonic()
             try:
                 self._see(frame)
-                self._fault = None
+                if frame.t > failed_at + FAULT_SHOWS_FOR:
+                    self._fault = None
             except InputError as error:
-                self._fault = str(error)
+                self._fault, failed_at = str(error), frame.t
             except Exception:
                 if self._fault is None:
                     logging.getLogger(__name__).exception("Vision failed on a frame")
-                self._fault = "Something went wrong while looking at the table."
+                self._fault, failed_at = "Something went wrong while looking at the table.", frame.t
             self.frame = frame
             if self.trouble != before:
                 with self.changing():

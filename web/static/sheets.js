@@ -41,6 +41,10 @@ export function pickMove(state, title, player, chosen, extras = []) {
     choices(
       does("Draws", "draws"),
       does("Passes", "passes"),
+      button("Shows their cards", () => {
+        const most = state.hands[player] + state.vanished[player];
+        countCards(player, most, (cards) => chosen({ player, verb: "shows", count: cards }));
+      }),
       player !== state.guard && [does("Is caught", "caught"), does("Is wrongly accused", "cleared")],
       does("Leaves the game", "leaves"),
     ),
