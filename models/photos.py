@@ -17,6 +17,7 @@ from vision.geometry import (
     box_around,
     box_overlap,
     quad_area,
+    shared_area,
     short_side_first,
     straighten,
 )
@@ -93,6 +94,25 @@ def cut_cards(photos: list[Photo]) -> list[Picture]:
     return [
         rounded(cv2.transform(face, np.diag(232 / np.quantile(face, 0.8, axis=(0, 1)))), 7) for face in faces
     ]
+
+
+def busyness(picture: Picture) -> float:
+    """High for clutter, and low for a bare surface however grainy."""
+    small = cv2.resize(picture, (12, 12), interpolation=cv2.INTER_AREA).astype(np.float32)
+    return float(np.quantile(np.abs(small - cv2.medianBlur(small, 5)), 0.8))
+
+
+def cut_scraps(photos: list[Photo], rng: np.random.Generator) -> list[Picture]:
+    """The busiest pieces of the photos that show neither a card nor a hand."""
+    scraps = []
+    for photo in photos:
+        height, width = photo.picture.shape[:2]
+        for _ in range({"cards": 14, "hands-close": 1}.get(photo.source, 0)):
+            side = int(min(height, width) * rng.uniform(0.3, 0.5))
+            x, y = int(rng.integers(width - side)), int(rng.integers(height - side))
+            if not any(shared_area(box, (x, y, x + side, y + side)) for box in photo.boxes):
+                scraps.append(photo.picture[y : y + side, x : x + side])
+    return sorted(scraps, key=busyness)[len(scraps) // 2 :]
 
 
 def cut_hands(photos: list[Photo], train: Path) -> list[Picture]:

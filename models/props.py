@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from models.photos import SETS, Photo, cut_cards, cut_hands, find_corners
+from models.photos import SETS, Photo, busyness, cut_cards, cut_hands, cut_scraps, find_corners
 from models.synthetic import designs, hands
 from models.synthetic.room import card_sprites
 from models.synthetic.scenes import Props
@@ -19,8 +19,13 @@ def gather_props(photos: list[Photo], train: Path, seed: int) -> Props:
             photo.corners = find_corners(photo)
     ours = card_sprites()
     back = ours.pop("back")
+    sets = {source: [photo for photo in photos if photo.source == source] for source in SETS}
+    # A card among books and letters teaches more than one on a bare carpet.
+    sets["cards"] += (
+        3 * sorted(sets["cards"], key=lambda photo: busyness(photo.picture))[len(sets["cards"]) // 2 :]
+    )
     return Props(
-        photos={source: [photo for photo in photos if photo.source == source] for source in SETS},
+        photos=sets,
         invented=[designs.invent(rng) for _ in range(DESIGNS)],
         ours=designs.Design(list(ours.values()), back, 63 / 88),
         real_faces=cut_cards(photos),
@@ -28,4 +33,5 @@ def gather_props(photos: list[Photo], train: Path, seed: int) -> Props:
             hands.draw_hand(rng, hands.skin_tone(rng, rng.random()), rng.random()) for _ in range(150)
         ],
         real_hands=cut_hands(photos, train),
+        scraps=cut_scraps(photos, rng),
     )

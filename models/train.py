@@ -19,7 +19,7 @@ from models.props import gather_props
 from models.synthetic.scenes import Props, compose
 from referee.errors import InputError
 
-BATCH, STEPS, LEG = 16, 3200, 50
+BATCH, STEPS, LEG = 16, 3800, 50
 
 
 def batch_at(step: int, props: Props) -> Batch:

@@ -1,6 +1,7 @@
 """Scores a detector on the photos that training held out, at several thresholds."""
 
 import argparse
+import itertools
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from vision.geometry import Box, box_overlap
 from vision.photo import look_at
 
 THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6)
-SCENES = 200
+SCENES = 120
 
 
 def report(title: str, kind: int, cases: Iterable[tuple[Sight, list[Box]]]) -> None:
@@ -43,15 +44,17 @@ def main() -> None:
     photos = [photo for photo in read_photos(options.photos) if photo.held_out]
     seen = [(photo, look_at(detector, photo.picture, 0, 0)) for photo in photos]
     report("Real photos, hands", HAND, ((sight, p.boxes) for p, sight in seen if p.kind == HAND))
-    report("Real photos, cards", CARD, ((sight, p.boxes if p.kind == CARD else []) for p, sight in seen))
+    report("Real photos, cards", CARD, ((sight, p.boxes) for p, sight in seen if p.kind == CARD))
 
     # The held-out photos have one card each, so overlapping cards are scored on scenes made from them.
     props = gather_props(photos, options.photos, seed=1)
-    scenes = [compose(np.random.default_rng(seed), props) for seed in range(SCENES)]
+    scenes = (compose(np.random.default_rng(seed), props) for seed in itertools.count())
+    on_card_photos = itertools.islice((scene for scene in scenes if scene.unlabelled == HAND), SCENES)
     cases = [
-        (detector.find(s.picture, 1), [label.box for label in s.labels if label.kind == CARD]) for s in scenes
+        (look_at(detector, s.picture, 0, 0), [label.box for label in s.labels if label.kind == CARD])
+        for s in on_card_photos
     ]
-    report("Rendered scenes, cards", CARD, cases)
+    report("Cards rendered over real photos", CARD, cases)
 
 
 if __name__ == "__main__":

@@ -104,7 +104,8 @@ class Match:
             self._write("verdict", answers=alert.id, verdict=verdict)
 
     def _take_back(self, step: Step) -> None:
-        player, more = step.move.player, {}
+        player = step.move.player
+        more: dict[str, Any] = {}
         if step.move.verb in ("plays", "draws"):
             what = (
                 f"take the {step.move.card} back" if step.move.card else "put that card back on the draw pile"

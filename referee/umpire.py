@@ -37,7 +37,7 @@ class Umpire:
     def starter(self) -> str:
         """The card that the camera sees on the discard pile."""
         face = self.top.face if self.top else None
-        return face if face in self.match.now.game.counts else UNREAD
+        return face if face and face in self.match.now.game.counts else UNREAD
 
     def tap(self, move: Move, t: float) -> None:
         if seen := self._pair(move, t, tapped=True):

@@ -128,7 +128,7 @@ class FaceReader:
     def _siding(self, fit: _Fit, rival: _Fit) -> float:
         """From 1 to -1: how the card takes sides where one look is dark and the other light.
 
-        Glare and shadow weaken a shape but do not invert it, so this tells a 3 from an 8 when likeness cannot.
+        Glare and shadow weaken a shape but do not invert it, so this is surer than likeness.
         """
         ours = self._shapes[fit.look][_INSIDE]
         theirs = cv2.warpPerspective(
@@ -141,7 +141,7 @@ class FaceReader:
 
 
 def _squared_up(cards: list[Picture]) -> list[Picture]:
-    """Each photo is cut a little differently. Cards that share a layout are aligned with the most typical one."""
+    """Each photo is cut a little differently: cards of one layout are aligned with the most typical."""
     patterns = np.array([_unit(_rough(card)) for card in cards])
     typical = _shapes(cards[int((patterns @ patterns.sum(axis=0)).argmax())])
     shift = np.array([[1, 0, MARGIN], [0, 1, MARGIN], [0, 0, 1]], np.float32)

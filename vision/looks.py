@@ -9,7 +9,7 @@ from referee.errors import InputError
 from vision.detector import Detector
 from vision.edges import snap
 from vision.geometry import Picture, box_corners, quad_area, short_side_first, straighten
-from vision.photo import look_at
+from vision.photo import glances
 from vision.pictures import read_picture, shrunk
 
 SIZE = (252, 352)
@@ -29,7 +29,11 @@ def _cut_out(path: Path, detector: Detector) -> Picture:
     if card_shaped and _has_paper_rim(picture):
         return straighten(picture, whole, SIZE)
     # A scan with no rim can hold a drawing that looks a little like a card.
-    cards = look_at(detector, picture, sure_card=0.7 if card_shaped else 0.3, enough=0.75).cards
+    cards = []
+    for sight in glances(detector, picture):
+        cards += [card for card in sight.cards if card.score >= (0.7 if card_shaped else 0.3)]
+        if any(card.score > 0.75 for card in cards):
+            break
     corners = max(cards, key=lambda card: card.score**4 * quad_area(card.corners)).corners if cards else whole
     if quad_area(corners) < 0.75 * height * width:
         return straighten(picture, snap(picture, snap(picture, corners)), SIZE)
@@ -40,7 +44,7 @@ def _cut_out(path: Path, detector: Detector) -> Picture:
 
 def _has_paper_rim(picture: Picture) -> bool:
     """A scan has a light rim with print right inside it; a white table has no such print."""
-    small = straighten(picture, box_corners((0, 0, *picture.shape[1::-1])), (50, 50)).min(axis=2)
+    small = straighten(picture, box_corners((0, 0, picture.shape[1], picture.shape[0])), (50, 50)).min(axis=2)
     rim = np.concatenate([small[0, 5:-5], small[-1, 5:-5], small[5:-5, 0], small[5:-5, -1]])
     printed = np.argwhere(small[2:-2, 2:-2] < np.median(rim) - 40)
     return bool(np.quantile(rim, 0.1) > 200 and len(printed) and np.ptp(printed, axis=0).min() > 37)

@@ -1,36 +1,63 @@
-"""Looks at a single photo, where nothing says how large a card is."""
+"""Looks at a single photo, where nothing says how large a card is: at several sizes, which then vote."""
 
-from vision.detector import Detector, Sight, distinct
-from vision.geometry import Box, Picture
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TypeVar
 
-SURE_CARD, SURE_HAND = 0.5, 0.45
+import numpy as np
+
+from vision.detector import Card, Detector, Hand, Sight, distinct
+from vision.geometry import Box, Picture, box_overlap
+
+SURE_CARD, SURE_HAND = 0.45, 0.3
 """Chosen on the validation split: see models/README.md."""
-LOOKS = ((160, 0.38, 2.0), (352, 0.09, 0.55), (640, 0.0, 0.125))
-"""The photo's longest side in pixels, and the sizes that look is trusted with, as shares of that side."""
+SIDES = (160, 256, 352, 480, 640)
+"""The photo's longest side in each look, in pixels."""
+SMALLEST, LARGEST = 44, 150
+"""A look votes on things of these sizes in its own pixels, which is what the model knows best."""
+
+Found = TypeVar("Found", Card, Hand)
+
+
+def glances(detector: Detector, picture: Picture) -> Iterator[Sight]:
+    """One sight for each of `SIDES`, the cheapest first."""
+    return (detector.find(picture, side / max(picture.shape[:2])) for side in SIDES)
 
 
 def look_at(
-    detector: Detector,
-    picture: Picture,
-    sure_card: float = SURE_CARD,
-    sure_hand: float = SURE_HAND,
-    enough: float = 2,
+    detector: Detector, picture: Picture, sure_card: float = SURE_CARD, sure_hand: float = SURE_HAND
 ) -> Sight:
-    """A card that scores `enough` ends the search, for a caller who wants only one."""
-    longest = max(picture.shape[:2])
+    sights, longest = list(glances(detector, picture)), max(picture.shape[:2])
+    cards = _voted([sight.cards for sight in sights], longest)
+    hands = _voted([sight.hands for sight in sights], longest)
+    return distinct(
+        Sight([c for c in cards if c.score >= sure_card], [h for h in hands if h.score >= sure_hand])
+    )
 
-    def size(box: Box) -> float:
-        return float(max(box[2] - box[0], box[3] - box[1]) / longest)
 
-    sure = Sight()
-    for side, least, most in LOOKS:
-        seen = detector.find(picture, side / longest)
-        sure.cards += [
-            card for card in seen.cards if card.score >= sure_card and least <= size(card.box) < most
-        ]
-        sure.hands += [
-            hand for hand in seen.hands if hand.score >= sure_hand and least <= size(hand.box) < most
-        ]
-        if any(card.score >= enough for card in sure.cards):
-            break
-    return distinct(sure)
+def _voters(box: Box, longest: int) -> list[int]:
+    pixels = np.array(SIDES) * max(box[2] - box[0], box[3] - box[1]) / longest
+    fitting = [index for index, size in enumerate(pixels) if SMALLEST <= size <= LARGEST]
+    return (
+        fitting if len(fitting) > 1 else [0, 1] if pixels[1] > LARGEST else [len(SIDES) - 2, len(SIDES) - 1]
+    )
+
+
+def _voted(looks: list[list[Found]], longest: int) -> list[Found]:
+    """Each thing with its mean score over the looks that could have seen it."""
+    left = [(index, found) for index, look in enumerate(looks) for found in look]
+    left = [(index, found) for index, found in left if index in _voters(found.box, longest)]
+    left.sort(key=lambda pair: -pair[1].score)
+    voted = []
+    while left:
+        best: Found = left[0][1]
+        votes: dict[int, Found] = {left[0][0]: best}
+        for index, found in sorted(left[1:], key=lambda pair: -box_overlap(pair[1].box, best.box)):
+            if box_overlap(found.box, best.box) > 0.55:
+                votes.setdefault(index, found)
+        left = [(index, found) for index, found in left if votes.get(index) is not found]
+        scores = [found.score for found in votes.values()]
+        box = np.average([found.box for found in votes.values()], axis=0, weights=scores)
+        score = sum(scores) / len({*votes, *_voters(best.box, longest)})
+        voted.append(replace(best, box=tuple(box.tolist()), score=score))
+    return voted

@@ -79,7 +79,7 @@ def _webcam_backend() -> int:
 def _ffmpeg(address: str, live: bool) -> cv2.VideoCapture:
     # FFmpeg's own complaints are noise to a user, and can hold a stream's password.
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # type: ignore[attr-defined]
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     # By default it studies a stream for five seconds, in which a move can be made.
     os.environ["OPENCV_FFMPEG_CAPTURE_OPTIONS"] = "rtsp_transport;tcp|analyzeduration;300000" if live else ""
     limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, TIMEOUT_MS]
@@ -145,7 +145,7 @@ class Live:
     def _connect(self) -> cv2.VideoCapture:
         if isinstance(self._address, str):
             return _ffmpeg(self._address, live=True)
-        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # type: ignore[attr-defined]
+        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         capture = cv2.VideoCapture(self._address, _webcam_backend())
         # MJPG has to come before the size, or USB has no room for 1080p.
         capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))

@@ -43,6 +43,22 @@ def any_surface(rng: Generator, size: Size) -> Picture:
     return surface
 
 
+def leaflet(rng: Generator, scrap: Picture) -> Picture:
+    """A sprite of a postcard, a flyer or a business card: square corners, a photo, and lines of text."""
+    width = int(rng.integers(90, 150))
+    height = int(width * pick(rng, [0.55, 0.68, 0.75, 0.85, 1.0]))
+    sheet = paint.flat((width, height), pick(rng, [paint.paper_colour(rng), paint.any_colour(rng)]))
+    rim = pick(rng, [0, 0, 0, 4, 8])
+    photo = sheet[rim : height - rim, rim : pick(rng, [width - rim, width - rim, width // 2, width // 3])]
+    photo[:] = cv2.resize(scrap, photo.shape[1::-1])
+    ink, high = pick(rng, [(20, 20, 20), (240, 240, 240), paint.bold_colour(rng)]), rng.uniform(5, 13)
+    for line in range(1, int(rng.integers(1, 6))):
+        paint.lettering(
+            sheet, paint.gibberish(rng, int(80 / high)), (width * 0.62, line * high * 1.5), high, ink
+        )
+    return paint.rounded(sheet, 1)
+
+
 def clutter(rng: Generator) -> Picture:
     """A sprite of a mug, coaster, phone, remote, letter, napkin, pen, book, board or toy."""
     kind = int(rng.integers(10))
@@ -87,7 +103,7 @@ def clutter(rng: Generator) -> Picture:
             )
         return paint.rounded(book, 1)
     if kind == 8:
-        squares = np.indices(rng.integers(4, 11, 2)).sum(axis=0) % 2
+        squares = np.indices(rng.integers(4, 11, 2).tolist()).sum(axis=0) % 2
         board = np.array([colour, paint.any_colour(rng)], np.uint8)[squares].repeat(20, 0).repeat(20, 1)
         paint.doodle(rng, board, [paint.paper_colour(rng), paint.any_colour(rng)], int(rng.integers(8)))
         return paint.rounded(board, 1)

@@ -64,9 +64,8 @@ class Player:
 
     def at(self, right: float, ahead: float) -> Points:
         """A point measured from this player's seat."""
-        return (
-            LAYOUT.seats[self.name] + heading(self.facing + np.pi / 2) * right + heading(self.facing) * ahead
-        )
+        step = heading(self.facing + np.pi / 2) * right + heading(self.facing) * ahead
+        return np.asarray(LAYOUT.seats[self.name] + step)
 
     @property
     def rest(self) -> Points:

@@ -18,7 +18,7 @@ from vision.pictures import scaled
 SIDE = 256
 LEAST_IN_SIGHT = 0.2
 """A card or hand that shows less of itself gets no label."""
-BACKDROPS = {"drawn": 0.38, "hands-at-tables": 0.27, "hands-close": 0.15, "cards": 0.15, "no-cards": 0.05}
+BACKDROPS = {"drawn": 0.33, "hands-at-tables": 0.23, "hands-close": 0.14, "cards": 0.25, "no-cards": 0.05}
 
 
 @dataclass
@@ -31,6 +31,8 @@ class Props:
     real_faces: list[Picture]
     drawn_hands: list[Picture]
     real_hands: list[Picture]
+    scraps: list[Picture]
+    """Pieces of real photos with nothing labelled in them."""
 
 
 @dataclass
@@ -132,14 +134,14 @@ class _Stage:
     def _lay_table(self, crowd: float, small: bool) -> None:
         rng = self.rng
         choice = rng.random()
-        if choice < (0.12 if small else 0.45) and self.props.real_faces:
+        if choice < (0.15 if small else 0.6) and self.props.real_faces:
             self.design = Design(self.props.real_faces, self.design.back, 0.715)
         elif choice > 0.92:
             self.design = self.props.ours
         if rng.random() < 0.5:
             self._tilt()
         room = crowd * min(4.0, 150 / self.card_height)
-        for _ in range(rng.poisson(1.4 * crowd)):
+        for _ in range(rng.poisson(1.7 * crowd)):
             self._clutter()
         for _ in range(max(1, rng.poisson(room))):
             pick(rng, [self._single, self._pile, self._pile, self._row])(rng.uniform(25, SIDE - 25, 2))
@@ -163,7 +165,8 @@ class _Stage:
 
     def _clutter(self) -> None:
         rng = self.rng
-        thing = furniture.clutter(rng)
+        printed = self.props.scraps and rng.random() < 0.35
+        thing = furniture.leaflet(rng, pick(rng, self.props.scraps)) if printed else furniture.clutter(rng)
         height, width = np.array(thing.shape[:2]) * self.card_height / 88 * rng.uniform(0.8, 1.6)
         quad = rectangle(rng.uniform(0, SIDE, 2), width, height, rng.uniform(0, 7))
         self.canvas.lay(thing, quad, lift=rng.uniform(1, 4))

@@ -36,7 +36,7 @@ export function showSetup(latest, leave) {
   const house = houseInputs(latest());
   const places = placesOf(table);
   const [prompt, pins] = [el("h2", { id: "prompt" }), el("div")];
-  const save = button("Save and deal", finish, "primary big");
+  const save = button(table ? "Save" : "Save and deal", finish, "primary big");
 
   const players = () => names.map((input) => input.value.trim().replace(/\s+/g, " ")).filter(Boolean);
   const wanted = () => [...FIXED_PLACES, ...players()];
