@@ -57,7 +57,8 @@ class Track:
         if len(self.glimpses) < 2:
             return np.zeros(2)
         before, last = self.glimpses[-2], self.glimpses[-1]
-        return np.asarray(last.centre - before.centre) / max(last.t - before.t, 0.05)
+        velocity: Points = (last.centre - before.centre) / max(last.t - before.t, 0.05)
+        return velocity
 
     def gap_to(self, point: Points) -> float:
         """Pixels from the hand's box to `point`."""

@@ -65,7 +65,8 @@ class Player:
     def at(self, right: float, ahead: float) -> Points:
         """A point measured from this player's seat."""
         step = heading(self.facing + np.pi / 2) * right + heading(self.facing) * ahead
-        return np.asarray(LAYOUT.seats[self.name] + step)
+        point: Points = LAYOUT.seats[self.name] + step
+        return point
 
     @property
     def rest(self) -> Points:
