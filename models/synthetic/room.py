@@ -84,7 +84,7 @@ class Player:
     @property
     def grip(self) -> Points:
         """The middle of a card in the free hand."""
-        return self.hand + heading(self.angle) * 52
+        return np.asarray(self.hand + heading(self.angle) * 52)
 
     def hand_for(self, grip: Points) -> Points:
         """Where the hand has to be to hold a card at `grip`."""
