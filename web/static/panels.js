@@ -55,7 +55,7 @@ function answers(state, alert) {
 export function showAlert(state) {
   const [alert, ...waiting] = state.alerts;
   const panel = Object.assign(byId("alert"), { hidden: !alert, className: alert?.kind ?? "" });
-  panel.dataset.waiting = waiting.length ? `${waiting.length} more` : "";
+  panel.dataset.waiting = waiting.length ? `${waiting.length} more, last: ${waiting.at(-1).player}` : "";
   redraw(
     panel,
     alert ?? null,
