@@ -81,7 +81,7 @@ class _Watch:
         draws = self._reaches.update(t, tracks)
         seen: list[Observation] = []
         if change := self._pile.update(t, picture, self.scanner.motion, tracks):
-            reach = self._reaches.claim_discard()
+            reach = self._reaches.claim_discard(change.since)
             seat, brought = (reach.seat, reach.brought) if reach else (None, False)
             shot = close_up(picture, self._layout.discard, self._length)
             seen.append(PileSeen(t, change.top, seat, brought, change.same_face, picture=shot))

@@ -10,7 +10,8 @@ from vision.layout import distance
 from vision.motion import Motion, grown
 from vision.tracks import Track
 
-CARD_PIXELS = 80
+CARD_PIXELS = (80, 56, 104)
+"""A card's length in the first look and in those after it: the same look would fail the same way."""
 SPREAD = 0.95
 """How far from its place, in card lengths, the middle of a card on the pile may lie."""
 PATIENCE = 1.5
@@ -21,6 +22,8 @@ PATIENCE = 1.5
 class Change:
     top: Reading | None
     same_face: bool
+    since: float
+    """When the pile came to rest, which may be a while before it could be read."""
 
 
 class PileWatcher:
@@ -30,14 +33,14 @@ class PileWatcher:
         self._first = True
         self._stirred: float | None = 0.0
         """When the pile last moved, or None once it has been read since."""
-        self._next_look = 0.0
+        self._next_look, self._looks = 0.0, 0
 
     def _zone(self, radius: float) -> Box:
         return grown(box_around(self._place[None]), radius * self._length)
 
     def update(self, t: float, picture: Picture, motion: Motion, tracks: list[Track]) -> Change | None:
         if not self._first and motion.share(self._zone(0.6)) > 0.02:
-            self._stirred, self._next_look = t, t
+            self._stirred, self._next_look, self._looks = t, t, 0
             return None
         if self._stirred is None or t < self._next_look:
             return None
@@ -50,17 +53,17 @@ class PileWatcher:
         top = self._read(picture)
         if (top is None or top.reading.face is None) and (covered or not waited):
             # Unseen is not gone: look again.
-            self._next_look = t + (1.0 if waited else 0.5)
+            self._next_look = t + (1.0 if waited else 0.5 if self._looks >= len(CARD_PIXELS) else 0)
             return None
-        before, first = self.top, self._first
+        before, first, since = self.top, self._first, self._stirred
         self.top, self._first, self._stirred = top, False, None
         if top is None or before is None:
-            return Change(top.reading if top else None, False) if first or top is not before else None
+            return Change(top.reading if top else None, False, since) if first or top is not before else None
         same_face = top.reading.face == before.reading.face
         in_place = quad_overlap(top.corners, before.corners) > 0.88
         if in_place and same_face:
             return None
-        return Change(top.reading, same_face)
+        return Change(top.reading, same_face, since)
 
     def _read(self, picture: Picture) -> Face | None:
         """The card on top is the one that shows all of its face."""
@@ -68,7 +71,9 @@ class PileWatcher:
         def promise(card: Card) -> float:
             return card.score + card.uncovered
 
-        sight = self._detector.find(picture, CARD_PIXELS / self._length, self._zone(1.4))
+        pixels = CARD_PIXELS[self._looks % len(CARD_PIXELS)]
+        self._looks += 1
+        sight = self._detector.find(picture, pixels / self._length, self._zone(1.4))
         cards = [
             card
             for card in sight.cards

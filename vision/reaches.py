@@ -14,6 +14,7 @@ REMEMBERED = 6.0
 @dataclass(eq=False)
 class Reach:
     track: Track
+    began: float
     latest: float
     seat: str | None = None
     came_with: int = 0
@@ -21,7 +22,7 @@ class Reach:
     """Looks in which the hand carried a card, before and after it turned back."""
     furthest: float = 0
     turned_at_draw: bool = False
-    touched_discard: float | None = None
+    touched_discard: bool = False
     laid: bool = False
     over: bool = False
 
@@ -42,7 +43,7 @@ class Reaches:
         going = {reach.track: reach for reach in self._reaches if not reach.over}
         for track in tracks:
             if track.in_sight and track not in going and self._gap(track) < NEAR:
-                going[track] = Reach(track, t, came_with=int(track in self._carried_at))
+                going[track] = Reach(track, t, t, came_with=int(track in self._carried_at))
                 self._reaches.append(going[track])
             if track.grip is Grip.CARRYING:
                 self._carried_at[track] = t
@@ -64,7 +65,7 @@ class Reaches:
         reach.latest, reach.seat = t, reach.seat or track.seat
         home = layout.seats[reach.seat] if reach.seat else track.glimpses[0].centre
         if track.gap_to(layout.discard) < (TOUCHING + 0.3) * self._length:
-            reach.touched_discard = t
+            reach.touched_discard = True
         out = distance(track.centre, home) / self._length
         if out > reach.furthest + 0.05:
             reach.furthest = out
@@ -79,11 +80,10 @@ class Reaches:
             else:
                 reach.came_with += 1
 
-    def claim_discard(self) -> Reach | None:
-        """The reach that best explains a change to the discard pile. Each explains one change."""
-        touched = [
-            reach for reach in self._reaches if not reach.laid and (reach.touched_discard or reach.brought)
-        ]
+    def claim_discard(self, since: float) -> Reach | None:
+        """The reach that best explains a discard pile at rest `since` then. Each explains one change."""
+        earlier = [reach for reach in self._reaches if reach.began <= since and not reach.laid]
+        touched = [reach for reach in earlier if reach.touched_discard or reach.brought]
         best = max(touched, key=lambda r: (r.brought, not r.turned_at_draw, r.latest), default=None)
         if best:
             best.laid = True
