@@ -99,6 +99,3 @@ class Log:
 
     def picture(self, entry: int) -> bytes | None:
         return next((row[0] for row in self._rows("SELECT picture FROM entries WHERE id = ?", entry)), None)
-
-    def close(self) -> None:
-        self._db.close()

@@ -132,6 +132,10 @@ class Match:
             more["chore"] = asdict(Chore("pick-up", player, says, tuple(game.discard)))
         self._write("move", move=asdict(Move(player, "caught")), by="tap", **more)
 
+    def postpone(self, step: Step) -> None:
+        """Makes an earlier move the latest."""
+        self._write("move", move=asdict(step.move), by=step.by, instead_of=step.id)
+
     def finish_chore(self) -> None:
         if self.now.chore:
             self._write("done")

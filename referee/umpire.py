@@ -14,6 +14,7 @@ Event = dict[str, Any]
 SEEN_AFTER_TAP, TAPPED_AFTER_SEEN = 8.0, 4.0
 """Seconds within which a tap and a sight are the same move."""
 CHORE_LAPSES = 45.0
+PICKED_UP_WITHIN = 15.0
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Umpire:
         self._dealt = dealt
         self._unpaired: list[_Unpaired] = []
         self._chore_since: float | None = None
+        self._played_on_at: float | None = None
+        """When a card was played on a pile that a caught player still had to pick up."""
 
     @property
     def starter(self) -> str:
@@ -108,7 +111,12 @@ class Umpire:
                 return []
             if face is None or (face in chore.cards and not seen.brought):
                 return []
-        if top is None or top.face == BACK:
+            if chore.kind == "pick-up":
+                self._played_on_at = seen.t
+        if top is None:
+            self._pile_gone(seen.t)
+            return []
+        if top.face == BACK:
             return []
         if top.face and game.top == UNREAD and seen.seat is None:
             self._name_top(top.face)
@@ -119,6 +127,13 @@ class Umpire:
         card = top.face or next((card for card in top.maybe if card in game.playable(player)), UNREAD)
         sure = top.face is not None and seen.seat is not None and (seen.brought or not seen.same_face)
         return self._move(Move(player, "plays", card), seen, guessed=not sure)
+
+    def _pile_gone(self, t: float) -> None:
+        """A caught player takes the pile as it is by then, with any card played after the verdict."""
+        played_on_at, self._played_on_at = self._played_on_at, None
+        catches = [step for step in self.match.now.steps if step.move.verb == "caught"]
+        if catches and played_on_at is not None and t - played_on_at < PICKED_UP_WITHIN:
+            self.match.postpone(catches[-1])
 
     def _is_play(self, seen: PileSeen, face: str | None) -> bool:
         game = self.match.now.game

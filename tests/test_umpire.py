@@ -127,6 +127,13 @@ def test_a_chore_that_is_never_seen_done_does_not_block_the_game(umpire):
     assert [umpire.tick(t) for t in (2, 30, 60)] == [False, False, True]
 
 
+def test_a_card_played_between_the_catch_and_the_pick_up_goes_with_the_pile(umpire):
+    umpire.match.enter(Move("South", "caught"))
+    for seen in (laid(1, "East", "9"), PileSeen(5, None), laid(7, "South", "1"), PileSeen(9, None)):
+        umpire.observe(seen)
+    assert (moves(umpire), umpire.match.now.alerts) == (["East plays 9", "caught South", "South plays 1"], [])
+
+
 def test_undoing_a_catch_opens_its_alert_again(umpire):
     umpire.observe(EdgeCrossed(2, "South"))
     answer(umpire, "caught")
