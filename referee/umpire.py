@@ -142,13 +142,11 @@ class Umpire:
         if seen.brought:
             return True
         # No card was seen to come, so the pile may just have been pushed, squared up or reshuffled.
+        expected = seen.seat == game.turn and game.draw > 0
         if seen.same_face:
-            return face is not None and seen.seat == game.turn and game.draw > 0
-        if face is None:
-            return seen.seat == game.turn and game.draw > 0
-        return face not in game.discard[-2 if game.draw else 0 :] or (
-            seen.seat == game.turn and game.draw > 0
-        )
+            return face is not None and expected
+        could_be_uncovered = game.discard[-2:] if game.draw else game.discard
+        return expected or (face is not None and face not in could_be_uncovered)
 
     def _name_top(self, face: str) -> None:
         plays = [step for step in self.match.now.steps if step.move.verb == "plays"]

@@ -6,13 +6,15 @@ from pathlib import Path
 
 from PIL import Image
 
+from models import DECKS
 from models.synthetic import bugs, card_grounds, motifs, pictograms
 from models.synthetic.numerals import numeral
 from models.synthetic.pen import CREAM, GOLD, INK, WHITE, Pen, Points, arc, burst
+from referee.moths import Moths
 
 SIZE = (504, 704)
-SHIPPED = Path(__file__).parents[1] / "decks" / "moths"
-COUNTS = {**{str(n): 4 for n in range(1, 11)}, "cockroach": 4, "spider": 4, "ant": 4, "moth": 8}
+SHIPPED = DECKS / "moths"
+COUNTS = Moths.own_deck
 
 _SUPERSAMPLE = 3
 # The corners of the picture inside the white border, from the centre of the card.
