@@ -1,0 +1,1 @@
+"""The printable MBOGO deck. Run this package to rewrite the shipped pictures."""
