@@ -3,7 +3,7 @@
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, ClassVar
 
 from referee.errors import InputError
@@ -34,6 +34,11 @@ class Move:
     verb: str
     card: str | None = None
     count: int | None = None
+    owner: str | None = None
+    """Whose cards on the table it touches."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if key != "owner" or value is not None}
 
 
 @dataclass(frozen=True)
@@ -45,14 +50,17 @@ class Foul:
 
 @dataclass(frozen=True)
 class Option:
-    """A house rule: a switch if its default is one, and otherwise a number or its default word."""
+    """A house rule: a switch if its default is one; else one of `words`; else a number or its default word."""
 
     default: Value
     says: str
+    words: tuple[str, ...] = ()
 
     def read(self, name: str, value: object) -> Value:
         if isinstance(self.default, bool):
             return value if isinstance(value, bool) else choose(str(value), ("on", "off"), "switch") == "on"
+        if self.words:
+            return choose(str(value), self.words, f"value of {name} like")
         if fold(str(value)) == self.default:
             return self.default
         return whole_number(
@@ -68,7 +76,7 @@ class Game(ABC):
     own_deck: ClassVar[Mapping[str, int]]
     options: ClassVar[Mapping[str, Option]]
     phrases: ClassVar[tuple[str, ...]]
-    """How each move is written. PLAYER, CARD and COUNT stand for the fields of a `Move`."""
+    """How each move is written. PLAYER, CARD, COUNT and OWNER stand for the fields of a `Move`."""
 
     def __init__(self, setup: Setup) -> None:
         self.players = self.seat(setup.players)
@@ -89,6 +97,31 @@ class Game(ABC):
         )
         self.turn: str | None = None
         self.winner: str | None = None
+        self.clockwise = True
+        self.left: set[str] = set()
+        self.discard: list[str] = []
+        self.draw = 0
+
+    @property
+    def top(self) -> str | None:
+        return self.discard[-1] if self.discard else None
+
+    @property
+    def can_draw(self) -> bool:
+        return self.draw > 0 or len(self.discard) > 1
+
+    def after(self, player: str) -> str:
+        step = 1 if self.clockwise else -1
+        following = self.players[(self.players.index(player) + step) % len(self.players)]
+        return self.after(following) if following in self.left else following
+
+    def _from_stock(self, cards: int) -> int:
+        """Takes as many of `cards` as can be had. An empty stock is remade from the discards under the top."""
+        if self.draw < cards and len(self.discard) > 1:
+            self.draw, self.discard = self.draw + len(self.discard) - 1, self.discard[-1:]
+        cards = min(cards, self.draw)
+        self.draw -= cards
+        return cards
 
     @classmethod
     def seat(cls, names: Iterable[str]) -> tuple[str, ...]:
@@ -114,6 +147,9 @@ class Game(ABC):
         """Whom a move with this verb can name."""
         return self.players
 
+    def check(self, move: Move) -> None:  # noqa: B027
+        """Refuses a move that means nothing in this game, as a slip of the pen and not as a foul."""
+
     def push(self, move: Move) -> list[Foul]:
         if self.turn is None:
             return [Foul(move.player, "game-over", "The game is already over.")]
@@ -130,9 +166,18 @@ class Game(ABC):
     def card_total(self) -> int:
         """Every card that the state accounts for, which is always the whole deck."""
 
-    @abstractmethod
     def state(self) -> dict[str, Any]:
-        """The state as JSON."""
+        """The state as JSON. A game adds `hands`, `vanished`, `guard` and its own keys."""
+        return {
+            "turn": self.turn,
+            "winner": self.winner,
+            "discard": len(self.discard),
+            "top": None if self.top == UNREAD else self.top,
+            "draw": self.draw,
+            "players": list(self.players),
+            "clockwise": self.clockwise,
+            "left": [player for player in self.players if player in self.left],
+        }
 
 
 def clean_name(name: str) -> str:

@@ -2,9 +2,10 @@
 
 from referee.files import choose
 from referee.game import Game, Setup
+from referee.mbogo import Mbogo
 from referee.moths import Moths
 
-GAMES: dict[str, type[Game]] = {"moths": Moths}
+GAMES: dict[str, type[Game]] = {"moths": Moths, "mbogo": Mbogo}
 
 
 def new_game(setup: Setup) -> Game:

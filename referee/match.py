@@ -53,23 +53,25 @@ class Match:
         """A move that a person tapped: now, or as one that was missed `before` another."""
         if before is not None:
             self._during("playing", "ending")
-            self._write("move", move=asdict(move), by="tap", before=self._step(before).id)
+            self._write("move", move=move.as_json(), by="tap", before=self._step(before).id)
         elif move.verb == "caught":
             self._catch(move.player)
         else:
             self._during("playing")
-            self._write("move", move=asdict(move), by="tap")
+            self._write("move", move=move.as_json(), by="tap")
 
     def see(self, move: Move, t: float, guessed: bool, picture: bytes | None) -> Step:
         """A move that the camera saw."""
-        return self._step(self._write("move", picture, move=asdict(move), by="camera", t=t, guessed=guessed))
+        return self._step(
+            self._write("move", picture, move=move.as_json(), by="camera", t=t, guessed=guessed)
+        )
 
     def suspect(self, player: str, t: float, score: float, why: str, picture: bytes | None) -> None:
         self._write("suspicion", picture, player=player, t=t, score=score, why=why)
 
     def correct(self, step: int, move: Move) -> None:
         self._during("playing", "ending")
-        self._write("correct", step=self._step(step).id, move=asdict(move))
+        self._write("correct", step=self._step(step).id, move=move.as_json())
 
     def remove(self, step: int) -> None:
         self._during("playing", "ending")
@@ -130,11 +132,11 @@ class Match:
             role = " You are the guard now: take the tablet." if game.guard in game.players else ""
             says = f"{player}, pick up the discard pile and the card that you tried to lose.{role}"
             more["chore"] = asdict(Chore("pick-up", player, says, tuple(game.discard)))
-        self._write("move", move=asdict(Move(player, "caught")), by="tap", **more)
+        self._write("move", move=Move(player, "caught").as_json(), by="tap", **more)
 
     def postpone(self, step: Step) -> None:
         """Makes an earlier move the latest."""
-        self._write("move", move=asdict(step.move), by=step.by, instead_of=step.id)
+        self._write("move", move=step.move.as_json(), by=step.by, instead_of=step.id)
 
     def finish_chore(self) -> None:
         if self.now.chore:

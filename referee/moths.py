@@ -62,20 +62,10 @@ class Moths(Game):
         self.discard = [self.setup.starter]
         self.draw = to_share - self.deal * len(self.players)
         self.guard = self.setup.guard
-        self.clockwise = True
-        self.left: set[str] = set()
         self._owing: set[str] = set()
         self._stuck: set[str] = set()
         """Who ended a turn by drawing or passing since the last card was played."""
         self.turn = self.after(self.guard) if self.guard in self.hands else self.players[0]
-
-    @property
-    def top(self) -> str | None:
-        return self.discard[-1] if self.discard else None
-
-    @property
-    def can_draw(self) -> bool:
-        return self.draw > 0 or len(self.discard) > 1
 
     @property
     def lowest(self) -> int | None:
@@ -84,11 +74,6 @@ class Moths(Game):
 
     def owes(self, player: str) -> bool:
         return player in self._owing and self.can_draw
-
-    def after(self, player: str) -> str:
-        step = 1 if self.clockwise else -1
-        following = self.players[(self.players.index(player) + step) % len(self.players)]
-        return self.after(following) if following in self.left else following
 
     def people(self, verb: str) -> tuple[str, ...]:
         parent = self.guard is not None and self.guard not in self.players
@@ -142,7 +127,7 @@ class Moths(Game):
                 fouls.append(Foul(player, "owes-card", "After a Cockroach you draw a card before you play."))
             return fouls + self._play(player, move.card or UNREAD)
         if move.verb == "draws":
-            self._take(player, 1)
+            self.hands[player] += self._from_stock(1)
             if owed:
                 self.turn = player
                 return fouls
@@ -169,15 +154,6 @@ class Moths(Game):
         self._check_win(player)
         return fouls
 
-    def _take(self, player: str, cards: int) -> None:
-        for _ in range(cards):
-            if not self.can_draw:
-                return
-            if not self.draw:
-                self.draw, self.discard = len(self.discard) - 1, self.discard[-1:]
-            self.draw -= 1
-            self.hands[player] += 1
-
     def _catch(self, player: str) -> list[Foul]:
         if player == self.guard:
             return [Foul(player, "guard-caught", "The guard does not cheat and cannot be caught.")]
@@ -189,7 +165,7 @@ class Moths(Game):
 
     def _clear(self, player: str) -> list[Foul]:
         if self.guard in self.hands and player != self.guard:
-            self._take(self.guard, int(self.house["false_accusation"]))
+            self.hands[self.guard] += self._from_stock(int(self.house["false_accusation"]))
         return []
 
     def _show(self, player: str, cards: int) -> list[Foul]:
@@ -222,19 +198,11 @@ class Moths(Game):
         return sum(self.hands.values()) + sum(self.vanished.values()) + len(self.discard) + self.draw
 
     def state(self) -> dict[str, Any]:
-        return {
-            "turn": self.turn,
-            "winner": self.winner,
+        return super().state() | {
             "guard": self.guard,
             "hands": dict(self.hands),
             "vanished": dict(self.vanished),
-            "discard": len(self.discard),
-            "top": None if self.top == UNREAD else self.top,
-            "draw": self.draw,
-            "players": list(self.players),
-            "clockwise": self.clockwise,
             "playable": self.playable(self.turn) if self.turn else [],
             "lowest": self.lowest,
             "owing": [player for player in self.players if self.owes(player) and player not in self.left],
-            "left": [player for player in self.players if player in self.left],
         }

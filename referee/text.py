@@ -92,21 +92,34 @@ def write_game(setup: Setup, moves: Iterable[Move] = ()) -> str:
 
 
 def write_move(move: Move, rules: type[Game]) -> str:
-    parts = {"PLAYER": _quoted(move.player), "CARD": _quoted(move.card or UNREAD), "COUNT": str(move.count)}
-    phrase = next(phrase for phrase in rules.phrases if _verb(phrase) == move.verb)
-    return " ".join(parts.get(part, part) for part in phrase.split())
+    given = {"PLAYER": move.player, "CARD": move.card, "COUNT": move.count, "OWNER": move.owner}
+    parts = {field: _quoted(str(value)) for field, value in given.items() if value is not None}
+    phrase = _phrase(rules.phrases, move.verb, set(parts))
+    return " ".join(parts.get(part, UNREAD if part.isupper() else part) for part in phrase.split())
 
 
-def make_move(game: Game, player: str, verb: str, card: object = None, count: object = None) -> Move:
-    """A move from its parts as someone typed or tapped them."""
-    phrases = {_verb(phrase): phrase for phrase in game.phrases}
-    verb = choose(verb, phrases, "move")
-    return Move(
+def make_move(
+    game: Game, player: str, verb: str, card: object = None, count: object = None, owner: object = None
+) -> Move:
+    """A move from its parts as someone typed or tapped them. Parts that its verb has no use for are dropped."""
+    verb = choose(verb, map(_verb, game.phrases), "move")
+    given = {"CARD": card, "COUNT": count, "OWNER": owner}
+    phrase = _phrase(game.phrases, verb, {field for field, value in given.items() if value is not None})
+    move = Move(
         choose(player, game.people(verb), "player"),
         verb,
-        game.card(str(card)) if "CARD" in phrases[verb] else None,
-        whole_number(count, "A count of cards", 9999) if "COUNT" in phrases[verb] else None,
+        game.card(str(card)) if "CARD" in phrase else None,
+        whole_number(count, "A count of cards", 9999) if "COUNT" in phrase else None,
+        choose(str(owner), game.players, "player") if "OWNER" in phrase else None,
     )
+    game.check(move)
+    return move
+
+
+def _phrase(phrases: Iterable[str], verb: str, fields: set[str]) -> str:
+    """The phrase for this verb whose fields are nearest to these."""
+    fitting = (phrase for phrase in phrases if _verb(phrase) == verb)
+    return min(fitting, key=lambda phrase: len(fields ^ set(filter(str.isupper, phrase.split()))))
 
 
 @contextmanager
@@ -131,8 +144,7 @@ def _words(line: str) -> list[str]:
 
 
 def _quoted(name: str) -> str:
-    verbs = {_verb(phrase) for rules in GAMES.values() for phrase in rules.phrases}
-    if re.fullmatch(r"[\w?-]+", name) and fold(name) not in {*SETUP_LINES, *verbs, "undo"}:
+    if re.fullmatch(r"[\w?-]+", name) and fold(name) not in {*SETUP_LINES, *_VERBS, "undo"}:
         return name
     return '"' + name.replace('"', '""') + '"'
 
@@ -142,24 +154,29 @@ def _keyword(word: str) -> str | None:
 
 
 def _verb(phrase: str) -> str:
-    return next(part for part in phrase.split() if part.islower())
+    return " ".join(part for part in phrase.split() if part.islower() and part not in ("to", "from"))
+
+
+_VERBS = {_verb(phrase).split()[0] for rules in GAMES.values() for phrase in rules.phrases}
 
 
 def _has_verb(words: list[str], header: list[tuple[int, list[str]]]) -> bool:
     """Whether a line that starts like set-up is the move of a player called Guard, say."""
     players = [fold(name) for _, line in header if fold(line[0]) == "players" for name in line[1:]]
-    verbs = [_verb(phrase) for rules in GAMES.values() for phrase in rules.phrases]
-    return fold(words[0]) in players and len(words) > 1 and _keyword(words[1]) in verbs
+    return fold(words[0]) in players and len(words) > 1 and _keyword(words[1]) in _VERBS
 
 
 def _move(words: list[str], game: Game) -> Move:
     meant = []
     for phrase in game.phrases:
         parts = dict(zip(phrase.split(), words, strict=False))
-        if _keyword(parts.get(_verb(phrase), "")) != _verb(phrase):
+        fixed = [_keyword(parts.get(part, "")) == part for part in phrase.split() if part.islower()]
+        if not fixed[0]:
             continue
-        if len(words) == len(phrase.split()):
-            return make_move(game, parts["PLAYER"], _verb(phrase), parts.get("CARD"), parts.get("COUNT"))
+        if all(fixed) and len(words) == len(phrase.split()):
+            return make_move(
+                game, parts["PLAYER"], _verb(phrase), *map(parts.get, ("CARD", "COUNT", "OWNER"))
+            )
         meant.append(phrase)
     if _keyword(words[0]) in SETUP_LINES:
         raise InputError("Set-up lines come before all moves. Move this line up.")

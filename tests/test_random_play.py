@@ -1,10 +1,12 @@
 """Every game keeps the same invariants, through legal play and through nonsense."""
 
+import os
 import random
 
 import pytest
 
-from referee.game import Setup
+from referee.errors import InputError
+from referee.game import UNREAD, Setup
 from referee.games import GAMES, new_game
 from referee.text import make_move, read_game, write_game
 
@@ -15,6 +17,8 @@ NAMES = [
     "guard",
     "caught",
     "plays",
+    "to",
+    "mbogo",
     '"Q"',
     "#1",
     "O'Hara",
@@ -23,41 +27,53 @@ NAMES = [
     "7",
     "'x'",
 ]
+GAMES_A_SEED = int(os.environ.get("RANDOM_GAMES", 200)) // 10
 
 
 def any_setup(rng, name):
     rules = GAMES[name]
     players = rng.sample(NAMES, rng.choice(rules.seats))
     house = {
-        rule: rng.random() < 0.5 if isinstance(option.default, bool) else rng.randint(1, 6)
+        rule: rng.random() < 0.5
+        if isinstance(option.default, bool)
+        else rng.choice(option.words or range(1, 7))
         for rule, option in rules.options.items()
         if rng.random() < 0.6
     }
-    return Setup(name, tuple(players), rng.choice(NAMES), house, starter=rng.choice(list(rules.own_deck)))
+    starter = rng.choice(list(rules.own_deck)) if name == "moths" else UNREAD
+    return Setup(name, tuple(players), rng.choice(NAMES), house, starter=starter)
 
 
 def any_move(rng, game):
-    verb = next(word for word in rng.choice(game.phrases).split() if word.islower())
-    return make_move(
-        game, rng.choice(game.people(verb)), verb, rng.choice(list(game.counts)), rng.randint(0, 15)
-    )
+    phrase = rng.choice(game.phrases)
+    verb = " ".join(word for word in phrase.split() if word.islower() and word not in ("to", "from"))
+    count = rng.randint(0, rng.choice([4, 15])) if "COUNT" in phrase else None
+    owner = rng.choice(game.players) if "OWNER" in phrase else None
+    try:
+        return make_move(
+            game, rng.choice(game.people(verb)), verb, rng.choice([*game.counts, UNREAD]), count, owner
+        )
+    except InputError:
+        return any_move(rng, game)
 
 
 @pytest.mark.parametrize("name", GAMES)
 @pytest.mark.parametrize("seed", range(10))
 def test_random_games_keep_the_invariants(name, seed):
     rng = random.Random(seed)
-    for _ in range(30):
+    for _ in range(GAMES_A_SEED):
         game, moves = new_game(any_setup(rng, name)), []
         states = [game.state()]
         for _ in range(rng.randint(1, 120)):
-            legal = game.turn and rng.random() < 0.85
-            moves.append(rng.choice(game.legal_moves()) if legal else any_move(rng, game))
+            legal = rng.random() < 0.85 and game.legal_moves()
+            moves.append(rng.choice(legal) if legal else any_move(rng, game))
             fouls = game.push(moves[-1])
             assert not (legal and fouls)
             assert game.card_total() == sum(game.counts.values())
             states.append(game.state())
             assert min(*states[-1]["hands"].values(), states[-1]["draw"]) >= 0
+            if {"no-such-card", "game-over"} & {foul.rule for foul in fouls}:
+                assert states[-1] == states[-2]
 
         text = write_game(game.setup, moves)
         record = read_game(text)

@@ -48,6 +48,10 @@ def read_table(path: Path) -> Table:
 def make_table(contents: object, folder: Path) -> Table:
     top = section(contents, "table", ("game", "deck", "players", "guard", "house", "camera"))
     game = choose(_text(top.get("game"), "game", '"moths"'), GAMES, "game")
+    if game != "moths":
+        raise InputError(
+            f"The camera cannot follow {GAMES[game].title}. Judge its text with: mothguard referee"
+        )
     if not isinstance(top.get("players"), list):
         raise InputError('players must list the names clockwise, like players = ["Ann", "Bo", "Cas"].')
     players = tuple(_text(name, "Each player", '"Ann"') for name in top["players"])

@@ -38,7 +38,7 @@ def state(station: Station) -> dict[str, Any]:
             "moves": [
                 {
                     "id": step.id,
-                    **asdict(step.move),
+                    **step.move.as_json(),
                     "by": step.by,
                     "guessed": step.guessed,
                     "picture": step.picture,

@@ -26,8 +26,13 @@ def run(options: Namespace) -> int:
     top = f", {state['top']} on top" if state["top"] else ""
     print(f"Discard pile: {state['discard']}{top}. Draw pile: {state['draw']}.")
     for player, cards in state["hands"].items():
-        print(
-            f"  {player}: {cards} in hand, {state['vanished'][player]} vanished"
-            + ", guard" * (player == state["guard"])
-        )
+        notes = [f"{cards} in hand"]
+        if "herds" in state:
+            notes += [
+                f"{it['animal']} herd of {it['size']}" for it in state["herds"] if it["owner"] == player
+            ]
+            notes += [f"{animal} captured" for animal in state["captures"].get(player, [])]
+        else:
+            notes += [f"{state['vanished'][player]} vanished"] + ["guard"] * (player == state["guard"])
+        print(f"  {player}: {', '.join(notes)}")
     return 0
