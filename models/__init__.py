@@ -3,4 +3,5 @@
 from pathlib import Path
 
 WEIGHTS = Path(__file__).parent / "detector.onnx"
+MATCHER = Path(__file__).parent / "matcher.onnx"
 DECKS = Path(__file__).parent / "decks"

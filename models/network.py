@@ -1,5 +1,6 @@
 """The detector: a YOLO neck and pose head on the first three stages of an ImageNet ResNet-18."""
 
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -44,25 +45,42 @@ PLAN = {
 }
 
 
+def build_from_scratch() -> Any:
+    """The stock YOLO11n pose model with random weights, which the pretrained trunk has to beat."""
+    model = ultralytics.nn.tasks.PoseModel("yolo11n-pose.yaml", nc=2, data_kpt_shape=(4, 3), verbose=False)
+    return _trainable(model)
+
+
 def build() -> Any:
     """The network with its backbone's ImageNet weights, which are fetched from huggingface.co."""
     from huggingface_hub import hf_hub_download
     from safetensors.torch import load_file
 
     model = ultralytics.nn.tasks.PoseModel(PLAN, verbose=False)
-    model.names = {0: "card", 1: "hand"}
-    model.args = ultralytics.cfg.get_cfg()
     for index, stage in enumerate(_stages(load_file(hf_hub_download(BACKBONE, "model.safetensors")))):
         for attribute in ("i", "f", "type", "np"):
             setattr(stage, attribute, getattr(model.model[index], attribute))
         model.model[index] = stage
-    model.model[:FROZEN].requires_grad_(False)
     # The stock branches are sized for 80 classes' boxes; here the corners are the hard part.
     head = model.model[-1]
     for level, channels in enumerate((64, 96, 128)):
         head.cv2[level] = _branch(channels, 40, 4 * head.reg_max)
         head.cv4[level] = _branch(channels, 48, head.nk)
     head.bias_init()
+    return _trainable(model)
+
+
+def load(checkpoint: Path) -> Any:
+    return _trainable(ultralytics.YOLO(checkpoint).model.float())
+
+
+def has_trunk(model: Any) -> bool:
+    return isinstance(model.model[0], nn.Sequential)
+
+
+def _trainable(model: Any) -> Any:
+    model.names = {0: "card", 1: "hand"}
+    model.args = ultralytics.cfg.get_cfg()
     for module in model.modules():
         if isinstance(module, nn.BatchNorm2d):
             module.momentum = 0.05

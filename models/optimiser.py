@@ -34,3 +34,8 @@ class Muon(torch.optim.Optimizer):
                 change = _orthogonal(ahead.reshape(len(weight), -1)).reshape(weight.shape)
                 weight.mul_(1 - 0.04 * group["lr"])
                 weight.sub_(change * (group["lr"] * state["size"] / (change.norm() + 1e-12)))
+
+
+def pace(step: int, steps: int) -> float:
+    """The share of the peak learning rate: a short climb, a plateau, and a long way down."""
+    return min((step + 1) / min(60, steps / 5), 1.0, 0.02 + (1 - step / steps) / 0.6)

@@ -3,7 +3,7 @@
 import csv
 import json
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import cv2
@@ -25,6 +25,7 @@ from vision.pictures import read_picture
 
 CARD, HAND = 0, 1
 SETS = ("cards", "hands-at-tables", "hands-close", "no-cards")
+OTHER_CARDS = "IMG_2533.jpg"
 
 
 @dataclass
@@ -37,32 +38,46 @@ class Photo:
     boxes: list[Box]
     corners: Points | None = None
     """Model-labelled, where a lone card stands out clearly."""
+    outlines: list[Points] = field(default_factory=list)
+    """Of its hands, where the set has them."""
 
     @property
     def unlabelled(self) -> int | None:
-        """The kind that may be in the picture without a box, and so must not be taught as background."""
-        if self.source in ("cards", "no-cards"):
-            return HAND
-        return CARD if self.name.startswith("CARDS") else None
+        """The kind that may be in the picture without a box, and so must not be taught as background.
 
-    @property
-    def held_out(self) -> bool:
-        """One whole video, and a run of scenes from two other sets, are for validation."""
-        if self.source == "cards":
-            return "IMG_2488.jpg" <= self.name <= "IMG_2497.jpg"
-        return self.name >= "115" if self.source == "no-cards" else self.name.startswith("CHESS")
+        A model looked through the other photos for the kind that their set leaves out, and found only
+        the pile of another game's cards in `OTHER_CARDS`.
+        """
+        return CARD if self.name.startswith("CARDS") or self.name == OTHER_CARDS else None
 
 
-def read_photos(train: Path) -> list[Photo]:
-    photos = []
-    for source in SETS:
-        boxes = defaultdict(list)
-        with (train / source / "boxes.csv").open(newline="") as rows:
-            for row in csv.DictReader(rows):
-                boxes[row["image"]].append(tuple(float(row[key]) for key in ("x0", "y0", "x1", "y1")))
-        kind = HAND if source.startswith("hands") else CARD
-        for path in sorted((train / source / "images").iterdir()):
-            photos.append(Photo(path.name, source, read_picture(path), kind, boxes[path.name]))  # type: ignore[arg-type]
+def is_held_out(source: str, name: str) -> bool:
+    """One whole video, and a run of scenes from two other sets, are for validation."""
+    if source == "cards":
+        return "IMG_2488.jpg" <= name <= "IMG_2497.jpg"
+    return name >= "115" if source == "no-cards" else name.startswith("CHESS")
+
+
+def read_photos(train: Path, held_out: bool) -> list[Photo]:
+    return [photo for source in SETS for photo in read_set(train / source, held_out)]
+
+
+def read_set(folder: Path, held_out: bool | None = None) -> list[Photo]:
+    boxes: dict[str, list[Box]] = defaultdict(list)
+    with (folder / "boxes.csv").open(newline="") as rows:
+        for row in csv.DictReader(rows):
+            x0, y0, x1, y1 = (float(row[key]) for key in ("x0", "y0", "x1", "y1"))
+            boxes[row["image"]].append((x0, y0, x1, y1))
+    listing = folder / "outlines.json"
+    outlines = json.loads(listing.read_text()) if listing.exists() else {}
+    kind, photos = HAND if folder.name.startswith("hands") else CARD, []
+    for path in sorted((folder / "images").iterdir()):
+        if held_out in (None, is_held_out(folder.name, path.name)):
+            drawn = [np.array(outline, np.float32).reshape(-1, 2) for outline in outlines.get(path.name, [])]
+            drawn = [outline for outline in drawn if len(outline) > 2]
+            photos.append(
+                Photo(path.name, folder.name, read_picture(path), kind, boxes[path.name], None, drawn)
+            )
     return photos
 
 
@@ -115,13 +130,12 @@ def cut_scraps(photos: list[Photo], rng: np.random.Generator) -> list[Picture]:
     return sorted(scraps, key=busyness)[len(scraps) // 2 :]
 
 
-def cut_hands(photos: list[Photo], train: Path) -> list[Picture]:
+def cut_hands(photos: list[Photo]) -> list[Picture]:
     """Sprites of the hands that have an outline, turned so that the wrist is probably at the bottom."""
-    outlines = json.loads((train / "hands-at-tables" / "outlines.json").read_text())
     hands = []
     for photo in photos:
-        for outline in outlines.get(photo.name, []):
-            points = np.array(outline, np.int32).reshape(-1, 2)
+        for outline in photo.outlines:
+            points = outline.astype(np.int32)
             if len(points) < 8 or cv2.contourArea(points) < 3500:
                 continue
             x, y, width, height = cv2.boundingRect(points)

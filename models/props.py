@@ -2,17 +2,20 @@
 
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from models.photos import SETS, Photo, busyness, cut_cards, cut_hands, cut_scraps, find_corners
-from models.synthetic import designs, hands
+from models.synthetic import designs, hands, heads
 from models.synthetic.room import card_sprites
 from models.synthetic.scenes import Props
+from vision.geometry import Picture
 
-DESIGNS = 700
+DESIGNS = 900
 
 
-def gather_props(photos: list[Photo], train: Path, seed: int) -> Props:
+def gather_props(photos: list[Photo], seed: int, cut_outs: Path | None = None) -> Props:
+    """`cut_outs` is the folder that models/teacher.py wrote."""
     rng = np.random.default_rng(seed)
     for photo in photos:
         if photo.source == "cards":
@@ -32,6 +35,14 @@ def gather_props(photos: list[Photo], train: Path, seed: int) -> Props:
         drawn_hands=[
             hands.draw_hand(rng, hands.skin_tone(rng, rng.random()), rng.random()) for _ in range(150)
         ],
-        real_hands=cut_hands(photos, train),
+        real_hands=cut_hands(photos),
+        open_hands=read_sprites(cut_outs, "hand"),
+        heads=read_sprites(cut_outs, "head")
+        + [heads.draw_head(rng, hands.skin_tone(rng, rng.random())) for _ in range(250)],
         scraps=cut_scraps(photos, rng),
     )
+
+
+def read_sprites(folder: Path | None, kind: str) -> list[Picture]:
+    paths = sorted(folder.glob(f"{kind}-*.png")) if folder else []
+    return [np.asarray(cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)) for path in paths]

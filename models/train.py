@@ -13,13 +13,13 @@ import torch
 from models import network
 from models.export import export
 from models.loss import Batch, Loss, collate
-from models.optimiser import Muon
+from models.optimiser import Muon, pace
 from models.photos import SETS, read_photos
 from models.props import gather_props
 from models.synthetic.scenes import Props, compose
 from referee.errors import InputError
 
-BATCH, STEPS, LEG = 16, 3800, 50
+BATCH, STEPS, LEG = 16, 4000, 50
 
 
 def batch_at(step: int, props: Props) -> Batch:
@@ -27,8 +27,8 @@ def batch_at(step: int, props: Props) -> Batch:
     return collate([compose(np.random.default_rng([step, index]), props) for index in range(BATCH)])
 
 
-def optimisers(model: Any) -> list[torch.optim.Optimizer]:
-    old = {id(weight) for weight in model.model[: network.PRETRAINED].parameters()}
+def optimisers(model: Any, pretrained: int) -> list[torch.optim.Optimizer]:
+    old = {id(weight) for weight in model.model[:pretrained].parameters()}
     learning = [(name, weight) for name, weight in model.named_parameters() if weight.requires_grad]
     # Depthwise filters and the head's last layers are no matrices that gain from being orthogonal.
     hidden = [weight for name, weight in learning if name.endswith("conv.weight") and weight.shape[1] > 1]
@@ -43,23 +43,20 @@ def optimisers(model: Any) -> list[torch.optim.Optimizer]:
     return [Muon(groups(hidden, 0.004, 0.02)), torch.optim.AdamW(groups(rest, 0.001, 0.003), weight_decay=0)]
 
 
-def pace(step: int, steps: int) -> float:
-    """The share of the peak learning rate: a short climb, a plateau, and a long way down."""
-    return min((step + 1) / min(60, steps / 5), 1.0, 0.02 + (1 - step / steps) / 0.6)
-
-
-def train(props: Props, run: Path, steps: int, overfit: bool) -> Path:
-    torch.manual_seed(0)
-    model = network.build().to(memory_format=torch.channels_last)
+def train(model: Any, props: Props, run: Path, steps: int, overfit: bool) -> Path:
+    model = model.to(memory_format=torch.channels_last)
+    frozen, pretrained = (network.FROZEN, network.PRETRAINED) if network.has_trunk(model) else (0, 0)
+    model.requires_grad_(True).model[:frozen].requires_grad_(False)
+    model.model[-1].dfl.requires_grad_(False)
     average = network.ultralytics.utils.torch_utils.ModelEMA(model, decay=0.995, tau=300)
-    parts = [model, average.ema, *(steppers := optimisers(model))]
+    parts = [model, average.ema, *(steppers := optimisers(model, pretrained))]
     checkpoint, first = run / "resume.pt", 0
     if checkpoint.exists():
         first, states = torch.load(checkpoint, weights_only=True)
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
         average.updates = first
-    model.train().model[: network.FROZEN].eval()
+    model.train().model[:frozen].eval()
     loss, recent, began = Loss(model), [], time.monotonic()
     for step in range(first, steps):
         batch = batch_at(step % 2 if overfit else step, props)
@@ -92,18 +89,26 @@ def main() -> None:
         "--run", type=Path, default=Path("runs/detector"), help="for checkpoints and the result"
     )
     parser.add_argument("--steps", type=int, default=STEPS, help=f"batches of {BATCH} scenes")
+    parser.add_argument("--cut-outs", type=Path, metavar="DIR", help="what models/teacher.py wrote")
+    origin = parser.add_mutually_exclusive_group()
+    origin.add_argument("--start", type=Path, metavar="X.pt", help="go on from these weights")
+    origin.add_argument("--scratch", action="store_true", help="a stock YOLO11n, with no pretrained trunk")
     parser.add_argument(
         "--overfit", action="store_true", help="learn 32 scenes by heart, to check the set-up"
     )
     options = parser.parse_args()
     cv2.setNumThreads(1)
     torch.set_flush_denormal(True)
+    torch.manual_seed(0)
     try:
-        photos = [photo for photo in read_photos(options.photos) if not photo.held_out]
+        build = network.build_from_scratch if options.scratch else network.build
+        model = network.load(options.start) if options.start else build()
+        photos = read_photos(options.photos, held_out=False)
     except (InputError, OSError) as error:
-        sys.exit(f"Cannot read the training photos: {error}. See models/README.md for the folder's layout.")
+        sys.exit(f"Cannot start training: {error}. See models/README.md for what it needs.")
     options.run.mkdir(parents=True, exist_ok=True)
-    print(train(gather_props(photos, options.photos, seed=0), options.run, options.steps, options.overfit))
+    props = gather_props(photos, 0, options.cut_outs)
+    print(train(model, props, options.run, options.steps, options.overfit))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """A deck is a folder: a sub-folder of pictures for each card name, and the counts in `deck.toml`."""
 
+import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +11,7 @@ from referee.files import fold, read_toml, section, whole_number
 VERSION = 1
 BACK = "back"
 MOST_COPIES, MOST_PICTURES = 200, 1000
-PICTURES = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff"}
+PICTURES = {".jpg", ".jpeg", ".png", ".heic", ".heif", ".avif", ".webp", ".bmp", ".tif", ".tiff"}
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,31 @@ def read_deck(folder: Path) -> Deck:
     return Deck(counts, pictures)
 
 
+def write_counts(folder: Path, counts: dict[str, int]) -> None:
+    lines = [f"{json.dumps(name, ensure_ascii=False)} = {count}\n" for name, count in counts.items()]
+    (folder / "deck.toml").write_text(f"version = {VERSION}\n\n[counts]\n{''.join(lines)}", "utf-8")
+
+
+def card_name(typed: str) -> str:
+    """A name that can be a folder's on every system."""
+    name = fold(typed)
+    reserved = re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|deck\.toml|overview\.jpg", name)
+    if reserved or not re.fullmatch(r'(?!\.|__)[^<>:"/\\|?*]{1,40}(?<!\.)', name) or not name.isprintable():
+        raise InputError(
+            f"{typed[:60]!r} cannot name a card's folder. Use up to 40 letters and digits, like red-7."
+        )
+    return name
+
+
+def is_picture(path: Path) -> bool:
+    return path.suffix.lower() in PICTURES and not path.name.startswith(".")
+
+
 def _pictures(folder: Path) -> dict[str, list[Path]]:
     pictures: dict[str, list[Path]] = {}
     for card in sorted(folder.iterdir()):
         if card.is_dir() and not card.name.startswith((".", "__")):
             for path in sorted(card.iterdir()):
-                if path.suffix.lower() in PICTURES and not path.name.startswith("."):
+                if is_picture(path):
                     pictures.setdefault(fold(card.name), []).append(path)
     return pictures

@@ -50,7 +50,7 @@ class Foul:
 
 @dataclass(frozen=True)
 class Option:
-    """A house rule: a switch if its default is one; else one of `words`; else a number or its default word."""
+    """A house rule: a switch, one of `words`, or else a number or its default word."""
 
     default: Value
     says: str
@@ -116,7 +116,7 @@ class Game(ABC):
         return self.after(following) if following in self.left else following
 
     def _from_stock(self, cards: int) -> int:
-        """Takes as many of `cards` as can be had. An empty stock is remade from the discards under the top."""
+        """As many of `cards` as can be had. An empty stock is remade from the discards under the top."""
         if self.draw < cards and len(self.discard) > 1:
             self.draw, self.discard = self.draw + len(self.discard) - 1, self.discard[-1:]
         cards = min(cards, self.draw)

@@ -101,7 +101,7 @@ def write_move(move: Move, rules: type[Game]) -> str:
 def make_move(
     game: Game, player: str, verb: str, card: object = None, count: object = None, owner: object = None
 ) -> Move:
-    """A move from its parts as someone typed or tapped them. Parts that its verb has no use for are dropped."""
+    """A move from its parts as someone typed or tapped them. Parts that its verb lacks are dropped."""
     verb = choose(verb, map(_verb, game.phrases), "move")
     given = {"CARD": card, "COUNT": count, "OWNER": owner}
     phrase = _phrase(game.phrases, verb, {field for field, value in given.items() if value is not None})

@@ -7,16 +7,18 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from models import DECKS, WEIGHTS
+from models import DECKS, MATCHER, WEIGHTS, trials
 from models.synthetic import designs, furniture, hands
 from models.synthetic.canvas import Canvas, rectangle
 from models.synthetic.room import card_sprites
+from models.trials import corner_error
 from referee.deck import read_deck
 from tests.helpers import mothguard
 from vision.detector import Detector
 from vision.faces import FaceReader
 from vision.geometry import quad_overlap
 from vision.looks import cut_out_looks
+from vision.matcher import Matcher
 from vision.photo import look_at
 
 SPRITES = card_sprites()
@@ -38,7 +40,7 @@ def table_with(sprites, seed=0):
 
 @pytest.fixture(scope="module")
 def reader():
-    return FaceReader([(name, sprite[..., :3]) for name, sprite in SPRITES.items()])
+    return FaceReader([(name, sprite[..., :3]) for name, sprite in SPRITES.items()], Matcher(MATCHER))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -71,21 +73,54 @@ def test_the_export_sees_what_ultralytics_sees(detector):
 
 
 def test_look_reads_photos_as_phones_save_them_and_goes_on_past_a_bad_file(tmp_path):
-    upright = Image.fromarray(table_with([SPRITES["6"], SPRITES["9"], SPRITES["back"]])[0][..., ::-1])
-    exif = Image.Exif()
+    picture, quads = table_with([SPRITES["6"], SPRITES["9"], SPRITES["back"]])
+    upright, exif = Image.fromarray(picture[..., ::-1]), Image.Exif()
     exif[0x0112] = 6
-    upright.rotate(90, expand=True).save(tmp_path / "café.jpg", exif=exif)
+    for name in ("café.jpg", "IMG_1.HEIC"):
+        upright.rotate(90, expand=True).save(tmp_path / name, exif=exif.tobytes(), quality=90)
     upright.convert("RGBA").save(tmp_path / "alpha.png")
+    upright.convert("L").save(tmp_path / "grey.jpg")
+    upright.convert("CMYK").save(tmp_path / "print.jpg")
+    upright.resize((8000, 6000)).save(tmp_path / "huge.jpg")
+    good = ["café.jpg", "IMG_1.HEIC", "alpha.png", "grey.jpg", "print.jpg", "huge.jpg"]
     (tmp_path / "notes.jpg").write_text("no picture")
-    photos = [tmp_path / name for name in ("café.jpg", "notes.jpg", "alpha.png")]
+    (tmp_path / "half.heic").write_bytes((tmp_path / "IMG_1.HEIC").read_bytes()[:3000])
+    Image.new("1", (10_000, 9000)).save(tmp_path / "poster.png")
+    photos = [tmp_path / name for name in ["notes.jpg", "half.heic", "poster.png", *good]]
     done = mothguard("look", *photos, "--deck", "moths", "--json", "--out", tmp_path / "seen")
 
-    assert (done.returncode, "notes.jpg is not a picture" in done.stderr) == (1, True)
-    left_to_right = [
-        sorted(json.loads(line)["cards"], key=lambda c: c["box"]) for line in done.stdout.splitlines()
-    ]
-    assert [[card["face"] for card in cards] for cards in left_to_right] == [["6", "9", "back"]] * 2
-    assert sorted(path.name for path in (tmp_path / "seen").iterdir()) == ["alpha-seen.jpg", "café-seen.jpg"]
+    assert done.returncode == 1
+    notes, half, poster = done.stderr.splitlines()
+    assert ("notes.jpg is not a picture" in notes, "half.heic" in half, "80 megapixels" in poster) == (
+        True,
+    ) * 3
+    for name, line in zip(good, done.stdout.splitlines(), strict=True):
+        cards = sorted(json.loads(line)["cards"], key=lambda card: card["box"])
+        assert [card["face"] for card in cards] == ["6", "9", "back"], name
+        for card, quad in zip(cards, quads, strict=True):
+            assert corner_error(np.array(card["corners"]) / (10 if name == "huge.jpg" else 1), quad) < 0.03
+        assert (tmp_path / "seen" / f"{name.split('.')[0]}-seen.jpg").exists()
+
+
+@pytest.mark.parametrize("only", ["colour", "count", "sign"])
+def test_decks_that_differ_in_one_trait_are_told_apart(only):
+    answers = trials.look_alikes(Matcher(MATCHER), only, decks=5)
+    assert answers["right"] >= 26
+    assert answers["wrong"] <= 1
+
+
+def test_a_card_with_a_third_covered_is_read():
+    answers = trials.covered_cards(Matcher(MATCHER), rounds=1)
+    assert answers["right"] >= 0.85 * answers.total()
+    assert answers["wrong"] == 0
+
+
+def test_corners_are_exact_in_perspective(detector):
+    assert np.median(trials.corner_errors(detector, scenes=4)) < 0.03
+
+
+def test_the_top_card_of_a_pile_is_told_from_those_under_it(detector):
+    assert trials.top_cards_told(detector, scenes=10) >= 0.7
 
 
 def test_a_decks_scans_are_taken_whole_and_its_photos_are_cut_out(detector, tmp_path):

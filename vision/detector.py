@@ -1,6 +1,5 @@
 """Finds cards and hands in a picture. It names no card."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,8 +8,19 @@ import cv2
 import numpy as np
 
 from referee.errors import InputError
-from vision.geometry import Box, Picture, Points, box_area, box_overlap, clockwise, quad_overlap, shared_area
+from vision.geometry import (
+    Box,
+    Picture,
+    Points,
+    box_area,
+    box_overlap,
+    clockwise,
+    quad_overlap,
+    shared_area,
+    turned_like,
+)
 from vision.pictures import scaled
+from vision.runtime import open_session
 from vision.yolo import load_checkpoint
 
 STRIDE = 32
@@ -46,17 +56,7 @@ class Sight:
 
 
 def _onnx_network(path: Path) -> Network:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = min(os.cpu_count() or 1, 4)
-    options.log_severity_level = 3
-    # Spinning threads would take the core that decodes the video.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.enable_mem_pattern = False  # it would keep a plan for each size of picture
-    session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
+    session = open_session(path, 4)
     return lambda blob: session.run(None, {"images": blob})[0][0]
 
 
@@ -109,7 +109,9 @@ class Detector:
         sight = Sight()
         for group in _groups(boxes, rows[:, 4], 0.6):
             weights = rows[group, 4] ** 2
-            quad = np.average([_aligned(quads[i], quads[group[0]]) for i in group], axis=0, weights=weights)
+            quad = np.average(
+                [turned_like(quads[i], quads[group[0]]) for i in group], axis=0, weights=weights
+            )
             uncovered = float(corners[group[0], :, 2].mean())
             box = _blend(boxes[group], weights)
             sight.cards.append(Card(box, clockwise(quad), float(rows[group[0], 4]), uncovered))
@@ -160,11 +162,3 @@ def _groups(boxes: Points, scores: Points, overlap: float) -> list[Points]:
 def _blend(boxes: Points, weights: Points) -> Box:
     x0, y0, x1, y1 = np.average(boxes, axis=0, weights=weights).tolist()
     return x0, y0, x1, y1
-
-
-_TURNS = (np.arange(4) + np.arange(4)[:, None]) % 4
-
-
-def _aligned(quad: Points, like: Points) -> Points:
-    turns = quad[_TURNS]
-    return np.asarray(turns[np.abs(turns - like).sum(axis=(1, 2)).argmin()])

@@ -40,3 +40,18 @@ def close_up(picture: Picture, place: Points, card_length: float, ringed: bool =
         x, y = (place - corner).astype(int).tolist()
         cv2.circle(part, (x, y), int(0.85 * card_length), RED, max(2, int(card_length / 25)), cv2.LINE_AA)
     return jpeg(shrunk(part, 720))
+
+
+def contact_sheet(cards: Sequence[tuple[Picture, str]], columns: int = 8) -> Picture:
+    """The cards in rows, each over its caption."""
+    width, height, gap, line = 151, 211, 14, 28
+    rows, columns = -(-len(cards) // columns), min(columns, len(cards))
+    sheet = np.full((rows * (height + line + gap) + gap, columns * (width + gap) + gap, 3), 40, np.uint8)
+    for index, (card, caption) in enumerate(cards):
+        x, y = gap + index % columns * (width + gap), gap + index // columns * (height + line + gap)
+        sheet[y : y + height, x : x + width] = cv2.resize(card, (width, height), interpolation=cv2.INTER_AREA)
+        size = min(0.6, width / cv2.getTextSize(caption, cv2.FONT_HERSHEY_SIMPLEX, 1, 1)[0][0])
+        cv2.putText(
+            sheet, caption, (x, y + height + 21), cv2.FONT_HERSHEY_SIMPLEX, size, GOLD, 1, cv2.LINE_AA
+        )
+    return sheet

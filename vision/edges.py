@@ -8,6 +8,11 @@ from vision.geometry import Picture, Points, box_corners, project, short_side_fi
 WIDTH, HEIGHT, REACH = 88, 124, 16
 """The card is straightened to this size, and each end of an edge may move by `REACH` pixels there."""
 
+_SHARES = np.linspace(0.08, 0.92, 28)
+_FIRST, _LAST = np.indices((2 * REACH - 1,) * 2) + 1 - REACH
+_CROSSED = np.rint(_FIRST[..., None] * (1 - _SHARES) + _LAST[..., None] * _SHARES).astype(int) + REACH - 1
+"""For each line through a strip, the row that it crosses at each of `_SHARES`."""
+
 
 def snap(picture: Picture, corners: Points) -> Points:
     corners = short_side_first(corners)
@@ -32,14 +37,13 @@ def snap(picture: Picture, corners: Points) -> Points:
 
 def _edge(strip: Picture) -> tuple[float, float]:
     """How far inward the two ends of the best straight edge lie, in a strip whose rows run inward."""
-    rise = np.diff(strip, axis=0)
-    # Paper is mostly lighter than the table, and the printed frame inside it gives the opposite slope.
-    strength = np.sqrt(np.maximum(rise, -0.25 * rise))
-    rows = np.arange(len(rise))
-    shares = np.linspace(0.08, 0.92, 28)
-    first, last = np.meshgrid(rows, rows, indexing="ij")
-    crossed = np.rint(first[..., None] * (1 - shares) + last[..., None] * shares).astype(int)
-    fit = strength[crossed, (shares * strip.shape[1]).astype(int)].mean(axis=2)
-    first, last = first + 1 - REACH, last + 1 - REACH
-    best = ((fit + 0.5) * (1 - 0.12 * (first**2 + last**2) / REACH**2)).argmax()
-    return float(first.flat[best]), float(last.flat[best])
+    rise = np.diff(strip, axis=0)[:, (_SHARES * strip.shape[1]).astype(int)]
+    # On a white table the card's edge is faint and its printed frame strong, so steadiness counts most.
+    # Paper is mostly lighter than the table, and the frame inside it gives the opposite slope.
+    steady, strong = (
+        values[_CROSSED, np.arange(len(_SHARES))].mean(axis=2)
+        for values in (np.tanh(rise / 2), np.sqrt(np.maximum(rise, -0.25 * rise)))
+    )
+    fit = np.maximum(steady, -0.35 * steady) + 0.1 * strong
+    best = (fit - 0.35 * (_FIRST**2 + _LAST**2) / REACH**2).argmax()
+    return float(_FIRST.flat[best]), float(_LAST.flat[best])

@@ -8,7 +8,7 @@ from referee.observations import Observation, PileSeen
 from vision.detector import Detector, Sight
 from vision.drawing import close_up
 from vision.faces import FaceReader
-from vision.geometry import Picture, box_around, quad_area
+from vision.geometry import Picture, box_around, card_length, quad_area
 from vision.layout import Layout, distance
 from vision.motion import grown
 from vision.pile import PileWatcher
@@ -17,8 +17,6 @@ from vision.scanner import Scanner
 from vision.source import Frame
 from vision.tracks import Tracker
 from vision.trips import Trips
-
-CARD_SHAPE = 88 / 63
 
 
 class Eyes:
@@ -54,7 +52,7 @@ class Eyes:
         for length in (guess, guess * 2):
             sight = self._detector.find(picture, 64 / length, grown(box_around(piles), 1.5 * length))
             lengths = [
-                np.sqrt(quad_area(card.corners) * CARD_SHAPE)
+                card_length(card.corners)
                 for card in sight.cards
                 if card.score > 0.55
                 and min(distance(card.corners.mean(axis=0), pile) for pile in piles) < length
@@ -67,13 +65,13 @@ class Eyes:
 class _Watch:
     """The stages, for one view of one table."""
 
-    def __init__(self, detector: Detector, reader: FaceReader, layout: Layout, card_length: float) -> None:
-        self._layout, self._length = layout, card_length
-        self.scanner = Scanner(detector, card_length)
-        self._tracker = Tracker(layout, card_length)
-        self._reaches = Reaches(layout, card_length)
-        self._pile = PileWatcher(detector, reader, layout.discard, card_length)
-        self._trips = Trips(layout, card_length)
+    def __init__(self, detector: Detector, reader: FaceReader, layout: Layout, length: float) -> None:
+        self._layout, self._length = layout, length
+        self.scanner = Scanner(detector, length)
+        self._tracker = Tracker(layout, length)
+        self._reaches = Reaches(layout, length)
+        self._pile = PileWatcher(detector, reader, layout.discard, length)
+        self._trips = Trips(layout, length)
 
     def update(self, t: float, picture: Picture) -> list[Observation]:
         sight = self.scanner.update(picture)

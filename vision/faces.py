@@ -1,195 +1,132 @@
-"""Reads a card's face: straighten it, align it with the likeliest pictures of the deck, and compare."""
+"""Reads a card's face: the likeliest pictures of the deck are aligned with it, and the matcher picks."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from referee.observations import Reading
+from vision.alignment import Aligner, Fit
 from vision.edges import snap
-from vision.geometry import Picture, Points, box_corners, project, quad_area, short_side_first, straighten
-from vision.pictures import scaled
+from vision.geometry import Picture, Points, box_corners, quad_area, short_side_first, straighten
+from vision.matcher import SIZE, Matcher, Verdict, prepared
+from vision.pictures import grey, is_grey
 
-SIZE = (48, 68)
-MARGIN = 12
-"""Straightened with the card, so that alignment has room to move."""
-SHORTLIST = 7
-LEAST_LIKENESS = 0.62
+COMPARED = 14
+"""How many of the best fits the matcher sees."""
+LEAST_LIKENESS = 0.4
+LEAST_ODDS = -1.5
 """Lowering it names more covered and blurred cards, and more cards that are not in the deck."""
-CLEAR_LIKENESS = 0.8
-LEAST_SIDING = 0.5
-"""How far a card must side with one look against each rival. Lowering it names more strangers."""
-COLOUR_WEIGHT, COLOUR_VOTE = 0.2, 15
-
-_FRAME = box_corners((MARGIN, MARGIN, MARGIN + SIZE[0], MARGIN + SIZE[1]))
-_WIDE = (SIZE[0] + 2 * MARGIN, SIZE[1] + 2 * MARGIN)
-_ROUGH_SHAPE = (SIZE[1] // 2 - 2, SIZE[0] // 2 - 2)
-_INSIDE = np.s_[3:-3, 3:-3]
-"""The rim shows the table as much as the card."""
+LEAST_LEAD = 1.0
+"""In log odds, over every other name."""
+CLEAR_ODDS = 1.5
 
 
 @dataclass(frozen=True, eq=False)
 class Face:
     reading: Reading
-    likeness: float
-    """To the nearest picture of the deck, up to 1."""
     corners: Points
+    likeness: float = 0
+    """To the nearest picture of the deck, up to 1."""
+    covered: float = 1
+    """The share of it that something lies on."""
 
 
 @dataclass(frozen=True, eq=False)
-class _Fit:
-    """One look, laid over the card."""
-
-    look: int
-    likeness: float
-    colour_gap: float
-    placing: Points
-    """The homography from the look's pixels to the picture's."""
-    seen: Picture
-    """The card's shapes, in the look's pixels."""
+class Candidate:
+    name: str
+    fit: Fit
+    verdict: Verdict
 
     @property
-    def corners(self) -> Points:
-        return project(box_corners((0, 0, *SIZE)) - 0.5, self.placing)
+    def odds(self) -> float:
+        """The matcher knows few bad alignments, so a poor likeness counts against a name too."""
+        return self.verdict.odds - 12 * max(0.0, 0.62 - self.fit.likeness)
 
 
 class FaceReader:
-    def __init__(self, looks: list[tuple[str, Picture]]) -> None:
+    def __init__(self, looks: list[tuple[str, Picture]], matcher: Matcher) -> None:
         """`looks` are upright cards, each with its name."""
-        small = [(name, cv2.resize(card, SIZE, interpolation=cv2.INTER_AREA)) for name, card in looks]
-        cards = _squared_up([np.rot90(card, turn).copy() for _, card in small for turn in (0, 2)])
-        self._names = [name for name, _ in small for _ in (0, 2)]
-        self._shapes = [_shapes(card) for card in cards]
-        self._rough = np.array([_unit(_rough(card)[1:-1, 1:-1]) for card in cards])
-        self._fine = np.array([_unit(shapes[_INSIDE]) for shapes in self._shapes])
-        self._colours = np.array([_colours(card) for card in cards])
+        twice = (2 * SIZE[0], 2 * SIZE[1])
+        small = [cv2.resize(card, twice, interpolation=cv2.INTER_AREA) for _, card in looks]
+        self._names = [name for name, _ in looks for _ in (0, 2)]
+        self._aligner = Aligner([np.rot90(card, turn).copy() for card in small for turn in (0, 2)])
+        self._looks = [
+            prepared(cv2.resize(it, SIZE, interpolation=cv2.INTER_AREA)) for it in self._aligner.looks
+        ]
+        self._matcher, self._small = matcher, small
+        self._colourless = all(is_grey(card) for card in small)
+
+    @cached_property
+    def _in_grey(self) -> "FaceReader":
+        return FaceReader([*zip(self._names[::2], map(grey, self._small), strict=True)], self._matcher)
 
     def read(self, picture: Picture, corners: Points) -> Face:
         """`corners` may be rough: if they lead to nothing clear, other angles and sizes are tried."""
         corners = short_side_first(corners)
         if not cv2.isContourConvex(corners) or quad_area(corners) < 50:
-            return Face(Reading(None), 0, corners)
-        snapped = snap(picture, corners)
-        face = self._judge(self._fit(picture, [snapped, corners, np.roll(snapped, 1, axis=0)]))
-        if face.likeness < CLEAR_LIKENESS:
-            face = max(
-                face, self._judge(self._fit(picture, _other_poses(corners))), key=lambda it: it.likeness
+            return Face(Reading(None), corners)
+        if self._colourless != is_grey(picture):
+            return (
+                self.read(grey(picture), corners)
+                if self._colourless
+                else self._in_grey.read(picture, corners)
             )
-        return face if face.likeness >= LEAST_LIKENESS else replace(face, corners=snapped)
-
-    def _fit(self, picture: Picture, poses: list[Points]) -> list[_Fit]:
-        backs = [cv2.getPerspectiveTransform(_FRAME - 0.5, pose.astype(np.float32)) for pose in poses]
-        views = [
-            straighten(picture, project(box_corners((0, 0, *_WIDE)) - 0.5, back), _WIDE) for back in backs
-        ]
-        # Every look against every shift of every view, at half size, is one product of matrices.
-        windows = np.array([sliding_window_view(_rough(view), _ROUGH_SHAPE)[1:-1, 1:-1] for view in views])
-        places = windows.shape[:3]
-        windows = windows.reshape(np.prod(places), -1)
-        rough = (windows @ self._rough.T) / (np.linalg.norm(windows, axis=1, keepdims=True) + 1e-6)
-        promise = rough.max(axis=0)
-        starts = [
-            (int(view), np.array([[1, 0, 2 * x], [0, 1, 2 * y], [0, 0, 1]], np.float32))
-            for view, y, x in zip(*np.unravel_index(rough.argmax(axis=0), places), strict=True)
-        ]
-
-        fits: dict[int, _Fit] = {}
-        best = 0.55
-        for _ in range(min(SHORTLIST, len(promise))):
-            look = next(int(look) for look in np.argsort(-promise) if look not in fits)
-            view, warp = starts[look]
-            warp = _align(self._shapes[look], _shapes(views[view]), warp)
-            card = _cut(views[view], warp)
-            seen, gaps = _shapes(card), _colour_gap(self._colours, _colours(card))
-            scores = self._fine @ _unit(seen[_INSIDE]) - COLOUR_WEIGHT * gaps
-            fits[look] = _Fit(look, float(scores[look]), float(gaps[look]), backs[view] @ warp, seen)
-            if scores[look] > best:
-                # Cards of one deck often share a layout, so a good alignment also ranks the others.
-                best, promise, starts = scores[look], scores, [(view, warp)] * len(starts)
-        return sorted(fits.values(), key=lambda fit: -fit.likeness)
-
-    def _judge(self, fits: list[_Fit]) -> Face:
-        close = [fit for fit in fits if fit.likeness > max(fits[0].likeness - 0.12, LEAST_LIKENESS - 0.12)]
-        if not close:
-            return Face(Reading(None), fits[0].likeness, fits[0].corners)
-        names = {fit: self._names[fit.look] for fit in fits}
-        siding = {
-            fit: min((self._siding(fit, rival) for rival in close if names[rival] != names[fit]), default=1)
-            for fit in close
-        }
-        close.sort(key=lambda fit: -siding[fit])
-        best = close[0]
-        if siding[best] >= LEAST_SIDING and best.likeness >= LEAST_LIKENESS:
-            return Face(Reading(names[best]), best.likeness, best.corners)
-        maybe = tuple(dict.fromkeys(names[fit] for fit in close if siding[fit] > -LEAST_SIDING))
-        return Face(Reading(None, maybe[:3]), best.likeness, best.corners)
-
-    def _siding(self, fit: _Fit, rival: _Fit) -> float:
-        """From 1 to -1: how the card takes sides where one look is dark and the other light.
-
-        Glare and shadow weaken a shape but do not invert it, so this is surer than likeness.
-        """
-        ours = self._shapes[fit.look][_INSIDE]
-        theirs = cv2.warpPerspective(
-            self._shapes[rival.look], np.linalg.inv(fit.placing) @ rival.placing, SIZE
+        snapped = snap(picture, corners)
+        found = self._candidates(
+            picture, self._aligner.fit(picture, [snapped, corners, np.roll(snapped, 1, axis=0)])
         )
-        votes = np.maximum(-ours * theirs[_INSIDE], 0) * np.sign(ours) * fit.seen[_INSIDE]
-        # Colour has a small vote, which decides between looks of the same shapes.
-        colour = COLOUR_VOTE * (rival.colour_gap - fit.colour_gap)
-        return float((votes.sum() + colour) / (np.abs(votes).sum() + abs(colour) + 0.3))
+        if not found or found[0].odds < CLEAR_ODDS:
+            found = _best_of_each(
+                found + self._candidates(picture, self._aligner.fit(picture, _other_poses(corners)))
+            )
+        if not found or found[0].odds < LEAST_ODDS - 2:
+            return Face(Reading(None), snapped)
+        best = found[0]
+        close = [it.name for it in found if it.odds > best.odds - LEAST_LEAD]
+        sure = len(close) == 1 and best.odds >= LEAST_ODDS
+        reading = Reading(best.name) if sure else Reading(None, tuple(close[:3]))
+        return Face(reading, best.fit.corners, best.fit.likeness, best.verdict.covered)
+
+    def resemblances(self, card: Picture) -> list[Candidate]:
+        """The names that a card which is already cut out could have."""
+        return self._candidates(card, self._aligner.fit_cut_out(card))
+
+    def _candidates(self, picture: Picture, fits: list[Fit]) -> list[Candidate]:
+        """The names that the card could have, the likeliest first."""
+        fits = [fit for fit in fits[:COMPARED] if fit.likeness >= LEAST_LIKENESS]
+        if not fits:
+            return []
+        views = {fit.corners.tobytes(): fit.corners for fit in fits}
+        seen = {key: _in_picture(picture, corners) for key, corners in views.items()}
+        cards, shown = zip(*(seen[fit.corners.tobytes()] for fit in fits), strict=True)
+        looks = [self._looks[fit.look] * mask for fit, mask in zip(fits, shown, strict=True)]
+        verdicts = self._matcher.compare(looks, list(cards))
+        return _best_of_each(
+            [Candidate(self._names[fit.look], fit, it) for fit, it in zip(fits, verdicts, strict=True)]
+        )
 
 
-def _squared_up(cards: list[Picture]) -> list[Picture]:
-    """Each photo is cut a little differently: cards of one layout are aligned with the most typical."""
-    patterns = np.array([_unit(_rough(card)) for card in cards])
-    typical = _shapes(cards[int((patterns @ patterns.sum(axis=0)).argmax())])
-    shift = np.array([[1, 0, MARGIN], [0, 1, MARGIN], [0, 0, 1]], np.float32)
-    squared = []
-    for card in cards:
-        view = cv2.copyMakeBorder(card, MARGIN, MARGIN, MARGIN, MARGIN, cv2.BORDER_REPLICATE)
-        aligned = _cut(view, _align(typical, _shapes(view), shift, most=5))
-        squared.append(aligned if _unit(_shapes(aligned)[_INSIDE]) @ _unit(typical[_INSIDE]) > 0.6 else card)
-    return squared
-
-
-def _cut(view: Picture, warp: Points) -> Picture:
-    return cv2.warpPerspective(view, warp, SIZE, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-
-
-def _unit(values: Points) -> Points:
-    return np.asarray(values.ravel() / (np.linalg.norm(values) + 1e-6))
-
-
-def _shapes(card: Picture, surround: int = 11) -> Picture:
-    """Light and dark print, whatever the light. Coloured ink counts as dark."""
-    blue, green, red = cv2.split(card.astype(np.float32))
-    ink = np.minimum(np.minimum(blue, green), red) / 2 + (blue + green + red) / 6
-    detail = cv2.GaussianBlur(ink, (0, 0), 0.8) - cv2.blur(ink, (surround, surround))
-    contrast = np.sqrt(np.abs(cv2.blur(detail**2, (surround, surround))))
-    return np.asarray(detail / (contrast + 0.3 * contrast.mean() + 1))
-
-
-def _rough(card: Picture) -> Picture:
-    return _shapes(scaled(card, 0.5), 9)
-
-
-def _colours(card: Picture) -> Points:
-    """A coarse map of the card's colours, with its own paper taken as white."""
-    values = card[1:-1, 1:-1].astype(np.float32) + 8
-    lightest = values.min(axis=2)
-    values /= values[lightest >= np.quantile(lightest, 0.92)].mean(axis=0)
-    coarse = cv2.resize(values, (4, 6), interpolation=cv2.INTER_AREA)
-    return np.asarray(
-        (coarse - coarse.mean(axis=2, keepdims=True)) / (coarse.max(axis=2, keepdims=True) + 0.15)
+def _in_picture(picture: Picture, corners: Points) -> tuple[Points, Picture]:
+    """The card for the matcher, blank where it is out of the picture, and the mask that blanked it."""
+    height, width = picture.shape[:2]
+    frame = np.ones((96, 96), np.float32)
+    warp = cv2.getPerspectiveTransform(
+        (corners * (96 / width, 96 / height)).astype(np.float32),
+        box_corners((0, 0, *SIZE)),
     )
+    shown = cv2.warpPerspective(frame, warp, SIZE, flags=cv2.INTER_NEAREST)
+    if shown.mean() > 0.97:
+        shown[:] = 1
+    return prepared(straighten(picture, corners, SIZE)) * shown, shown
 
 
-def _colour_gap(a: Points, b: Points) -> Points:
-    """0 for the same hues, about 1 for unrelated ones. Small shifts, as from a lamp, count little."""
-    axes = (-3, -2, -1)
-    sizes = np.sqrt((a**2).sum(axis=axes) * (b**2).sum(axis=axes))
-    return np.asarray(np.clip((sizes - (a * b).sum(axis=axes)) / (sizes + 0.3), 0, 1) ** 2)
+def _best_of_each(candidates: list[Candidate]) -> list[Candidate]:
+    best: dict[str, Candidate] = {}
+    for candidate in sorted(candidates, key=lambda it: -it.odds):
+        best.setdefault(candidate.name, candidate)
+    return list(best.values())
 
 
 def _other_poses(corners: Points) -> list[Points]:
@@ -198,14 +135,3 @@ def _other_poses(corners: Points) -> list[Points]:
     lengths = np.sqrt(quad_area(corners) / 0.68) * np.array([0.93, 1.1])
     boxes = [((x, y), (0.68 * length, length), angle) for length in lengths for angle in range(0, 180, 12)]
     return [short_side_first(cv2.boxPoints(box)) for box in boxes]
-
-
-def _align(look: Picture, view: Picture, warp: Points, most: float = 1.5 * MARGIN) -> Points:
-    """The homography that lays `look` best over `view`, or `warp` if a corner would move over `most`."""
-    until = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 14, 1e-3)
-    try:
-        found = cv2.findTransformECC(look, view, warp.copy(), cv2.MOTION_HOMOGRAPHY, until)[1]
-    except cv2.error:
-        return warp
-    drift = np.abs(project(box_corners((0, 0, *SIZE)), found) - _FRAME).max()
-    return np.asarray(found) if drift < most else warp

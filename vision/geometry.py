@@ -11,6 +11,8 @@ Picture = NDArray[Any]
 Points = NDArray[Any]
 Box = tuple[float, float, float, float]
 
+_TURNS = (np.arange(4) + np.arange(4)[:, None]) % 4
+
 
 def box_around(points: Points) -> Box:
     (x0, y0), (x1, y1) = points.min(axis=0), points.max(axis=0)
@@ -20,6 +22,10 @@ def box_around(points: Points) -> Box:
 def box_corners(box: Box) -> Points:
     x0, y0, x1, y1 = box
     return np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1]], np.float32)
+
+
+def own_corners(picture: Picture) -> Points:
+    return box_corners((0, 0, picture.shape[1], picture.shape[0]))
 
 
 def box_centre(box: Box) -> Points:
@@ -44,11 +50,21 @@ def quad_area(quad: Points) -> float:
     return float(cv2.contourArea(quad.astype(np.float32)))
 
 
+def shared_quad_area(a: Points, b: Points) -> float:
+    a, b = (cv2.convexHull(quad.astype(np.float32)) for quad in (a, b))
+    return cv2.intersectConvexConvex(a, b)[0] if min(len(a), len(b)) > 2 else 0.0
+
+
 def quad_overlap(a: Points, b: Points) -> float:
     """Intersection over union of the two convex hulls."""
     a, b = (cv2.convexHull(quad.astype(np.float32)) for quad in (a, b))
-    both = cv2.intersectConvexConvex(a, b)[0] if min(len(a), len(b)) > 2 else 0.0
+    both = shared_quad_area(a, b)
     return both / (quad_area(a) + quad_area(b) - both or 1)
+
+
+def card_length(quad: Points) -> float:
+    """The long side of a card of this area."""
+    return float(np.sqrt(quad_area(quad) * 88 / 63))
 
 
 def clockwise(quad: Points) -> Points:
@@ -61,6 +77,12 @@ def short_side_first(quad: Points) -> Points:
     quad = clockwise(quad)
     sides = np.linalg.norm(np.roll(quad, -1, axis=0) - quad, axis=1)
     return quad if sides[0] + sides[2] <= sides[1] + sides[3] else np.roll(quad, 1, axis=0)
+
+
+def turned_like(quad: Points, like: Points) -> Points:
+    """The same corners, starting with the one that makes them nearest to those of `like`."""
+    turns = quad[_TURNS]
+    return np.asarray(turns[np.abs(turns - like).sum(axis=(1, 2)).argmin()])
 
 
 def project(points: Points, homography: Points) -> Points:

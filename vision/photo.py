@@ -1,13 +1,13 @@
 """Looks at a single photo, where nothing says how large a card is: at several sizes, which then vote."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from vision.detector import Card, Detector, Hand, Sight, distinct
-from vision.geometry import Box, Picture, box_overlap
+from vision.geometry import Box, Picture, box_overlap, turned_like
 
 SURE_CARD, SURE_HAND = 0.45, 0.3
 """Chosen on the validation split: see models/README.md."""
@@ -59,5 +59,16 @@ def _voted(looks: list[list[Found]], longest: int) -> list[Found]:
         scores = [found.score for found in votes.values()]
         box = np.average([found.box for found in votes.values()], axis=0, weights=scores)
         score = sum(scores) / len({*votes, *_voters(best.box, longest)})
-        voted.append(replace(best, box=tuple(box.tolist()), score=score))
+        voted.append(replace(best, box=tuple(box.tolist()), score=score, **_corners(list(votes.values()))))
     return voted
+
+
+def _corners(votes: Sequence[Card | Hand]) -> dict[str, Any]:
+    """For a card: the mean of the corners that agree with those of its first, best sighting."""
+    cards = [found for found in votes if isinstance(found, Card)]
+    if not cards:
+        return {}
+    best = cards[0].corners
+    quads = np.array([turned_like(card.corners, best) for card in cards])
+    agree = np.abs(quads - best).max(axis=(1, 2)) <= 0.2 * np.ptp(best, axis=0).max()
+    return {"corners": np.average(quads, axis=0, weights=agree * [card.score**2 for card in cards])}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import pillow_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from referee.errors import InputError
@@ -12,12 +13,15 @@ from vision.geometry import Picture
 
 MOST_PIXELS = 80_000_000
 
+pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+_FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
+
 
 def read_picture(path: Path) -> Picture:
     """The picture upright, in BGR, with anything transparent on white."""
     too_large = InputError(f"{path} has over {MOST_PIXELS // 10**6} megapixels. Save a smaller copy.")
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path) as opened:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as opened:
             if opened.width * opened.height > MOST_PIXELS:
                 raise too_large
             upright = ImageOps.exif_transpose(opened)
@@ -30,9 +34,9 @@ def read_picture(path: Path) -> Picture:
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:
-        raise InputError(f"{path} is not a picture that I can read. Save it as JPEG or PNG.") from None
-    except (OSError, SyntaxError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{path} is not a picture that I can read. Save it as JPEG, PNG or HEIC.") from None
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
+        cause = getattr(error, "strerror", None) or str(error).strip()
         raise InputError(f"Cannot read the picture {path}: {cause}. Check the name and the file.") from None
 
 
@@ -48,6 +52,15 @@ def scaled(picture: Picture, scale: float) -> Picture:
     while picture.shape[1] >= size[0] * 1.9 and min(picture.shape[:2]) > 1:
         picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
+
+
+def is_grey(picture: Picture) -> bool:
+    step = max(1, max(picture.shape[:2]) // 64)
+    return bool(np.ptp(picture[::step, ::step], axis=2).max() <= 3)
+
+
+def grey(picture: Picture) -> Picture:
+    return cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
 
 
 def jpeg(picture: Picture, quality: int = 80) -> bytes:

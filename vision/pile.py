@@ -82,8 +82,8 @@ class PileWatcher:
         faces = []
         for card in sorted(cards, key=promise, reverse=True)[:3]:
             faces.append(self._reader.read(picture, card.corners))
-            if faces[-1].reading.face and faces[-1].likeness > 0.85:
+            if faces[-1].reading.face and faces[-1].covered < 0.05:
                 break
         if not any(face.reading.face for face in faces) and all(card.score < 0.4 for card in cards):
             return None
-        return max(faces, key=lambda face: face.likeness)
+        return max(faces, key=lambda face: face.likeness - face.covered)

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from models import WEIGHTS
 from referee.errors import InputError
@@ -20,10 +21,11 @@ def parser() -> argparse.ArgumentParser:
     )
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, does: str, example: str) -> argparse.ArgumentParser:
-        return commands.add_parser(
-            name, help=does, description=does, epilog=f"example: mothguard {name} {example}"
+    def command(name: str, does: str, example: str, among: Any = commands) -> argparse.ArgumentParser:
+        added: argparse.ArgumentParser = among.add_parser(
+            name.split()[-1], help=does, description=does, epilog=f"example: mothguard {name} {example}"
         )
+        return added
 
     demo = command("demo", "play a rendered game through the real pipeline", "moths")
     demo.add_argument("game", nargs="?", choices=["moths"], default="moths")
@@ -37,19 +39,33 @@ def parser() -> argparse.ArgumentParser:
     review.add_argument("--table", type=Path, required=True, help="the table file of that recording")
     look = command("look", "show the cards and hands in photos", "photo.jpg --deck moths --out seen")
     look.add_argument("images", nargs="+", metavar="IMAGE")
-    look.add_argument("--deck", help="a deck's folder, or moths: also read each card's face")
+    look.add_argument("--deck", help="a deck's folder, moths or mbogo: also read each card's face")
     look.add_argument("--out", type=Path, metavar="DIR", help="write each photo here, with outlines")
     referee = command("referee", "judge game text", "game.txt")
     referee.add_argument("text", type=Path, metavar="GAME.txt")
+    jobs = command("deck", "make a deck from photos, or check one", "check my-deck").add_subparsers(
+        dest="job", required=True, metavar="JOB"
+    )
+    learn = command(
+        "deck learn", "make a deck's folder from photos of one or many cards", "photos --out my-deck", jobs
+    )
+    learn.add_argument("photos", nargs="+", type=Path, metavar="PHOTO", help="a photo, or a folder of them")
+    learn.add_argument("--out", type=Path, required=True, metavar="DIR", help="the new deck's folder")
+    learn.add_argument(
+        "--names", metavar="A,B,C", help="a name for each card, or for each different face, in reading order"
+    )
+    learn.add_argument("--replace", action="store_true", help="move a deck that is at DIR aside, to DIR-old")
+    check = command("deck check", "name the cards that are too alike or badly photographed", "my-deck", jobs)
+    check.add_argument("deck", metavar="DECK", help="a deck's folder, moths or mbogo")
 
     for served in (demo, serve):
         served.add_argument("--host", default="0.0.0.0", help="the address to listen on (default: all)")
         served.add_argument("--port", type=int, default=PORT, help=f"default: {PORT}; 0 takes any free port")
         served.add_argument("--data", type=Path, metavar="DIR", help="where the games and the table are kept")
         served.add_argument("--no-browser", action="store_true", help="do not open the page on this computer")
-    for seeing in (demo, serve, review, look):
+    for seeing in (demo, serve, review, look, learn, check):
         seeing.add_argument("--weights", type=Path, default=WEIGHTS, help="another detector, as .onnx or .pt")
-    for printing in (review, look, referee):
+    for printing in (review, look, referee, learn, check):
         printing.add_argument("--json", action="store_true", help="print only JSON")
     return top
 
@@ -82,3 +98,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def complain(problem: object) -> int:
     print(f"mothguard: {problem}", file=sys.stderr)
     return 1
+
+
+def count(number: int, thing: str) -> str:
+    return f"{number} {thing}{'s' * (number != 1)}"

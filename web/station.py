@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
+from models import MATCHER
 from referee.errors import InputError
 from referee.games import new_game
 from referee.log import Log
@@ -18,6 +19,7 @@ from vision.drawing import outlined
 from vision.eyes import Eyes
 from vision.faces import FaceReader
 from vision.looks import cut_out_looks
+from vision.matcher import Matcher
 from vision.pictures import jpeg
 from vision.source import Frame, Source
 from web.table_file import Table
@@ -86,7 +88,7 @@ class Station:
     def lay_table(self, table: Table, dealt: bool = False) -> None:
         """A new game at this table; or the same game, if only the camera's view of it has changed."""
         looks = cut_out_looks(table.deck, self._detector)
-        eyes = Eyes(self._detector, FaceReader(looks), table.layout)
+        eyes = Eyes(self._detector, FaceReader(looks, Matcher(MATCHER)), table.layout)
         with self.changing():
             if self.table is None or self.table.setup != table.setup:
                 self._umpire = Umpire(Match.begin(self.log, table.setup, _today()), dealt)

@@ -60,8 +60,8 @@ def leaflet(rng: Generator, scrap: Picture) -> Picture:
 
 
 def clutter(rng: Generator) -> Picture:
-    """A sprite of a mug, coaster, phone, remote, letter, napkin, pen, book, board or toy."""
-    kind = int(rng.integers(10))
+    """A mug, coaster, phone, remote, letter, napkin, pen, book, board, mat, box, keyboard or toy."""
+    kind = int(rng.integers(13))
     colour = pick(rng, [paint.paper_colour(rng), paint.any_colour(rng)])
     if kind == 0:
         mug = paint.flat((96, 96), colour)
@@ -107,8 +107,49 @@ def clutter(rng: Generator) -> Picture:
         board = np.array([colour, paint.any_colour(rng)], np.uint8)[squares].repeat(20, 0).repeat(20, 1)
         paint.doodle(rng, board, [paint.paper_colour(rng), paint.any_colour(rng)], int(rng.integers(8)))
         return paint.rounded(board, 1)
+    if kind in (9, 10, 11):
+        return (_mat, _box, _keyboard)[kind - 9](rng, colour)
     toy = cloth(rng, (96, 96), colour)
     paint.doodle(rng, toy, [paint.any_colour(rng) for _ in range(3)], 8)
     outline = np.zeros((96, 96), np.uint8)
     cv2.fillPoly(outline, [cv2.convexHull(rng.integers(0, 96, (9, 2)).astype(np.int32))], 255)
     return np.dstack([toy, outline])
+
+
+def _mat(rng: Generator, colour: Colour) -> Picture:
+    """A plain sheet or place mat, with a few things that lie on it and throw shadows."""
+    width, height = int(rng.integers(70, 150)), int(rng.integers(90, 190))
+    mat = paint.flat((width, height), pick(rng, [colour, paint.bold_colour(rng)]))
+    tint, sun = pick(rng, [(170, 200, 225), paint.any_colour(rng)]), rng.normal(0, 2.5, 2)
+    shadow, size = paint.colour(mat[0, 0] * rng.uniform(0.3, 0.8)), rng.uniform((3, 8), (8, 24))
+    for _ in range(int(rng.integers(1, 14))):
+        middle = rng.uniform(0.15, 0.85, 2) * (width, height)
+        block = cv2.boxPoints((middle.tolist(), size.tolist(), rng.uniform(0, 180)))
+        for shift, ink in ((sun, shadow), (0, tint)):
+            cv2.fillPoly(mat, [(block + shift).astype(np.int32)], ink, cv2.LINE_AA)
+    return paint.rounded(mat, 1)
+
+
+def _box(rng: Generator, colour: Colour) -> Picture:
+    """A printed box, of which the top and two sides show."""
+    width, height, deep = int(rng.integers(60, 130)), int(rng.integers(70, 150)), int(rng.integers(14, 40))
+    top = paint.flat((width, height), colour)
+    paint.doodle(rng, top, [paint.any_colour(rng)], int(rng.integers(5)))
+    paint.lettering(top, paint.gibberish(rng, 6), (width / 2, height / 3), 14, paint.any_colour(rng))
+    box = np.zeros((height + deep, width + deep, 4), np.uint8)
+    far = np.array([width, height])
+    for near in ((width, 0), (0, height)):
+        side = np.array([near, far, far + deep, np.add(near, deep)], np.int32)
+        cv2.fillPoly(box, [side], (*paint.colour(np.array(colour) * rng.uniform(0.4, 0.85)), 255))
+    box[:height, :width] = paint.rounded(top, 1)
+    return box
+
+
+def _keyboard(rng: Generator, colour: Colour) -> Picture:
+    board, pitch = paint.flat((200, 100), colour), int(rng.integers(13, 34))
+    key = paint.hsv(0, 0, pick(rng, [0.1, 0.2, 0.9]))
+    for y in range(4, 100 - pitch, pitch):
+        for x in range(4 + y % 7, 200 - pitch, pitch):
+            board[y : y + pitch - 3, x : x + pitch - 3] = key
+            paint.lettering(board, paint.gibberish(rng, 1), (x + 5, y + 5), 5, (128, 128, 128))
+    return paint.rounded(board, 4)

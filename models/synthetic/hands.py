@@ -70,6 +70,18 @@ def draw_arm(rng: Generator, colour: Colour) -> Picture:
     return paint.rounded(paint.shade(paint.flat(size, colour), light), rng.uniform(6, 20))
 
 
+def bare_forearm(rng: Generator, hand: Picture) -> Picture:
+    """A bare forearm for `hand`, as a sprite that fades out toward the wrist, so that no seam shows."""
+    wrist = hand[len(hand) * 2 // 3 :]
+    arm = draw_arm(rng, paint.colour(average_skin(wrist if wrist[..., 3].max() > 200 else hand)))
+    height, width = arm.shape[:2]
+    down = np.linspace(0, 1, height)[:, None]
+    inside = np.clip((0.72 + 0.28 * np.minimum(down * 1.6, 1) - np.abs(np.linspace(-1, 1, width))) * 16, 0, 1)
+    arm[..., 3] = inside * np.minimum(down * 9, 1) * 255
+    arm[..., :3] = paint.shade(arm[..., :3], 1.05 + 0.04 * paint.clouds(rng, (width, height), 12, 40))
+    return arm
+
+
 def average_skin(hand: Picture) -> Points:
     return np.array(cv2.mean(hand, (hand[..., 3] > 200).astype(np.uint8))[:3])
 

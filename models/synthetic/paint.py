@@ -28,6 +28,11 @@ def hsv(hue: float, saturation: float, value: float) -> Colour:
     return int(blue * 255), int(green * 255), int(red * 255)
 
 
+def colour(channels: Points) -> Colour:
+    blue, green, red = (int(channel) for channel in np.clip(channels, 0, 255))
+    return blue, green, red
+
+
 def any_colour(rng: Generator) -> Colour:
     return hsv(rng.random(), rng.random(), rng.uniform(0.08, 1))
 

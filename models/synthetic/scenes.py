@@ -7,18 +7,19 @@ import numpy as np
 from numpy.random import Generator
 
 from models.photos import CARD, HAND, Photo
-from models.synthetic import furniture, hands, paint
+from models.synthetic import backdrops, furniture, hands, paint, wear
 from models.synthetic.canvas import Canvas, bar, rectangle
 from models.synthetic.designs import Design
 from models.synthetic.paint import heading, log_uniform, pick
 from models.synthetic.webcam import film
-from vision.geometry import Box, Picture, Points, box_area, box_around, project, quad_area
-from vision.pictures import scaled
+from vision.geometry import Box, Picture, Points, project, quad_area
 
 SIDE = 256
-LEAST_IN_SIGHT = 0.2
+LEAST_IN_SIGHT = {CARD: 0.2, HAND: 0.15}
 """A card or hand that shows less of itself gets no label."""
-BACKDROPS = {"drawn": 0.33, "hands-at-tables": 0.23, "hands-close": 0.14, "cards": 0.25, "no-cards": 0.05}
+BACKDROPS = {"drawn": 0.24, "hands-at-tables": 0.34, "hands-close": 0.14, "cards": 0.19, "no-cards": 0.09}
+FURNISHED = {"drawn": 1, "hands-at-tables": 0.3, "hands-close": 0.55, "cards": 0.75, "no-cards": 0.45}
+"""The share of each kind of backdrop that gets cards, hands and clutter laid over it."""
 
 
 @dataclass
@@ -31,6 +32,9 @@ class Props:
     real_faces: list[Picture]
     drawn_hands: list[Picture]
     real_hands: list[Picture]
+    """At play, and often half hidden by their cards."""
+    open_hands: list[Picture]
+    heads: list[Picture]
     scraps: list[Picture]
     """Pieces of real photos with nothing labelled in them."""
 
@@ -58,33 +62,45 @@ class _Laid:
     corners: Points | None
 
 
-def compose(rng: Generator, props: Props) -> Scene:
-    return _Stage(rng, props).scene()
+def compose(
+    rng: Generator, props: Props, backdrop: str | None = None, darkness: float | None = None
+) -> Scene:
+    """With a `darkness`, all laid hands have that skin, and the scene is otherwise the same for any."""
+    source = backdrop or str(rng.choice(list(BACKDROPS), p=list(BACKDROPS.values())))
+    return _Stage(rng, props, darkness).scene(source)
 
 
 class _Stage:
-    def __init__(self, rng: Generator, props: Props) -> None:
-        self.rng, self.props = rng, props
+    def __init__(self, rng: Generator, props: Props, darkness: float | None) -> None:
+        self.rng, self.props, self.darkness = rng, props, darkness
         self.laid: list[_Laid] = []
         self.canvas = Canvas(paint.flat((SIDE, SIDE), (114, 114, 114)))
         self.view: Points = np.eye(3)
         self.unlabelled: int | None = None
+        self.boxed_hands = False
         self.card_height = 0.0
         self.design = pick(rng, props.invented)
+        clear = rng.random() < 0.5
+        lining = (paint.paper_colour(rng), 70) if clear else (paint.any_colour(rng), 255)
+        self.sleeves = lining if rng.random() < 0.07 else None
 
-    def scene(self) -> Scene:
+    def scene(self, source: str) -> Scene:
         rng = self.rng
-        source = str(rng.choice(list(BACKDROPS), p=list(BACKDROPS.values())))
         drawn = not self.props.photos.get(source)
         if drawn:
             self._draw_table()
         else:
             self._place_photo(pick(rng, self.props.photos[source]))
-        small = rng.random() < (0.55 if drawn else 0.12)
-        self.card_height = log_uniform(rng, 24, 60) if small else log_uniform(rng, 55, 150)
-        share = {"hands-at-tables": 0.3, "hands-close": 0.5, "cards": 0.75}.get(source, 1)
-        if self.unlabelled != CARD and rng.random() < share:
+        small = rng.random() < (0.55 if drawn else 0.2)
+        small = small or (source == "hands-close" and rng.random() < 0.5)
+        self.card_height = log_uniform(rng, 22, 60) if small else log_uniform(rng, 55, 160)
+        photographed = self.canvas.owner.copy()
+        if rng.random() < 0.22:
+            self._person()
+        if rng.random() < FURNISHED[source]:
             self._lay_table(crowd=1.0 if drawn or source == "no-cards" else 0.55, small=small)
+        if self.boxed_hands:
+            self._spare(photographed)
         return Scene(film(rng, self.canvas.picture), self._labels(), self.unlabelled)
 
     def _draw_table(self) -> None:
@@ -96,40 +112,19 @@ class _Stage:
             self.canvas.lay(paint.rounded(furniture.any_surface(rng, (SIDE, SIDE)), 1), top, lift=3)
 
     def _place_photo(self, photo: Photo) -> None:
-        rng = self.rng
-        self.unlabelled = photo.unlabelled
-        height, width = photo.picture.shape[:2]
-        focus = np.array([width, height]) * rng.uniform(0.3, 0.7, 2)
-        if photo.source == "hands-at-tables":
-            scale = log_uniform(rng, 280, 660) / width
-        else:
-            scale = SIDE / min(height, width) * log_uniform(rng, 0.6 if photo.kind == HAND else 0.8, 1.3)
-        if photo.boxes:
-            x0, y0, x1, y1 = pick(rng, photo.boxes)
-            scale = min(scale, 215 / max(x1 - x0, y1 - y0))
-            focus = np.array([x0 + x1, y0 + y1]) / 2 + rng.uniform(-70, 70, 2) / scale
-        half = np.minimum(SIDE / 2 / scale, (width / 2, height / 2))
-        focus = np.clip(focus, half, (width, height) - half)
-        # Quarter turns keep a box tight; a free turn would loosen it.
-        upright = photo.source == "hands-at-tables" and rng.random() < 0.7
-        degrees = (0 if upright else 90 * int(rng.integers(4))) + rng.uniform(-4, 4)
-        turn = cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2] * (pick(rng, [-1, 1]), 1)
-        warp = np.vstack([np.c_[turn, SIDE / 2 - turn @ focus * scale], (0, 0, 1)])
-        small = scaled(photo.picture, scale)
-        fill = paint.any_colour(rng) if rng.random() < 0.5 else (114, 114, 114)
-        self.canvas.picture = cv2.warpAffine(small, warp[:2], (SIDE, SIDE), borderValue=fill)
-        for x0, y0, x1, y1 in sorted(photo.boxes, key=box_area, reverse=True):
-            sides = [[x0, (y0 + y1) / 2], [(x0 + x1) / 2, y0], [x1, (y0 + y1) / 2], [(x0 + x1) / 2, y1]]
-            box = box_around(project(np.array(sides) * scale, warp))
-            corners = None if photo.corners is None else project(photo.corners * scale, warp)
-            tag = self._tag(
-                _Laid(photo.kind, box_area(box) if corners is None else quad_area(corners), corners)
-            )
-            if corners is None:
-                left, top, right, bottom = (max(0, round(edge)) for edge in box)
-                self.canvas.owner[top:bottom, left:right] = tag
-            else:
-                cv2.fillPoly(self.canvas.owner, [corners.round().astype(np.int32)], tag)
+        backdrop = backdrops.place(self.rng, photo, SIDE)
+        self.canvas.picture, self.unlabelled = backdrop.picture, photo.unlabelled
+        self.boxed_hands = photo.kind == HAND and not photo.outlines
+        for outline in backdrop.outlines:
+            tag = self._tag(_Laid(photo.kind, quad_area(outline), backdrop.corners))
+            cv2.fillPoly(self.canvas.owner, [(outline - 0.5).round().astype(np.int32)], tag)
+
+    def _spare(self, photographed: Picture) -> None:
+        """A box does not say what is left of a hand once much of it is covered, so it is not taught."""
+        for tag in range(1, int(photographed.max()) + 1):
+            if (self.canvas.owner == tag).sum() < 0.55 * (photographed == tag).sum():
+                self.canvas.owner[self.canvas.owner == tag] = 0
+                self.unlabelled = HAND
 
     def _lay_table(self, crowd: float, small: bool) -> None:
         rng = self.rng
@@ -143,13 +138,13 @@ class _Stage:
         room = crowd * min(4.0, 150 / self.card_height)
         for _ in range(rng.poisson(1.7 * crowd)):
             self._clutter()
-        for _ in range(max(1, rng.poisson(room))):
+        # Cards teach nothing where the loss ignores cards.
+        for _ in range(0 if self.unlabelled == CARD else max(1, rng.poisson(room))):
             pick(rng, [self._single, self._pile, self._pile, self._row])(rng.uniform(25, SIDE - 25, 2))
         if rng.random() < 0.12:
             self._clutter()
-        if self.unlabelled != HAND:
-            for _ in range(rng.poisson(room * (0.9 if small else 0.5))):
-                self._hand(rng.uniform(20, SIDE - 20, 2))
+        for _ in range(rng.poisson(room * (0.9 if small else 0.7))):
+            self._hands(rng.uniform(5, SIDE - 5, 2))
 
     def _tilt(self) -> None:
         rng = self.rng
@@ -171,24 +166,36 @@ class _Stage:
         quad = rectangle(rng.uniform(0, SIDE, 2), width, height, rng.uniform(0, 7))
         self.canvas.lay(thing, quad, lift=rng.uniform(1, 4))
 
-    def _card(self, centre: Points, angle: float, face_up: bool, squash: float = 1) -> None:
+    def _card(self, centre: Points, angle: float, face_up: bool, held: Points | None = None) -> None:
+        """`held` moves the corners, in card heights, as a hand tips the card out of the table's plane."""
         rng = self.rng
         sprite = pick(rng, self.design.faces) if face_up else self.design.back
         sprite = cv2.transform(sprite, np.diag([*[rng.normal(0.99, 0.025)] * 3, 1]))
-        if rng.random() < 0.08:
-            glare = paint.clouds(rng, (sprite.shape[1], sprite.shape[0]), 2, 3).clip(0, 1) * 150
-            sprite[..., :3] = np.minimum(sprite[..., :3] + glare[..., None], 255)
-        flat = rectangle(centre, self.card_height * self.design.aspect, self.card_height * squash, angle)
-        quad = project(flat, self.view)
+        if self.sleeves:
+            sprite = wear.sleeved(sprite, *self.sleeves)
+        if rng.random() < (0.4 if self.sleeves else 0.12):
+            sprite = wear.in_glare(rng, sprite)
+        flat = rectangle(centre, self.card_height * self.design.aspect, self.card_height, angle)
+        quad = project(flat if held is None else flat + held * self.card_height, self.view)
         tag = self._tag(_Laid(CARD, quad_area(quad), quad))
         self.canvas.lay(sprite, quad, tag, rng.uniform(0.08, 0.5), rng.uniform(0, 1.0))
+
+    def _tipped(self, angle: float) -> Points:
+        """For `_card`: foreshortened along one axis, with the nearer side a little larger."""
+        corners = rectangle(np.zeros(2), self.design.aspect, 1, angle)
+        axis, lean = heading(self.rng.uniform(0, 7)), self.rng.uniform(0, 1) ** 1.5
+        away = corners @ axis
+        return np.asarray(
+            (corners - 0.42 * lean * away[:, None] * axis) / (1 + 0.3 * lean * away[:, None]) - corners
+        )
 
     def _any_angle(self) -> float:
         rng = self.rng
         return rng.uniform(0, 7) if rng.random() < 0.7 else rng.normal(int(rng.integers(4)) * np.pi / 2, 0.12)
 
     def _single(self, centre: Points) -> None:
-        self._card(centre, self._any_angle(), self.rng.random() < 0.75)
+        angle, propped = self._any_angle(), self.rng.random() < 0.25
+        self._card(centre, angle, self.rng.random() < 0.75, self._tipped(angle) if propped else None)
 
     def _pile(self, centre: Points) -> None:
         rng = self.rng
@@ -208,42 +215,91 @@ class _Stage:
         for place in np.arange(count) - count / 2:
             self._card(centre + step * place, angle + curve * place + rng.normal(0, 0.06), True)
 
-    def _hand(self, centre: Points) -> None:
+    def _skin(self) -> paint.Colour:
+        darkness = self.rng.random() ** 0.8
+        return hands.skin_tone(self.rng, darkness if self.darkness is None else self.darkness)
+
+    def _person(self) -> None:
+        """A head on its shoulders, mostly upright at the top of the picture, and often cut off by it."""
         rng = self.rng
-        real = rng.random() < 0.72 and bool(self.props.real_hands)
-        hand = pick(rng, self.props.real_hands if real else self.props.drawn_hands)
+        head, height = pick(rng, self.props.heads), log_uniform(rng, 45, 170)
+        upright = rng.random() < 0.75
+        angle = rng.normal(0, 0.22) if upright else rng.uniform(0, 7)
+        centre = rng.uniform((20, -0.15 * height), (SIDE - 20, 70 if upright else SIDE))
+        if rng.random() < 0.7:
+            shirt = paint.rounded(furniture.any_surface(rng, (150, 70)), 30)
+            self.canvas.lay(
+                shirt, rectangle(centre - heading(angle) * height * 0.65, height * 1.5, height * 0.65, angle)
+            )
         if rng.random() < 0.6:
-            hand = hands.with_skin(hand, hands.skin_tone(rng, rng.random()))
+            head = cv2.transform(head, np.diag([*rng.normal(1, 0.06, 3) * log_uniform(rng, 0.55, 1.35), 1]))
+        width = height * head.shape[1] / head.shape[0] * rng.uniform(0.9, 1.2)
+        self.canvas.lay(
+            cv2.flip(head, 1) if rng.random() < 0.5 else head, rectangle(centre, width, height, angle)
+        )
+
+    def _hands(self, centre: Points) -> None:
+        """One player's hand, or both at the same cards. A child's hand is no longer than a card."""
+        rng = self.rng
+        angle, length = rng.uniform(0, 7), min(self.card_height * rng.uniform(0.85, 1.7), 190)
+        skin, shirt = self._skin(), None if rng.random() < 0.45 else paint.any_colour(rng)
+        if rng.random() < 0.25:
+            turn = pick(rng, [-1, 1]) * rng.uniform(0.7, 2.4)
+            apart = (heading(angle) - heading(angle + turn)) * length * rng.uniform(0.4, 0.65)
+            self._hand(centre + apart, angle + turn, length, skin, shirt)
+        self._hand(centre, angle, length, skin, shirt)
+
+    def _hand(
+        self, centre: Points, angle: float, length: float, skin: paint.Colour, shirt: paint.Colour | None
+    ) -> None:
+        rng, props = self.rng, self.props
+        stocks = [props.real_hands] * 3 + [props.open_hands] * 2 + [props.drawn_hands]
+        hand = pick(rng, pick(rng, [stock for stock in stocks if stock]))
+        if rng.random() < 0.7 or self.darkness is not None:
+            hand = hands.with_skin(hand, skin)
         if rng.random() < 0.5:
             hand = cv2.flip(hand, 1)
-        angle, length = rng.uniform(0, 7), min(self.card_height * rng.uniform(0.95, 1.7), 190)
-        height, width = np.array(hand.shape[:2]) * length / max(hand.shape[:2])
+        height, width = np.array(hand.shape[:2]) * length / max(hand.shape[:2]) * rng.uniform(0.85, 1.1, 2)
         forward = heading(angle)
-
-        grip, holds = centre + forward * height * rng.uniform(0.25, 0.65), rng.random()
-        face_up, squash = rng.random() < 0.35, rng.uniform(0.75, 1)
-        if holds < 0.42:
-            self._card(grip + rng.normal(0, length * 0.08, 2), angle + rng.normal(0, 0.5), face_up, squash)
-        elif holds < 0.62:
-            count, lean = int(rng.integers(2, 10)), angle + rng.normal(0, 0.4)
-            for turn in lean + (np.arange(count) - count / 2) * rng.uniform(0.13, 0.3):
-                self._card(grip + (heading(turn) - forward * 0.8) * self.card_height * 0.4, turn, face_up)
+        grip, cards_in_front = centre + forward * height * rng.uniform(0.25, 0.65), rng.random() < 0.25
+        if not cards_in_front:
+            self._held_cards(grip, angle)
 
         wrist = centre - forward * height * 0.42
         elbow = wrist - heading(angle + rng.normal(0, 0.35)) * length * rng.uniform(1.2, 2.2)
         shoulder = elbow - heading(angle + rng.normal(0, 0.8)) * length * 2
-        blue, green, red = (int(channel) for channel in hands.average_skin(hand))
-        bare, sleeve = rng.random() < 0.3, hands.draw_arm(rng, paint.any_colour(rng))
         thick = length * rng.uniform(0.33, 0.55)
-        self.canvas.lay(sleeve, project(bar(elbow + forward * 4, shoulder, thick * 1.2), self.view), lift=3)
-        forearm = project(bar(wrist + forward * thick * 0.3 * bare, elbow, thick), self.view)
-        if bare:
-            self.canvas.lay(hands.draw_arm(rng, (blue, green, red)), forearm, lift=3)
+        sleeve = hands.draw_arm(rng, shirt or paint.any_colour(rng))
+        upper = (
+            sleeve
+            if shirt or rng.random() < 0.5
+            else hands.draw_arm(rng, paint.colour(hands.average_skin(hand)))
+        )
+        self.canvas.lay(upper, project(bar(elbow + forward * 6, shoulder, thick * 1.2), self.view), lift=3)
         quad = project(rectangle(centre, width, height, angle), self.view)
         tag = self._tag(_Laid(HAND, quad_area(quad) * float(hand[..., 3].mean()) / 255, None))
+        if rng.random() < 0.15:
+            hand = wear.streaked(rng, hand, len(hand) * rng.uniform(0.015, 0.05))
         self.canvas.lay(hand, quad, tag, rng.uniform(0, 0.45), rng.uniform(1, 4))
-        if not bare:
-            self.canvas.lay(sleeve, forearm, shadow=0.15, lift=2)
+        if shirt:
+            self.canvas.lay(sleeve, project(bar(wrist, elbow, thick), self.view), shadow=0.15, lift=2)
+        else:
+            forearm = bar(wrist + forward * length * 0.17, elbow, thick * 1.15)
+            self.canvas.lay(hands.bare_forearm(rng, hand), project(forearm, self.view), shadow=0)
+        if cards_in_front:
+            self._held_cards(grip, angle)
+
+    def _held_cards(self, grip: Points, angle: float) -> None:
+        rng = self.rng
+        holds, face_up, lean = rng.random(), rng.random() < 0.45, angle + rng.normal(0, 0.5)
+        if holds < 0.4:
+            self._card(grip + rng.normal(0, self.card_height * 0.1, 2), lean, face_up, self._tipped(lean))
+        elif holds < 0.62:
+            count = int(rng.integers(2, 10))
+            for turn in lean + (np.arange(count) - count / 2) * rng.uniform(0.13, 0.36):
+                self._card(
+                    grip + (heading(turn) - heading(angle) * 0.8) * self.card_height * 0.4, turn, face_up
+                )
 
     def _labels(self) -> list[Label]:
         labels = []
@@ -253,7 +309,8 @@ class _Stage:
                 # A sliver that peeps out on the far side of another card should not stretch the box.
                 shown = cv2.morphologyEx(shown, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
             x, y, width, height = cv2.boundingRect(shown)
-            if cv2.countNonZero(shown) < LEAST_IN_SIGHT * laid.area or min(width, height) < 6:
+            least = LEAST_IN_SIGHT[laid.kind] * laid.area
+            if cv2.countNonZero(shown) < least or min(width, height) < 6:
                 continue
             label = Label(laid.kind, (x, y, x + width, y + height))
             if laid.corners is not None:

@@ -2,28 +2,28 @@
 
 import json
 from argparse import Namespace
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from models import MATCHER
 from referee.deck import read_deck
 from referee.errors import InputError
 from vision.detector import Detector
 from vision.drawing import outlined
-from vision.edges import snap
 from vision.faces import FaceReader
 from vision.looks import cut_out_looks
-from vision.photo import look_at
+from vision.matcher import Matcher
 from vision.pictures import jpeg, read_picture
-from web.cli import complain
+from vision.study import study_photo
+from web.cli import complain, count
 from web.table_file import find_deck
 
 
 def run(options: Namespace) -> int:
     deck = read_deck(find_deck(options.deck)) if options.deck else None
     detector = Detector(options.weights)
-    reader = FaceReader(cut_out_looks(deck, detector)) if deck else None
+    reader = FaceReader(cut_out_looks(deck, detector), Matcher(MATCHER)) if deck else None
     status, written = 0, set()
     for name in options.images:
         try:
@@ -31,27 +31,24 @@ def run(options: Namespace) -> int:
         except InputError as error:
             status = complain(error)
             continue
-        sight = look_at(detector, picture)
-        faces: list[str | None] = []
-        for index, card in enumerate(sight.cards):
-            face = reader.read(picture, card.corners) if reader else None
-            faces.append(face.reading.face if face else None)
-            sight.cards[index] = replace(card, corners=face.corners if face else snap(picture, card.corners))
+        sight, studies = study_photo(detector, reader, picture)
+        faces = [study.face for study in studies]
         if options.json:
             cards = [
                 {
                     "corners": _pixels(card.corners),
                     "box": _pixels(card.box),
                     "score": round(card.score, 3),
-                    "face": face,
+                    "face": study.face,
+                    "on_top": study.on_top,
                 }
-                for card, face in zip(sight.cards, faces, strict=True)
+                for card, study in zip(sight.cards, studies, strict=True)
             ]
             hands = [{"box": _pixels(hand.box), "score": round(hand.score, 3)} for hand in sight.hands]
             print(json.dumps({"image": name, "cards": cards, "hands": hands}))
         else:
             named = f" ({', '.join(face or 'unknown' for face in faces)})" if reader and faces else ""
-            print(f"{name}: {_count(len(faces), 'card')}{named}, {_count(len(sight.hands), 'hand')}")
+            print(f"{name}: {count(len(faces), 'card')}{named}, {count(len(sight.hands), 'hand')}")
         if options.out:
             stem = Path(name).stem
             while (out := options.out / f"{stem}-seen.jpg") in written:
@@ -68,7 +65,3 @@ def run(options: Namespace) -> int:
 
 def _pixels(values: object) -> object:
     return np.array(values, float).round(1).tolist()
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'s' * (number != 1)}"

@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
+from models import MATCHER
 from referee.errors import InputError
 from referee.log import Log
 from referee.match import Match
@@ -12,6 +13,7 @@ from vision.detector import Detector
 from vision.eyes import Eyes
 from vision.faces import FaceReader
 from vision.looks import cut_out_looks
+from vision.matcher import Matcher
 from vision.source import Frame, Recording
 from web.table_file import Table, read_table
 
@@ -25,7 +27,8 @@ SENTENCES = {
 
 
 def review(frames: Iterable[Frame], table: Table, detector: Detector) -> Iterator[Event]:
-    eyes = Eyes(detector, FaceReader(cut_out_looks(table.deck, detector)), table.layout)
+    reader = FaceReader(cut_out_looks(table.deck, detector), Matcher(MATCHER))
+    eyes = Eyes(detector, reader, table.layout)
     umpire = Umpire(Match.begin(Log(), table.setup, began=""), dealt=True)
     for frame in frames:
         for seen in eyes.update(frame):

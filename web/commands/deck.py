@@ -1,0 +1,81 @@
+"""`mothguard deck learn` and `deck check`."""
+
+import json
+from argparse import Namespace
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from models import MATCHER
+from referee.deck import BACK, MOST_PICTURES, card_name, read_deck
+from referee.errors import InputError
+from vision.deck_check import check_deck
+from vision.detector import Detector
+from vision.matcher import Matcher
+from vision.pictures import read_picture
+from vision.spread import cut_out_spread, group_faces
+from web import new_deck
+from web.cli import complain, count
+from web.table_file import find_deck
+
+
+def run(options: Namespace) -> int:
+    detector, matcher = Detector(options.weights), Matcher(MATCHER)
+    if options.job == "learn":
+        return _learn(options, detector, matcher)
+    _report(find_deck(options.deck), detector, matcher, options.json)
+    return 0
+
+
+def _learn(options: Namespace, detector: Detector, matcher: Matcher) -> int:
+    typed = [card_name(name) for name in options.names.strip(", ").split(",")] if options.names else None
+    new_deck.check_place(options.out, options.replace)
+    photos = new_deck.list_photos(options.photos)
+    if not 0 < len(photos) <= MOST_PICTURES:
+        raise InputError(
+            f"That is {count(len(photos), 'photo')}. Name 1 to {MOST_PICTURES}, or their folder."
+        )
+    status, cards = 0, []
+    for photo, folder in photos:
+        try:
+            cuts, left_out = cut_out_spread(read_picture(photo), detector)
+        except InputError as error:
+            status = complain(error)
+            continue
+        if left_out or not cuts:
+            found = (
+                f"I left out {count(left_out, 'card')} that is covered or cut off"
+                if left_out
+                else "I find no card"
+            )
+            status = complain(f"{photo}: {found}. Lay the cards apart on a plain table, all in the picture.")
+        if not options.json:
+            print(f"{photo}: {count(len(cuts), 'card')}")
+        cards += [new_deck.Taught(cut, new_deck.name_from(photo, folder, len(cuts))) for cut in cuts]
+        if len(cards) > MOST_PICTURES:
+            raise InputError(f"These photos show over {MOST_PICTURES} cards. Photograph each card once.")
+    if not cards:
+        raise InputError("No photo shows a whole card, so no deck was made.")
+    groups = group_faces([card.cut.card for card in cards], matcher)
+    new_deck.write_deck(options.out, cards, groups, new_deck.name_cards(cards, groups, typed))
+    _report(options.out, detector, matcher, options.json)
+    if not options.json:
+        print(f"See {options.out / new_deck.OVERVIEW}.")
+        if not typed and not all(card.name for card in cards):
+            print("To name the faces in that order, run this again with: --replace --names FIRST,SECOND,...")
+    return status
+
+
+def _report(folder: Path, detector: Detector, matcher: Matcher, as_json: bool) -> None:
+    deck = read_deck(folder)
+    problems = check_deck(deck, detector, matcher)
+    if as_json:
+        report: dict[str, Any] = {"deck": folder, "counts": deck.counts, "back": BACK in deck.pictures}
+        print(json.dumps(report | {"problems": [asdict(problem) for problem in problems]}, default=str))
+        return
+    for problem in problems:
+        print(problem.says)
+    found = count(len(problems), "problem") if problems else "no problems"
+    print(
+        f"{folder}: {count(sum(deck.counts.values()), 'card')}, {count(len(deck.counts), 'name')}, {found}."
+    )
