@@ -27,6 +27,10 @@ def gather_props(photos: list[Photo], seed: int, cut_outs: Path | None = None) -
     sets["cards"] += (
         3 * sorted(sets["cards"], key=lambda photo: busyness(photo.picture))[len(sets["cards"]) // 2 :]
     )
+    # Only the puzzle's players have bare arms, on which a hand's end is hard to tell.
+    sets["hands-at-tables"] += [
+        photo for photo in sets["hands-at-tables"] if photo.name.startswith("PUZZLE")
+    ][::2]
     return Props(
         photos=sets,
         invented=[designs.invent(rng) for _ in range(DESIGNS)],

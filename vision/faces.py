@@ -16,7 +16,7 @@ from vision.pictures import grey, is_grey
 COMPARED = 14
 """How many of the best fits the matcher sees."""
 LEAST_LIKENESS = 0.4
-LEAST_ODDS = -1.5
+LEAST_ODDS = -1.0
 """Lowering it names more covered and blurred cards, and more cards that are not in the deck."""
 LEAST_LEAD = 1.0
 """In log odds, over every other name."""

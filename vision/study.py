@@ -49,7 +49,7 @@ def study_photo(detector: Detector, reader: FaceReader | None, picture: Picture)
         again = any(quad_overlap(corners, it.card.corners) > 0.85 for it in studies)
         if (study.face or card.score >= SURE_CARD) and not again:
             studies.append(study)
-    studies = [it for it in studies if not any(_printed_on(it, other) for other in studies)]
+    studies = [it for it in studies if it.face or not any(_belied(it, other) for other in studies)]
     studies = [
         replace(it, on_top=not any(_lies_on(other.card, it.card) for other in studies)) for it in studies
     ]
@@ -69,10 +69,12 @@ def _within(card: Card, other: Card) -> float:
     return shared_quad_area(card.corners, other.corners) / max(quad_area(card.corners), 1)
 
 
-def _printed_on(study: Study, other: Study) -> bool:
-    """Some cards show a drawing of a card."""
-    small = quad_area(study.card.corners) < 0.3 * quad_area(other.card.corners)
-    return small and not study.face and other.card.score > 0.6 and _within(study.card, other.card) > 0.95
+def _belied(unread: Study, other: Study) -> bool:
+    """It is a drawing of a card on the other, or of quite another size than a card of the deck."""
+    ratio = card_length(unread.card.corners) / max(card_length(other.card.corners), 1)
+    if ratio < 0.55 and other.card.score > 0.6 and _within(unread.card, other.card) > 0.95:
+        return True
+    return bool(other.face) and unread.card.score < other.card.score and not 0.4 < ratio < 1.5
 
 
 def _lies_on(upper: Card, lower: Card) -> bool:

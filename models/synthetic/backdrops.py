@@ -83,7 +83,7 @@ def _recoloured(rng: Generator, picture: Picture, outlines: list[Points], exact:
     choice = rng.random()
     if choice < 0.3:
         world = cv2.transform(picture, np.eye(3)[rng.permutation(3)] * rng.uniform(0.6, 1.4))
-    elif choice < 0.5 and exact:
+    elif choice < 0.6 and exact:
         # Sleeves become bare arms, and the table as brown as a hand.
         grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32) + 15
         around = cv2.mean(grey, cv2.dilate(mask, np.ones((15, 15), np.uint8)) - mask)[0] + 1

@@ -91,6 +91,14 @@ def _numbered(rng: Generator, paper: Colour, border: int) -> Picture:
             paint.lettering(art, rank, (WIDTH / 2 + shift, HEIGHT / 2 + shift), height, ink)
         else:
             paint.emblem(art, (WIDTH / 2 + shift, HEIGHT / 2 + shift), height / 2.5, int(height) % 7, ink)
+    if rng.random() < 0.15:
+        # A drawing of cards, as on one that makes the next player draw, is not a card itself.
+        for step in (-1, 1):
+            drawn = (WIDTH / 2 + 9 * step, HEIGHT / 2 - 13 * step), (24, 40), kind * 40
+            corners = [cv2.boxPoints(drawn).astype(np.int32)]
+            cv2.fillPoly(art, corners, ground, cv2.LINE_AA)
+            for ink, weight in ((BLACK, 6), (paper, 3)):
+                cv2.polylines(art, corners, True, ink, weight, cv2.LINE_AA)
     return _framed(art, paper, border)
 
 

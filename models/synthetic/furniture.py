@@ -43,6 +43,18 @@ def any_surface(rng: Generator, size: Size) -> Picture:
     return surface
 
 
+def ornament(rng: Generator) -> Picture:
+    """A sprite of a tile or a cloth's motif: patterned frames inside one another, partly transparent."""
+    hue = rng.random()
+    inks = [paint.hsv(hue + rng.normal(0, 0.1), rng.uniform(0, 0.5), rng.uniform(0.1, 1)) for _ in range(4)]
+    quarter = paint.flat((64, 64), inks[0])
+    for inset in np.sort(rng.integers(0, 40, rng.integers(1, 5))):
+        quarter[inset:, inset:] = pick(rng, inks)
+        paint.doodle(rng, quarter[inset:, inset:], inks, pick(rng, [0, 6, 25]))
+    half = np.hstack([quarter, quarter[:, ::-1]])
+    return np.dstack([np.vstack([half, half[::-1]]), np.full((128, 128), rng.integers(140, 256), np.uint8)])
+
+
 def leaflet(rng: Generator, scrap: Picture) -> Picture:
     """A sprite of a postcard, a flyer or a business card: square corners, a photo, and lines of text."""
     width = int(rng.integers(90, 150))

@@ -17,7 +17,9 @@ from vision.geometry import Box, Picture, Points, project, quad_area
 SIDE = 256
 LEAST_IN_SIGHT = {CARD: 0.2, HAND: 0.15}
 """A card or hand that shows less of itself gets no label."""
-BACKDROPS = {"drawn": 0.24, "hands-at-tables": 0.34, "hands-close": 0.14, "cards": 0.19, "no-cards": 0.09}
+FINGERTIP = 130
+"""Pixels of a hand that reaches into the picture. The real photos label so little, so scenes do too."""
+BACKDROPS = {"drawn": 0.24, "hands-at-tables": 0.38, "hands-close": 0.1, "cards": 0.19, "no-cards": 0.09}
 FURNISHED = {"drawn": 1, "hands-at-tables": 0.3, "hands-close": 0.55, "cards": 0.75, "no-cards": 0.45}
 """The share of each kind of backdrop that gets cards, hands and clutter laid over it."""
 
@@ -136,6 +138,8 @@ class _Stage:
         if rng.random() < 0.5:
             self._tilt()
         room = crowd * min(4.0, 150 / self.card_height)
+        for _ in range(rng.poisson(0.45 * crowd)):
+            self._ornament()
         for _ in range(rng.poisson(1.7 * crowd)):
             self._clutter()
         # Cards teach nothing where the loss ignores cards.
@@ -165,6 +169,13 @@ class _Stage:
         height, width = np.array(thing.shape[:2]) * self.card_height / 88 * rng.uniform(0.8, 1.6)
         quad = rectangle(rng.uniform(0, SIDE, 2), width, height, rng.uniform(0, 7))
         self.canvas.lay(thing, quad, lift=rng.uniform(1, 4))
+
+    def _ornament(self) -> None:
+        """Printed on the cloth or laid in the floor: framed like a card's back, but square and flat."""
+        rng = self.rng
+        side = self.card_height * rng.uniform(0.7, 2)
+        quad = rectangle(rng.uniform(0, SIDE, 2), side, side * rng.uniform(0.9, 1.1), rng.uniform(0, 7))
+        self.canvas.lay(furniture.ornament(rng), project(quad, self.view), shadow=0)
 
     def _card(self, centre: Points, angle: float, face_up: bool, held: Points | None = None) -> None:
         """`held` moves the corners, in card heights, as a hand tips the card out of the table's plane."""
@@ -242,7 +253,7 @@ class _Stage:
         """One player's hand, or both at the same cards. A child's hand is no longer than a card."""
         rng = self.rng
         angle, length = rng.uniform(0, 7), min(self.card_height * rng.uniform(0.85, 1.7), 190)
-        skin, shirt = self._skin(), None if rng.random() < 0.45 else paint.any_colour(rng)
+        skin, shirt = self._skin(), None if rng.random() < 0.6 else paint.any_colour(rng)
         if rng.random() < 0.25:
             turn = pick(rng, [-1, 1]) * rng.uniform(0.7, 2.4)
             apart = (heading(angle) - heading(angle + turn)) * length * rng.uniform(0.4, 0.65)
@@ -310,6 +321,9 @@ class _Stage:
                 shown = cv2.morphologyEx(shown, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
             x, y, width, height = cv2.boundingRect(shown)
             least = LEAST_IN_SIGHT[laid.kind] * laid.area
+            at_edge = min(x, y, SIDE - x - width, SIDE - y - height) <= 0
+            if laid.kind == HAND and at_edge and not self.boxed_hands:
+                least = min(least, FINGERTIP)
             if cv2.countNonZero(shown) < least or min(width, height) < 6:
                 continue
             label = Label(laid.kind, (x, y, x + width, y + height))
