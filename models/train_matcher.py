@@ -15,7 +15,7 @@ from models.pairs import Stock, gather_stock, make_pairs
 from models.props import read_sprites
 from vision.matcher import SIZE
 
-CARDS, STEPS, LEG, DECKS = 24, 9000, 100, 1800
+CARDS, STEPS, LEG, DECKS = 24, 10_600, 100, 1800
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Sequential:

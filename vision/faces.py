@@ -31,6 +31,8 @@ class Face:
     """To the nearest picture of the deck, up to 1."""
     covered: float = 1
     """The share of it that something lies on."""
+    look: int | None = None
+    """Which picture of the deck it is: a red 5 is another card than a blue 5."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +89,13 @@ class FaceReader:
         close = [it.name for it in found if it.odds > best.odds - LEAST_LEAD]
         sure = len(close) == 1 and best.odds >= LEAST_ODDS
         reading = Reading(best.name) if sure else Reading(None, tuple(close[:3]))
-        return Face(reading, best.fit.corners, best.fit.likeness, best.verdict.covered)
+        return Face(
+            reading,
+            best.fit.corners,
+            best.fit.likeness,
+            best.verdict.covered,
+            best.fit.look // 2 if sure else None,
+        )
 
     def resemblances(self, card: Picture) -> list[Candidate]:
         """The names that a card which is already cut out could have."""

@@ -61,7 +61,7 @@ class PileWatcher:
             return Change(top.reading if top else None, False, since) if first or top is not before else None
         same_face = top.reading.face == before.reading.face
         in_place = quad_overlap(top.corners, before.corners) > 0.88
-        if in_place and same_face:
+        if in_place and top.look == before.look:
             return None
         return Change(top.reading, same_face, since)
 

@@ -44,8 +44,23 @@ def covered(
     return _laid(shaded, cover, quad)
 
 
+def _other_inks(rng: Generator, card: Picture) -> Picture:
+    """Cameras agree on red and yellow far more than on green, which one sees as olive and one as pine."""
+    hue, saturation, value = cv2.split(cv2.cvtColor(card, cv2.COLOR_BGR2HSV))
+    hues = np.arange(256)
+    anchors = [0, 15, 27, 45, 70, 105, 140, 180]
+    shifts = rng.uniform(-1, 1) * np.array([3, 3, 4, 15, 18, 8, 6, 3]) * rng.uniform(0.6, 1, 8)
+    darkest = np.interp(hues, anchors, [0.7, 0.8, 0.85, 0.45, 0.45, 0.5, 0.6, 0.7])
+    deepen = (darkest ** rng.uniform(-0.2, 1) - 1).astype(np.float32)[hue]
+    value = cv2.multiply(value, 1 + deepen * np.minimum(saturation / np.float32(150), 1), dtype=cv2.CV_8U)
+    hue = ((hues + np.interp(hues, anchors, shifts)).round() % 180).astype(np.uint8)[hue]
+    return cv2.cvtColor(cv2.merge([hue, saturation, value]), cv2.COLOR_HSV2BGR)
+
+
 def photographed(rng: Generator, card: Picture, care: float) -> Picture:
     """`care` is 1 for a card on the table in play, and less for a deck's photo, which is taken closer."""
+    if rng.random() < 0.6:
+        card = _other_inks(rng, card)
     light = 1 + rng.uniform(0, 0.14) * paint.clouds(rng, SIZE, 2, 3)
     if rng.random() < 0.3:
         edge = np.clip(paint.clouds(rng, SIZE, 3, 3) * rng.uniform(2, 14), 0, 1)
