@@ -86,7 +86,8 @@ def test_files_and_folders_name_their_cards_and_bad_files_are_passed_over(tmp_pa
     shutil.copy(read_deck(DECKS / "moths").pictures["7"][0], tmp_path / "in" / "7.png")
     (tmp_path / "in" / "notes.png").write_text("no picture")
     Image.new("RGB", (500, 500), "tan").save(tmp_path / "in" / "table.jpg")
-    done, report = learn(tmp_path / "in", "--out", tmp_path / "deck")
+    learn(tmp_path / "in" / "Moth", "--out", tmp_path / "in" / "deck")
+    done, report = learn(tmp_path / "in", "--out", tmp_path / "in" / "deck", "--replace")
     assert report["counts"] == {"7": 1, "araignée": 1, "moth": 2, "card-04": 1}
     assert done.returncode == 1
     assert "notes.png is not a picture" in done.stderr

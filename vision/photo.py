@@ -1,15 +1,16 @@
-"""Looks at a single photo, where nothing says how large a card is: at several sizes, which then vote."""
+"""Looks at a photo, where nothing says how large a card is: at several sizes, which then vote."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
+import cv2
 import numpy as np
 
 from vision.detector import Card, Detector, Hand, Sight, distinct
-from vision.geometry import Box, Picture, box_overlap, turned_like
+from vision.geometry import Box, Picture, box_area, box_overlap, clockwise, turned_like
 
-SURE_CARD, SURE_HAND = 0.45, 0.3
+SURE_CARD, SURE_HAND = 0.45, 0.35
 """Chosen on the validation split: see models/README.md."""
 SIDES = (160, 256, 352, 480, 640)
 """The photo's longest side in each look, in pixels."""
@@ -27,7 +28,10 @@ def glances(detector: Detector, picture: Picture) -> Iterator[Sight]:
 def look_at(
     detector: Detector, picture: Picture, sure_card: float = SURE_CARD, sure_hand: float = SURE_HAND
 ) -> Sight:
-    sights, longest = list(glances(detector, picture)), max(picture.shape[:2])
+    longest = max(picture.shape[:2])
+    # A mistake is seldom made twice, in the picture and in its mirror.
+    mirrored = [_mirrored(sight, picture.shape[1]) for sight in glances(detector, cv2.flip(picture, 1))]
+    sights = [*glances(detector, picture), *mirrored]
     cards = _voted([sight.cards for sight in sights], longest)
     hands = _voted([sight.hands for sight in sights], longest)
     return distinct(
@@ -35,12 +39,26 @@ def look_at(
     )
 
 
-def _voters(box: Box, longest: int) -> list[int]:
-    pixels = np.array(SIDES) * max(box[2] - box[0], box[3] - box[1]) / longest
-    fitting = [index for index, size in enumerate(pixels) if SMALLEST <= size <= LARGEST]
-    return (
-        fitting if len(fitting) > 1 else [0, 1] if pixels[1] > LARGEST else [len(SIDES) - 2, len(SIDES) - 1]
+def _mirrored(sight: Sight, width: int) -> Sight:
+    def across(box: Box) -> Box:
+        return width - box[2], box[1], width - box[0], box[3]
+
+    return Sight(
+        [
+            replace(it, box=across(it.box), corners=clockwise(it.corners * (-1, 1) + (width, 0)))
+            for it in sight.cards
+        ],
+        [replace(it, box=across(it.box)) for it in sight.hands],
     )
+
+
+def _voters(box: Box, longest: int) -> list[int]:
+    # By area, as fingertips along the picture's edge are wide but show only in a large look.
+    pixels = np.array(SIDES) * 1.15 * np.sqrt(box_area(box)) / longest
+    fitting = [index for index, size in enumerate(pixels) if SMALLEST <= size <= LARGEST]
+    if len(fitting) < 2:
+        fitting = [0, 1] if pixels[1] > LARGEST else [len(SIDES) - 2, len(SIDES) - 1]
+    return fitting + [index + len(SIDES) for index in fitting]
 
 
 def _voted(looks: list[list[Found]], longest: int) -> list[Found]:

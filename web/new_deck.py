@@ -37,6 +37,12 @@ def list_photos(given: list[Path]) -> list[tuple[Path, str | None]]:
     photos: dict[Path, tuple[Path, str | None]] = {}
     for path in given:
         inside = sorted([*path.glob("*"), *path.glob("[!._]*/*")], key=by_number) if path.is_dir() else []
+        # A deck that was written into the folder of its own photos is not learnt from again.
+        inside = [
+            photo
+            for photo in inside
+            if not (photo.name == OVERVIEW and photo.with_name("deck.toml").exists())
+        ]
         for photo in filter(is_picture, inside) if path.is_dir() else [path]:
             sorted_into = photo.parent.name if path.is_dir() and photo.parent != path else None
             photos.setdefault(photo.resolve(), (photo, sorted_into))
