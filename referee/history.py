@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from referee.game import UNREAD, Foul, Move, Setup
+from referee.help import Help
 from referee.log import Entry
 from referee.moths import Moths
 
@@ -19,24 +20,35 @@ class Step:
     by: Literal["camera", "tap"] = "tap"
     guessed: bool = False
     picture: int | None = None
+    blind: bool = False
+    """The camera saw the pile change but no hand, so it may have missed other moves too."""
     fouls: list[Foul] = field(default_factory=list)
+
+    @property
+    def called(self) -> list[Foul]:
+        """Nobody is blamed for what a move that the camera missed would explain."""
+        excused = ("too-low", "owes-card") if self.blind and self.guessed else ()
+        return [foul for foul in self.fouls if foul.rule not in excused]
 
 
 @dataclass(frozen=True)
 class Alert:
     id: int
-    kind: Literal["suspicion", "foul", "question"]
+    kind: Literal["suspicion", "hint", "secret", "accusation", "foul", "question"]
+    """A hint and a secret are suspicions of which the guard is told less, or nothing."""
     player: str
     says: str
     picture: int | None
     rules: tuple[str, ...] = ()
+    pair: tuple[str, ...] = ()
+    """For a hint: the two neighbours toward whom it points."""
 
 
 @dataclass(frozen=True)
 class Chore:
-    """Something to do at the table, during which nothing is judged."""
+    """Something to do at the table. Nothing is judged meanwhile; a `put-back` only spares its player."""
 
-    kind: Literal["pick-up", "take-back"]
+    kind: Literal["pick-up", "take-back", "put-back"]
     player: str
     says: str
     cards: tuple[str, ...]
@@ -49,8 +61,10 @@ class History:
         self.steps: list[Step] = []
         self.chore: Chore | None = None
         self._started = self._confirmed = False
-        self._suspicions: list[Alert] = []
-        self._verdicts: dict[int, Entry] = {}
+        self.help = Help()
+        self.suspicions: list[Alert] = []
+        """Answered or not, with the guard's own accusations."""
+        self.verdicts: dict[int, Entry] = {}
         for entry in entries:
             self._read(entry)
         self.game = Moths(self.setup)
@@ -62,8 +76,16 @@ class History:
         match entry.kind:
             case "start":
                 self._started, self.setup = True, replace(self.setup, starter=body["starter"])
-            case "suspicion":
-                self._suspicions.append(Alert(entry.id, "suspicion", body["player"], body["why"], picture))
+            case "suspicion" | "secret":
+                pair = tuple(body.get("pair", ()))
+                alert = Alert(entry.id, "suspicion", body["player"], body["why"], picture, pair=pair)
+                self.suspicions.append(_told(alert, self.help.level if entry.kind == "suspicion" else "off"))
+            case "accusation":
+                says = f"The guard accuses {body['player']}."
+                self.suspicions.append(Alert(entry.id, "accusation", body["player"], says, picture))
+            case "help":
+                self.help = Help(**body)
+                self.suspicions = [_told(alert, self.help.level) for alert in self.suspicions]
             case "confirm":
                 self._confirmed = body["confirmed"]
             case "done":
@@ -75,10 +97,11 @@ class History:
                 self.steps.remove(self.step(body["step"]))
                 self.chore = None
                 # Undoing a catch opens its alert again.
-                self._verdicts = {alert: by for alert, by in self._verdicts.items() if by.id != body["step"]}
+                self.verdicts = {alert: by for alert, by in self.verdicts.items() if by.id != body["step"]}
             case "move":
                 place = self.steps.index(self.step(body["before"])) if "before" in body else len(self.steps)
                 step = Step(entry.id, Move(**body["move"]), body["by"], body.get("guessed", False), picture)
+                step.blind = body.get("blind", False)
                 self.steps.insert(place, step)
                 if "instead_of" in body:
                     self.steps.remove(self.step(body["instead_of"]))
@@ -86,7 +109,7 @@ class History:
                     self.chore = None
         # Any entry can also answer an alert or set a chore, so that one tap is one atomic write.
         if "answers" in body:
-            self._verdicts[body["answers"]] = entry
+            self.verdicts[body["answers"]] = entry
         if "chore" in body:
             self.chore = Chore(**body["chore"] | {"cards": tuple(body["chore"]["cards"])})
 
@@ -104,18 +127,30 @@ class History:
     @property
     def alerts(self) -> list[Alert]:
         """Those not answered yet, the oldest first."""
-        alerts = list(self._suspicions)
+        caught = {step.move.player: step.id for step in self.steps if step.move.verb == "caught"}
+        alerts = [
+            alert
+            for alert in self.suspicions
+            if alert.kind == "hint" or (alert.kind != "secret" and alert.id > caught.get(alert.player, 0))
+        ]
         for step in self.steps:
             player = step.move.player
             if step.move.card == UNREAD:
                 alerts.append(
                     Alert(step.id, "question", player, f"Which card did {player} play?", step.picture)
                 )
-            elif step.fouls:
-                says = " ".join(foul.says for foul in step.fouls)
+            elif fouls := step.called:
+                says = " ".join(foul.says for foul in fouls)
                 alerts.append(
-                    Alert(step.id, "foul", player, says, step.picture, tuple(f.rule for f in step.fouls))
+                    Alert(step.id, "foul", player, says, step.picture, tuple(f.rule for f in fouls))
                 )
         return sorted(
-            (alert for alert in alerts if alert.id not in self._verdicts), key=lambda alert: alert.id
+            (alert for alert in alerts if alert.id not in self.verdicts), key=lambda alert: alert.id
         )
+
+
+def _told(alert: Alert, level: str) -> Alert:
+    """The suspicion with no more than `level` allows. What was once withheld stays so."""
+    if level == "full" or alert.kind in ("accusation", "secret"):
+        return alert
+    return replace(alert, kind="hint" if level == "hint" and alert.pair else "secret")

@@ -2,15 +2,16 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from referee.errors import InputError
 
 VERSION = 1
+NO_ROOM = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN
 SCHEMA = f"""
 BEGIN;
 CREATE TABLE games (id INTEGER PRIMARY KEY, began TEXT NOT NULL, setup TEXT NOT NULL);
@@ -38,8 +39,11 @@ class Entry:
 class Log:
     """Not thread-safe: its owner lets one caller in at a time. With no path it lives in memory."""
 
-    def __init__(self, path: Path | None = None) -> None:
-        self._path = path
+    def __init__(self, path: Path | None = None, make_room: Callable[[], None] = lambda: None) -> None:
+        """`make_room` is called when the disk is full."""
+        self._path, self._make_room = path, make_room
+        self.unsaved: list[tuple[int, Entry]] = []
+        """Entries for which there was no room, each with its game. `save` tries them again."""
         with self._explaining():
             self._db = sqlite3.connect(path or ":memory:", check_same_thread=False)
             version = self._db.execute("PRAGMA user_version").fetchone()[0]
@@ -65,13 +69,13 @@ class Log:
         with self._explaining(), self._db:
             return self._db.execute(query, values).fetchall()
 
-    def _insert(self, query: str, *values: object) -> int:
-        with self._explaining(), self._db:
-            return self._db.execute(query, values).lastrowid or 0
-
     def add_game(self, setup: str, began: str) -> int:
         """`setup` is game text."""
-        return self._insert("INSERT INTO games (began, setup) VALUES (?, ?)", began, setup)
+        with self._explaining(), self._db:
+            return (
+                self._db.execute("INSERT INTO games (began, setup) VALUES (?, ?)", (began, setup)).lastrowid
+                or 0
+            )
 
     def games(self) -> list[tuple[int, str]]:
         """The number and starting time of each game in which a move was made, the newest first."""
@@ -85,17 +89,43 @@ class Log:
             return str(setup)
         raise InputError(f"There is no game {game} in the log. Pick one from the list.")
 
-    def append(self, game: int, kind: str, body: dict[str, Any], picture: bytes | None = None) -> Entry:
-        query = "INSERT INTO entries (game, kind, body, picture) VALUES (?, ?, ?, ?)"
-        return Entry(
-            self._insert(query, game, kind, json.dumps(body), picture), kind, body, picture is not None
-        )
+    def append(
+        self, game: int, kind: str, body: dict[str, Any], picture: bytes | None = None, secret: bool = False
+    ) -> Entry:
+        """A `secret` entry is numbered below zero, so that no gap in the other numbers gives it away."""
+        ends = self._rows("SELECT (SELECT min(id) FROM entries), (SELECT max(id) FROM entries)")[0]
+        taken = [0, *filter(None, ends), *(entry.id for _, entry in self.unsaved)]
+        entry = Entry(min(taken) - 1 if secret else max(taken) + 1, kind, body, picture is not None)
+        if self.unsaved or not self._store(game, entry, picture):
+            entry = replace(entry, has_picture=False)
+            self.unsaved.append((game, entry))
+            self._make_room()
+            self.save()
+        return entry
+
+    def save(self) -> None:
+        while self.unsaved and self._store(*self.unsaved[0], None):
+            del self.unsaved[0]
+
+    def _store(self, game: int, entry: Entry, picture: bytes | None) -> bool:
+        """False if the disk is full."""
+        row = entry.id, game, entry.kind, json.dumps(entry.body), picture
+        with self._explaining():
+            try:
+                with self._db:
+                    self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", row)
+            except sqlite3.OperationalError as error:
+                # With no room for its journal, SQLite may also say that it cannot open or write a file.
+                if error.sqlite_errorcode & 0xFF in NO_ROOM:
+                    return False
+                raise
+        return True
 
     def entries(self, game: int) -> list[Entry]:
         query = "SELECT id, kind, body, picture IS NOT NULL FROM entries WHERE game = ? ORDER BY id"
         return [
             Entry(n, kind, json.loads(body), bool(shot)) for n, kind, body, shot in self._rows(query, game)
-        ]
+        ] + [entry for its_game, entry in self.unsaved if its_game == game]
 
     def picture(self, entry: int) -> bytes | None:
         return next((row[0] for row in self._rows("SELECT picture FROM entries WHERE id = ?", entry)), None)

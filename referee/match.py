@@ -1,5 +1,6 @@
 """One game at a real table: the guard's commands, each checked and then written to the log."""
 
+import random
 from dataclasses import asdict
 from typing import Any
 
@@ -7,8 +8,10 @@ from referee.errors import InputError
 from referee.files import choose
 from referee.game import UNREAD, Move, Setup
 from referee.games import new_game
+from referee.help import Help
 from referee.history import Alert, Chore, History, Step
 from referee.log import Log
+from referee.suspicion import Suspicion
 from referee.text import Record, read_game, write_game
 
 
@@ -16,17 +19,17 @@ class Match:
     def __init__(self, log: Log, number: int) -> None:
         self.log, self.number = log, number
         self._setup = read_game(log.setup(number)).setup
-        self._entries = log.entries(number)
-        self.now = History(self._setup, self._entries)
+        self.entries = log.entries(number)
+        self.now = History(self._setup, self.entries)
 
     @classmethod
     def begin(cls, log: Log, setup: Setup, began: str) -> "Match":
         return cls(log, log.add_game(write_game(new_game(setup).setup), began))
 
     def _write(self, kind: str, picture: bytes | None = None, **body: Any) -> int:
-        self._entries.append(self.log.append(self.number, kind, body, picture))
-        self.now = History(self._setup, self._entries)
-        return self._entries[-1].id
+        self.entries.append(self.log.append(self.number, kind, body, picture, secret=kind == "secret"))
+        self.now = History(self._setup, self.entries)
+        return self.entries[-1].id
 
     def _during(self, *phases: str) -> None:
         if self.now.phase not in phases:
@@ -60,14 +63,48 @@ class Match:
             self._during("playing")
             self._write("move", move=move.as_json(), by="tap")
 
-    def see(self, move: Move, t: float, guessed: bool, picture: bytes | None) -> Step:
+    def see(self, move: Move, t: float, guessed: bool, picture: bytes | None, blind: bool = False) -> Step:
         """A move that the camera saw."""
+        more = {"blind": True} if blind else {}
         return self._step(
-            self._write("move", picture, move=move.as_json(), by="camera", t=t, guessed=guessed)
+            self._write("move", picture, move=move.as_json(), by="camera", t=t, guessed=guessed, **more)
         )
 
-    def suspect(self, player: str, t: float, score: float, why: str, picture: bytes | None) -> None:
-        self._write("suspicion", picture, player=player, t=t, score=score, why=why)
+    def set_help(self, wanted: Help) -> None:
+        if wanted != self.now.help:
+            self._write("help", **asdict(wanted))
+
+    def suspect(self, suspicion: Suspicion) -> None:
+        kind = "suspicion" if self.now.help.level in ("full", "hint") else "secret"
+        player, t = suspicion.player, round(suspicion.t, 2)
+        facts = {"began": round(suspicion.began, 2), "score": suspicion.score, "why": suspicion.why}
+        self._write(kind, suspicion.picture, player=player, t=t, pair=self._pair(player, t), **facts)
+
+    def _pair(self, player: str, t: float) -> list[str]:
+        """The player and either neighbour who could cheat, by a coin toss that the guard cannot see."""
+        game = self.now.game
+        seat = game.players.index(player)
+        beside = [game.players[(seat + step) % len(game.players)] for step in (-1, 1)]
+        beside = [name for name in beside if name != game.guard and name not in game.left] or beside
+        return sorted([player, random.Random(t).choice(beside)])
+
+    def accuse(self, player: str, t: float) -> None:
+        """The guard's own suspicion. It takes up a hint that pointed that way, right or wrong."""
+        self._during("playing", "ending")
+        game = self.now.game
+        player = choose(player, game.players, "player")
+        if player == game.guard or player in game.left:
+            raise InputError(
+                f"{player} cannot be caught. Pick a player who is in the game and not the guard."
+            )
+        if any((alert.kind, alert.player) == ("accusation", player) for alert in self.now.alerts):
+            return
+        hints = [alert.id for alert in self.now.alerts if alert.kind == "hint" and player in alert.pair]
+        more: dict[str, Any] = {"answers": hints[0]} if hints else {}
+        self._write("accusation", player=player, t=round(t, 2), **more)
+
+    def lapse(self, alert: Alert) -> None:
+        self._write("verdict", answers=alert.id, verdict="lapsed")
 
     def correct(self, step: int, move: Move) -> None:
         self._during("playing", "ending")
@@ -86,26 +123,32 @@ class Match:
 
     def answers(self, alert: Alert) -> list[str]:
         game = self.now.game
-        if alert.kind == "question":
+        if alert.kind in ("question", "hint"):
             return ["skip"]
         choices = [] if alert.player == game.guard or alert.player in game.left else ["caught"]
         if alert.kind == "foul" and alert.id == self.now.steps[-1].id:
             choices.append("take-back")
-        return [*choices, "innocent"]
+        return [*choices, "innocent", *(["accident"] if alert.kind != "foul" else [])]
 
     def answer(self, number: int, verdict: str) -> None:
         alert = next((alert for alert in self.now.alerts if alert.id == number), None)
         if alert is None:
-            raise InputError("That alert has been answered already.")
+            raise InputError("That alert has been answered already, or has lapsed.")
         verdict = choose(verdict, self.answers(alert), "answer")
         if verdict == "caught":
             self._catch(alert.player, answers=alert.id)
         elif verdict == "take-back":
-            self._take_back(self._step(alert.id))
+            self.take_back(self._step(alert.id))
+        elif verdict == "accident":
+            chore = Chore("put-back", alert.player, f"{alert.player}, put that card back in your hand.", ())
+            more: dict[str, Any] = {} if self.now.chore else {"chore": asdict(chore)}
+            self._write("verdict", answers=alert.id, verdict=verdict, **more)
+        elif alert.kind == "accusation" and self.now.phase == "playing":
+            self._write("move", move=Move(alert.player, "cleared").as_json(), by="tap", answers=alert.id)
         else:
             self._write("verdict", answers=alert.id, verdict=verdict)
 
-    def _take_back(self, step: Step) -> None:
+    def take_back(self, step: Step) -> None:
         player = step.move.player
         more: dict[str, Any] = {}
         if step.move.verb in ("plays", "draws"):
@@ -128,10 +171,14 @@ class Match:
                 step for step in reversed(self.now.steps) if "game-over" not in (f.rule for f in step.fouls)
             )
             more["instead_of" if last.move.player == player else "before"] = last.id
-        if game.discard and "before" not in more:
+        if "before" not in more:
             role = " You are the guard now: take the tablet." if game.guard in game.players else ""
-            says = f"{player}, pick up the discard pile and the card that you tried to lose.{role}"
-            more["chore"] = asdict(Chore("pick-up", player, says, tuple(game.discard)))
+            cards = len(game.discard)
+            pile = f"the discard pile ({cards} card{'s' * (cards > 1)}) and " * (cards > 0)
+            says = f"{player}, pick up {pile}the card that you tried to lose.{role}"
+            more["chore"] = asdict(
+                Chore("pick-up" if cards else "put-back", player, says, tuple(game.discard))
+            )
         self._write("move", move=Move(player, "caught").as_json(), by="tap", **more)
 
     def postpone(self, step: Step) -> None:

@@ -28,6 +28,8 @@ class PileSeen(Observation):
     """Whose hand was there."""
     brought: bool = False
     """That hand came with a card."""
+    came_empty: bool = False
+    """Or it was seen well enough to say that it had none."""
     same_face: bool = False
     """The top card moved but reads as before: a twin, or the same card pushed."""
 
@@ -42,15 +44,59 @@ class CardDrawn(Observation):
 
 
 @dataclass(frozen=True)
-class EdgeCrossed(Observation):
-    """A hand took a card past the table's edge, and came back empty."""
+class CardGone(Observation):
+    """A hand carried a card, not to a pile, and is empty now. Distances are in card lengths."""
 
     seat: str
+    began: float = 0
+    last_seen: float = 0
+    """When the hand set out, and when the card was last seen in it."""
+    looks: float = 5
+    """The looks at the moving card, each counted by the detector's confidence."""
+    cards: int = 1
     from_pile: bool = False
-    """The card had just been drawn."""
-    whole_hand: bool = False
-    """It was a fan and not one card."""
-    went_to_cards: bool = False
-    """The card was last seen at the player's other cards."""
-    out_of_sight: bool = False
-    card_on_floor: bool = False
+    from_own: float | None = 0.5
+    """How far from the player's own cards it set out. None if they show no others."""
+    from_below: bool = False
+    last_gap: float = 2
+    to_own: float = 2
+    """How far it was from those when last seen, and how near its hand then took it."""
+    turned_back: float = 0
+    """How far it had come back toward them."""
+    touched_own: bool = False
+    """The hand went to them afterwards."""
+    past_edge: float = 1
+    """Negative on the table."""
+    unseen: float = 0
+    """Seconds that the hand was out of sight."""
+    left_lying: bool = False
+    """A card lies in the open where this one was last seen."""
+    covers: float = 0
+    """How much of the table there has something new on it, card or not."""
+    falling: bool = False
+    fewer: int | None = None
+    """How many cards fewer the player shows than before."""
+
+
+@dataclass(frozen=True)
+class HandDown(Observation):
+    """A hand is past the table's edge or under it, with a card or without. Said again while it lasts."""
+
+    seat: str
+
+
+@dataclass(frozen=True)
+class CardLanded(Observation):
+    """A new card lies on the floor."""
+
+    since: float
+    seats: tuple[str, ...] = ()
+    """Those near it, the nearest first. The floor camera cannot tell."""
+
+
+@dataclass(frozen=True)
+class TwoCardsLaid(Observation):
+    """After one play, a second new card shows from under the top one."""
+
+    seat: str
+    began: float = 0

@@ -5,15 +5,18 @@ from typing import Any
 
 from referee.deck import BACK
 from referee.game import UNREAD, Move
+from referee.incidents import Incidents
 from referee.match import Match
-from referee.observations import CardDrawn, EdgeCrossed, Observation, PileSeen, Reading
-from referee.suspicion import ALERT_FROM, weigh
+from referee.observations import CardDrawn, Observation, PileSeen, Reading
+from referee.suspicion import Suspicion
 
 Event = dict[str, Any]
 
 SEEN_AFTER_TAP, TAPPED_AFTER_SEEN = 8.0, 4.0
 """Seconds within which a tap and a sight are the same move."""
-CHORE_LAPSES = 45.0
+CHORE_LAPSES, PUT_BACK_LAPSES = 45.0, 15.0
+ALERT_LAPSES = 30.0
+"""Seconds at the head of the queue, with nobody touching it."""
 PICKED_UP_WITHIN = 15.0
 
 
@@ -32,7 +35,10 @@ class Umpire:
         self.top = top
         self._dealt = dealt
         self._unpaired: list[_Unpaired] = []
+        self._incidents = Incidents()
         self._chore_since: float | None = None
+        self._head: tuple[int, float] | None = None
+        """The oldest alert that can lapse, and when its time began."""
         self._played_on_at: float | None = None
         """When a card was played on a pile that a caught player still had to pick up."""
 
@@ -66,16 +72,27 @@ class Umpire:
                 return told
         return None
 
-    def tick(self, t: float) -> bool:
-        """Lets a chore lapse that was not seen done, so that the game is never stuck. True if one did."""
-        if not self.match.now.chore:
+    def tick(self, t: float) -> list[Event]:
+        """Lets chores and alerts lapse, so that the game is never stuck, and raises what is due."""
+        chore = self.match.now.chore
+        if not chore:
             self._chore_since = None
         elif self._chore_since is None:
             self._chore_since = t
-        elif t - self._chore_since > CHORE_LAPSES:
+        elif t - self._chore_since > (PUT_BACK_LAPSES if chore.kind == "put-back" else CHORE_LAPSES):
             self.match.finish_chore()
-            return True
-        return False
+        head = next((alert for alert in self.match.now.alerts if alert.kind != "accusation"), None)
+        if head is None or self._head is None or self._head[0] != head.id:
+            self._head = (head.id, t) if head else None
+        elif any(alert.kind == "accusation" for alert in self.match.now.alerts):
+            self.hold()
+        elif t - self._head[1] > ALERT_LAPSES:
+            self.match.lapse(head)
+        return self._raise(self._incidents.due(t, self.match.now.help.alert_from))
+
+    def hold(self) -> None:
+        """The guard is studying the alert, so its time starts again."""
+        self._head = None
 
     def observe(self, seen: Observation) -> list[Event]:
         """Logs what `seen` means, and returns it as the events of `mothguard review`."""
@@ -83,12 +100,13 @@ class Umpire:
         if isinstance(seen, PileSeen):
             self.top = seen.top
             return self._pile(seen)
-        if now.chore or now.phase in ("dealing", "over"):
+        if (now.chore and now.chore.kind != "put-back") or now.phase in ("dealing", "over"):
             return []
-        if isinstance(seen, EdgeCrossed):
-            return self._trip(seen)
-        if isinstance(seen, CardDrawn) and now.game.turn:
-            if not seen.card_seen and seen.seat != now.game.turn:
+        if not isinstance(seen, CardDrawn):
+            return self._raise(self._incidents.add(seen, now.help.alert_from))
+        if now.game.turn:
+            # An empty draw pile is visited to put the shuffled cards there.
+            if not seen.card_seen and (seen.seat != now.game.turn or not now.game.draw):
                 return []
             sure = seen.card_seen and seen.seat is not None
             return self._move(Move(seen.seat or now.game.turn, "draws"), seen, guessed=not sure)
@@ -104,7 +122,7 @@ class Umpire:
             return []
         if game.turn is None:
             return []
-        if chore := now.chore:
+        if (chore := now.chore) and chore.kind != "put-back":
             face = top.face if top else None
             if top is None or (chore.kind == "take-back" and face == game.top):
                 self.match.finish_chore()
@@ -126,7 +144,7 @@ class Umpire:
         player = seen.seat or game.turn
         card = top.face or next((card for card in top.maybe if card in game.playable(player)), UNREAD)
         sure = top.face is not None and seen.seat is not None and (seen.brought or not seen.same_face)
-        return self._move(Move(player, "plays", card), seen, guessed=not sure)
+        return self._move(Move(player, "plays", card), seen, guessed=not sure, blind=seen.seat is None)
 
     def _pile_gone(self, t: float) -> None:
         """A caught player takes the pile as it is by then, with any card played after the verdict."""
@@ -142,7 +160,7 @@ class Umpire:
         if seen.brought:
             return True
         # No card was seen to come, so the pile may just have been pushed, squared up or reshuffled.
-        expected = seen.seat == game.turn and game.draw > 0
+        expected = seen.seat == game.turn and game.draw > 0 and not seen.came_empty
         if seen.same_face:
             return face is not None and expected
         could_be_uncovered = game.discard[-2:] if game.draw else game.discard
@@ -155,11 +173,12 @@ class Umpire:
         else:
             self.match.start(face)
 
-    def _move(self, move: Move, seen: Observation, guessed: bool) -> list[Event]:
+    def _move(self, move: Move, seen: Observation, guessed: bool, blind: bool = False) -> list[Event]:
         if self._pair(move, seen.t, tapped=False):
             return []
         t = round(seen.t, 2)
-        step = self.match.see(move, t, guessed, seen.picture)
+        self._catch_up(move, t)
+        step = self.match.see(move, t, guessed, seen.picture, blind)
         self._unpaired.append(_Unpaired(seen.t, move, step.id, tapped=False))
         event: Event = {
             "t": t,
@@ -170,22 +189,35 @@ class Umpire:
         if move.card:
             event["card"] = None if move.card == UNREAD else move.card
         fouls = [
-            {"t": t, "event": "foul", "player": f.player, "rule": f.rule, "says": f.says} for f in step.fouls
+            {"t": t, "event": "foul", "player": f.player, "rule": f.rule, "says": f.says} for f in step.called
         ]
         return [event, *fouls]
 
-    def _trip(self, trip: EdgeCrossed) -> list[Event]:
-        game, suspicion = self.match.now.game, weigh(trip)
-        if suspicion.score < ALERT_FROM or trip.seat == game.guard or trip.seat in game.left:
-            return []
-        t = round(trip.t, 2)
-        self.match.suspect(trip.seat, t, suspicion.score, suspicion.why, trip.picture)
-        return [
-            {
-                "t": t,
-                "event": "suspicion",
-                "player": trip.seat,
-                "score": suspicion.score,
-                "why": suspicion.why,
-            }
-        ]
+    def _catch_up(self, move: Move, t: float) -> None:
+        """After a blind spell the table knows whose turn it is. Those skipped are taken to have drawn."""
+        steps = self.match.now.steps
+        if steps and steps[-1].blind and steps[-1].guessed and move.player not in self.match.now.game.left:
+            while (game := self.match.now.game).turn and (
+                game.turn != move.player or (move.verb == "plays" and game.owes(move.player))
+            ):
+                self.match.see(Move(game.turn, "draws"), t, True, None)
+
+    def _raise(self, suspicions: list[Suspicion]) -> list[Event]:
+        events: list[Event] = []
+        for it in suspicions:
+            now = self.match.now
+            excused = now.chore and (now.chore.kind != "put-back" or now.chore.player == it.player)
+            if not (
+                excused or now.phase == "over" or it.player == now.game.guard or it.player in now.game.left
+            ):
+                self.match.suspect(it)
+                events.append(
+                    {
+                        "t": round(it.t, 2),
+                        "event": "suspicion",
+                        "player": it.player,
+                        "score": it.score,
+                        "why": it.why,
+                    }
+                )
+        return events

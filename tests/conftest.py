@@ -4,9 +4,13 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
-from models import WEIGHTS
+from models import DECKS, MATCHER, WEIGHTS
+from referee.deck import read_deck
 from run import find_browser
 from vision.detector import Detector
+from vision.faces import FaceReader
+from vision.looks import cut_out_looks
+from vision.matcher import Matcher
 
 SHARED = Path(__file__).parents[2] / "shared"
 TABLET = {"width": 1180, "height": 820}
@@ -22,6 +26,11 @@ def shared():
 @pytest.fixture(scope="session")
 def detector():
     return Detector(WEIGHTS)
+
+
+@pytest.fixture(scope="session")
+def reader(detector):
+    return FaceReader(cut_out_looks(read_deck(DECKS / "moths"), detector), Matcher(MATCHER))
 
 
 @pytest.fixture(scope="session")

@@ -9,9 +9,13 @@ from pathlib import Path
 
 import cv2
 
+from models import DECKS
+from referee.deck import read_deck
 from referee.log import Log
 from referee.match import Match
+from referee.observations import CardGone
 from referee.text import read_game
+from web.table_file import Table
 
 MOTHGUARD = str(Path(sys.executable).with_name("mothguard"))
 HEADER = "game moths\nplayers North East South\nguard North\nhouse deal 8\nstarter 3\n"
@@ -26,6 +30,15 @@ def started_match(log=None, header=HEADER):
     match = Match.begin(log or Log(), setup, "2026-01-01T19:00:00+00:00")
     match.start(setup.starter)
     return match
+
+
+def table_of(game):
+    return Table(game.setup, "moths", read_deck(DECKS / "moths"), game.stage.layout)
+
+
+def cheat(t, seat, **other):
+    """What the eyes say of a card that was slid under the table."""
+    return CardGone(t, seat, **{"began": t - 2, "last_seen": t - 1.2, "unseen": 0.6} | other)
 
 
 def free_port():

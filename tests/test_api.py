@@ -1,4 +1,5 @@
 import re
+from contextlib import closing
 
 import pytest
 
@@ -10,9 +11,9 @@ from web.station import Station
 
 @pytest.fixture
 def app(tmp_path, detector):
-    station = Station(tmp_path, detector)
-    station.lay_table(demo_table())
-    return create_app(station, "secret", "http://127.0.0.1/pair/secret")
+    with closing(Station(tmp_path, detector)) as station:
+        station.lay_table(demo_table())
+        yield create_app(station, "secret", "http://127.0.0.1/pair/secret")
 
 
 @pytest.fixture
@@ -55,6 +56,10 @@ def test_the_state_is_what_the_referee_says_of_the_exported_text(tablet):
         ("undo", {}, "nothing to undo"),
         ("confirm", {}, "Nobody has won"),
         ("alerts/7", {"answer": "caught"}, "answered already"),
+        ("accuse", {"player": "North"}, "not the guard"),
+        ("accuse", {}, "no player"),
+        ("help", {"help": "all"}, "full, hint, challenge, off"),
+        ("help", {"sensitivity": 3}, "low, normal, high"),
         ("games/7/resume", {}, "no game 7"),
         ("table", {"players": ["A", "a", "B"]}, "Two players"),
     ],

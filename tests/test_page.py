@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from referee.observations import EdgeCrossed, PileSeen, Reading
+from referee.observations import PileSeen, Reading
+from tests.helpers import cheat
 from vision.pictures import jpeg
 from vision.source import Frame
 from web.commands.demo import demo_table
@@ -71,6 +72,22 @@ def test_from_an_empty_data_folder_to_the_first_turn(station, page):
     expect(page.locator("#playable")).to_contain_text("Play 6 or higher")
 
 
+def test_a_round_table_is_set_up_by_its_rim(station, page):
+    for number, name in enumerate("ABC", 1):
+        page.get_by_label(f"Player {number}").fill(name)
+    page.get_by_label("The table is round").check()
+    expect(page.locator("#setup img")).to_have_js_property("naturalWidth", 960)
+    box = page.locator("#setup img").bounding_box()
+    rim = [(5 + 2.25 * np.cos(turn), 5 + 4 * np.sin(turn)) for turn in range(6)]
+    for x, y in [*rim, (5.5, 5), (4.5, 5), *rim[::2]]:
+        page.touchscreen.tap(box["x"] + box["width"] * x / 10, box["y"] + box["height"] * y / 10)
+    tap(page, "Save and deal")
+    expect(page.locator("#stage h1")).to_have_text("Dealing")
+    layout = read_table(station.data / "table.toml").layout
+    assert layout.depth(np.array([640, 360])) == pytest.approx(288, abs=8)
+    assert layout.depth(np.array([880, 600])) < 0
+
+
 def test_a_move_is_entered_corrected_and_undone(game, page):
     tap(page, "Enter a move")
     tap(page, "5")
@@ -84,7 +101,7 @@ def test_a_move_is_entered_corrected_and_undone(game, page):
 
 
 def test_caught_hands_over_the_pile_and_the_guards_role(game, page):
-    see(game, EdgeCrossed(0, "West", out_of_sight=True))
+    see(game, cheat(0, "West"))
     expect(page.locator("#alert")).to_contain_text("West's hand took a card under the table")
     expect(page.locator("#alert img")).to_have_js_property("naturalWidth", 1280)
     tap(page, "Caught")
@@ -108,7 +125,7 @@ def test_a_win_waits_for_alerts_is_confirmed_and_can_be_undone(game, page):
     tap(seat(page, "South"), "Count my cards")
     tap(page, "3")
     expect(seat(page, "South")).to_contain_text("2 vanished")
-    see(game, EdgeCrossed(0, "South"))
+    see(game, cheat(0, "South"))
     tap(seat(page, "South"), "I'm out")
     expect(page.get_by_role("button", name="South wins")).to_be_disabled()
     tap(page, "Innocent")
@@ -134,6 +151,14 @@ def test_an_alerts_answers_are_in_reach_on_any_screen(game, page, width, height)
     for name in ("Caught", "Take it back", "Innocent: let it stand"):
         expect(page.get_by_role("button", name=name)).to_be_in_viewport(ratio=1)
     assert page.locator("html").evaluate("page => page.scrollWidth") <= width
+
+
+@pytest.mark.parametrize(("width", "height"), [(1180, 820), (1024, 690), (820, 1180), (390, 844)])
+def test_the_three_verdicts_are_in_reach_on_any_screen(game, page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    see(game, cheat(0, "West"))
+    for name in ("Caught", "Innocent", "Accident: put it back"):
+        expect(page.get_by_role("button", name=name)).to_be_in_viewport(ratio=1)
 
 
 def test_the_pairing_code_shows(game, page):

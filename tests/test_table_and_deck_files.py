@@ -66,6 +66,9 @@ def test_a_table_as_people_save_it_reads_like_a_clean_one(tmp_path, text, encodi
         ("draw = [570, 360]", "draw = [700, 360]", "same place"),
         ("discard =", "discrad =", "'discrad'.*discard"),
         (", [200, 600]]", "]", "four corners"),
+        ("table = [", "rim = [", "5 to 64 points"),
+        ("table = [[200, 100], [1000, 100], [1000, 600], [200, 600]]", f"rim = {[[5, 5]] * 6}", "enclose"),
+        ("players =", 'help = "lots"\nplayers =', "no help level"),
     ],
 )
 def test_a_broken_table_names_the_file_and_the_cause(tmp_path, old, new, error):

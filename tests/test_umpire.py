@@ -9,10 +9,10 @@ from referee.errors import InputError
 from referee.game import Move
 from referee.log import Log
 from referee.match import Match
-from referee.observations import CardDrawn, EdgeCrossed, PileSeen, Reading
+from referee.observations import CardDrawn, PileSeen, Reading
 from referee.text import read_game
 from referee.umpire import Umpire
-from tests.helpers import HEADER, started_match
+from tests.helpers import HEADER, cheat, started_match
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def answer(umpire, verdict):
 
 def test_nothing_is_judged_while_dealing_and_start_reads_the_starter():
     umpire = Umpire(Match.begin(Log(), read_game(HEADER).setup, ""))
-    for seen in (CardDrawn(1, "East", True), EdgeCrossed(2, "East"), laid(3, "North", "7")):
+    for seen in (CardDrawn(1, "East", True), cheat(2, "East"), laid(3, "North", "7")):
         assert umpire.observe(seen) == []
     umpire.match.start(umpire.starter)
     assert (umpire.match.now.game.top, umpire.match.now.steps, umpire.match.now.alerts) == ("7", [], [])
@@ -93,27 +93,67 @@ def test_a_move_both_tapped_and_seen_counts_once_and_the_tap_wins(umpire):
     assert moves(umpire) == ["East plays 6", "South plays 8", "North draws"]
 
 
-@pytest.mark.parametrize(
-    ("trip", "alerts"),
-    [
-        (EdgeCrossed(1, "East"), True),
-        (EdgeCrossed(1, "East", went_to_cards=True, out_of_sight=True), True),
-        (EdgeCrossed(1, "East", from_pile=True, card_on_floor=True), True),
-        (EdgeCrossed(1, "East", went_to_cards=True), False),
-        (EdgeCrossed(1, "East", from_pile=True, out_of_sight=True), False),
-        (EdgeCrossed(1, "East", whole_hand=True, out_of_sight=True), False),
-        (EdgeCrossed(1, "North", out_of_sight=True, card_on_floor=True), False),
-    ],
-)
-def test_which_trips_raise_an_alert(umpire, trip, alerts):
-    assert bool(umpire.observe(trip)) == bool(umpire.match.now.alerts) == alerts
+def test_after_a_blind_spell_the_turn_follows_the_table_and_nobody_is_blamed(umpire):
+    events = umpire.observe(PileSeen(1, Reading("1"))) + umpire.observe(laid(3, "North", "4"))
+    assert [event["event"] for event in events] == ["play", "play"]
+    assert (moves(umpire), umpire.match.now.alerts) == (["East plays 1", "South draws", "North plays 4"], [])
+
+
+def test_the_player_in_turn_may_square_the_pile_up(umpire):
+    assert umpire.observe(PileSeen(1, Reading("3"), "East", came_empty=True, same_face=True)) == []
+
+
+def test_alerts_queue_and_each_lapses_in_its_turn(umpire):
+    umpire.observe(cheat(1, "East"))
+    umpire.observe(cheat(2, "South"))
+    waiting = {}
+    for t in range(2, 100):
+        if t == 20:
+            umpire.hold()
+        umpire.tick(t)
+        waiting[t] = [alert.player for alert in umpire.match.now.alerts]
+    assert (waiting[45], waiting[55], waiting[75], waiting[85]) == (
+        ["East", "South"],
+        ["South"],
+        ["South"],
+        [],
+    )
+    assert moves(umpire) == []
+
+
+def test_an_accident_costs_nothing_and_spares_only_that_player(umpire):
+    umpire.observe(cheat(1, "East"))
+    answer(umpire, "accident")
+    assert umpire.match.now.chore.says == "East, put that card back in your hand."
+    assert (umpire.observe(cheat(5, "East")), len(umpire.observe(cheat(6, "South")))) == ([], 1)
+    umpire.observe(laid(7, "East", "5"))
+    assert (moves(umpire), umpire.match.now.game.guard) == (["East plays 5"], "North")
+
+
+def test_a_catch_takes_the_pile_as_it_is_now_and_closes_that_players_other_alerts(umpire):
+    for seen in (cheat(1, "South"), laid(2, "East", "5"), cheat(6, "South")):
+        umpire.observe(seen)
+    answer(umpire, "caught")
+    now = umpire.match.now
+    assert (now.game.hands["South"], now.alerts) == (10, [])
+    assert "(2 cards)" in now.chore.says and "take the tablet" in now.chore.says
+
+
+def test_only_the_guards_own_wrong_accusation_costs_cards():
+    umpire = Umpire(started_match(header=HEADER + "house false_accusation 2\n"))
+    umpire.observe(cheat(1, "East"))
+    answer(umpire, "innocent")
+    for _ in range(2):
+        umpire.match.accuse("east", 5)
+    answer(umpire, "innocent")
+    assert (umpire.match.now.game.hands["North"], umpire.match.now.alerts) == (10, [])
 
 
 def test_picking_up_the_pile_after_a_catch_is_not_judged(umpire):
     umpire.observe(laid(1, "East", "5"))
-    umpire.observe(EdgeCrossed(2, "South"))
+    umpire.observe(cheat(2, "South"))
     answer(umpire, "caught")
-    for seen in (PileSeen(3, Reading("3"), "South"), CardDrawn(4, "South", True), EdgeCrossed(5, "East")):
+    for seen in (PileSeen(3, Reading("3"), "South"), CardDrawn(4, "South", True), cheat(5, "East")):
         assert umpire.observe(seen) == []
     umpire.observe(PileSeen(6, None))
     now = umpire.match.now
@@ -124,7 +164,9 @@ def test_a_chore_that_is_never_seen_done_does_not_block_the_game(umpire):
     umpire.match.enter(Move("South", "caught"))
     assert umpire.observe(laid(1, "East", "9"))
     umpire.match.enter(Move("East", "caught"))
-    assert [umpire.tick(t) for t in (2, 30, 60)] == [False, False, True]
+    for t, stands in ((2, True), (30, True), (60, False)):
+        umpire.tick(t)
+        assert bool(umpire.match.now.chore) == stands
 
 
 def test_a_card_played_between_the_catch_and_the_pick_up_goes_with_the_pile(umpire):
@@ -135,7 +177,7 @@ def test_a_card_played_between_the_catch_and_the_pick_up_goes_with_the_pile(umpi
 
 
 def test_undoing_a_catch_opens_its_alert_again(umpire):
-    umpire.observe(EdgeCrossed(2, "South"))
+    umpire.observe(cheat(2, "South"))
     answer(umpire, "caught")
     umpire.match.undo()
     now = umpire.match.now
@@ -157,7 +199,7 @@ def test_a_missed_move_entered_later_clears_the_foul(umpire):
 
 def test_a_win_waits_for_open_alerts_and_can_be_undone(umpire):
     match = umpire.match
-    umpire.observe(EdgeCrossed(1, "South"))
+    umpire.observe(cheat(1, "South"))
     match.enter(Move("East", "shows", count=0))
     with pytest.raises(InputError, match="open alerts"):
         match.confirm()
@@ -169,14 +211,14 @@ def test_a_win_waits_for_open_alerts_and_can_be_undone(umpire):
 
 
 def test_a_caught_winner_loses_the_win(umpire):
-    umpire.observe(EdgeCrossed(1, "East"))
+    umpire.observe(cheat(1, "East"))
     umpire.match.enter(Move("East", "shows", count=0))
     answer(umpire, "caught")
     assert (umpire.match.now.phase, moves(umpire)) == ("playing", ["caught East"])
 
 
 def test_an_alert_is_answered_once(umpire):
-    umpire.observe(EdgeCrossed(1, "East"))
+    umpire.observe(cheat(1, "East"))
     (alert,) = umpire.match.now.alerts
     umpire.match.answer(alert.id, "innocent")
     with pytest.raises(InputError, match="answered already"):
@@ -186,7 +228,7 @@ def test_an_alert_is_answered_once(umpire):
 def test_the_game_is_a_replay_of_its_log(tmp_path):
     umpire = Umpire(started_match(Log(tmp_path / "games.sqlite")))
     umpire.observe(laid(1, "East", "1", picture=b"jpeg"))
-    umpire.observe(EdgeCrossed(2, "South"))
+    umpire.observe(cheat(2, "South"))
     again = Match(Log(tmp_path / "games.sqlite"), umpire.match.number)
     assert (again.judged(), again.now.alerts) == (umpire.match.judged(), umpire.match.now.alerts)
     assert again.judged() == read_game(again.text()).judge()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -41,6 +42,10 @@ class Card:
     score: float
     uncovered: float
     """How many of its corners are in sight, from 0 (none) to 1 (all)."""
+
+    @cached_property
+    def centre(self) -> Points:
+        return np.asarray(self.corners.mean(axis=0))
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from vision.detector import Sight
-from vision.geometry import Picture, Points, box_corners
-from vision.pictures import jpeg, shrunk
+from vision.geometry import Picture, box_corners
+from vision.pictures import shrunk
 
 GOLD, SKY, RED = (60, 200, 255), (255, 200, 90), (70, 70, 255)
 
@@ -29,17 +29,6 @@ def outlined(picture: Picture, sight: Sight, longest: int, labels: Sequence[str]
         cv2.rectangle(small, (x - 3, y - height - 2), (x + width + 3, y + below), (20, 20, 20), -1)
         cv2.putText(small, label, (x, y), cv2.FONT_HERSHEY_SIMPLEX, 0.55, GOLD, 1, cv2.LINE_AA)
     return small
-
-
-def close_up(picture: Picture, place: Points, card_length: float, ringed: bool = False) -> bytes:
-    """A JPEG of the surroundings of `place`."""
-    half = np.array([2.8, 2.1] if ringed else [1.8, 1.35]) * card_length
-    corner = np.minimum(place - half, picture.shape[1::-1] - 2 * half).clip(0).astype(int)
-    part = picture[corner[1] : corner[1] + int(2 * half[1]), corner[0] : corner[0] + int(2 * half[0])].copy()
-    if ringed:
-        x, y = (place - corner).astype(int).tolist()
-        cv2.circle(part, (x, y), int(0.85 * card_length), RED, max(2, int(card_length / 25)), cv2.LINE_AA)
-    return jpeg(shrunk(part, 720))
 
 
 def contact_sheet(cards: Sequence[tuple[Picture, str]], columns: int = 8) -> Picture:

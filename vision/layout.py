@@ -1,6 +1,7 @@
 """Where the table, its piles and its seats are, in the picture's pixels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -8,12 +9,15 @@ import numpy as np
 from referee.errors import InputError
 from vision.geometry import Points
 
+FOCAL_LENGTH = 0.8
+"""Of a usual webcam, in picture widths. It is needed only to tell the tilt from a round table."""
+
 
 @dataclass(frozen=True, eq=False)
 class Layout:
     size: tuple[int, int]
     table: Points
-    """The corners of the table top."""
+    """The four corners of the table top, or five or more points on the rim of a round one."""
     discard: Points
     draw: Points
     seats: dict[str, Points]
@@ -27,19 +31,78 @@ class Layout:
                 f"{self.size[0]}x{self.size[1]}, which is another shape. Set the table up again."
             )
         scale = size[0] / self.size[0]
-        seats = {name: point * scale for name, point in self.seats.items()}
-        return Layout(size, self.table * scale, self.discard * scale, self.draw * scale, seats)
+        return replace(
+            self,
+            size=size,
+            table=self.table * scale,
+            discard=self.discard * scale,
+            draw=self.draw * scale,
+            seats={name: point * scale for name, point in self.seats.items()},
+        )
+
+    @property
+    def is_round(self) -> bool:
+        return len(self.table) > 4
+
+    @cached_property
+    def outline(self) -> Points:
+        if not self.is_round:
+            return self.table.astype(np.float32)
+        centre, axes, angle = cv2.fitEllipseDirect(self.table.astype(np.float32))
+        turns, angle = np.linspace(0, 2 * np.pi, 48, endpoint=False), np.radians(angle)
+        across = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+        rim = np.column_stack([np.cos(turns), np.sin(turns)]) * axes / 2 @ across + centre
+        return np.asarray(rim, np.float32)
+
+    @cached_property
+    def _horizon(self) -> Points:
+        """The line, as (a, b, c), on which the table's plane would end."""
+        if self.is_round:
+            width, height = np.ptp(self.outline, axis=0)
+            tilt = np.arccos(min(height / width + 0.01, 1))
+            return np.array([0, np.tan(tilt), FOCAL_LENGTH * self.size[0] - np.tan(tilt) * self.size[1] / 2])
+        corners = np.column_stack([self.table, np.ones(4)]).astype(float)
+        sides = np.cross(corners, np.roll(corners, -1, axis=0))
+        return np.asarray(np.cross(np.cross(sides[0], sides[2]), np.cross(sides[1], sides[3])))
+
+    def scale_at(self, point: Points) -> float:
+        """How large a card on the table looks at `point`, beside one on the discard pile."""
+        a, b, c = self._horizon.tolist()
+        nearness = (a * point[0] + b * point[1] + c) / (a * self.discard[0] + b * self.discard[1] + c)
+        # Lying cards shrink with the power 1.5, and hands with 1.
+        return float(min(max(nearness, 0.65), 1.5) ** 1.25)
 
     def depth(self, point: Points) -> float:
         """How far `point` is in from the table's edge; negative beyond it."""
-        return cv2.pointPolygonTest(self.table.astype(np.float32), (float(point[0]), float(point[1])), True)
+        return cv2.pointPolygonTest(self.outline, (float(point[0]), float(point[1])), True)
 
     def seat_at(self, point: Points) -> tuple[str, float]:
         """The nearest seat, and how clearly it is the nearest, from 0 to 1."""
         (near, name), (next_near, _), *_ = sorted(
-            (distance(point, at), name) for name, at in self.seats.items()
+            (distance(point, at) / self.scale_at(at), name) for name, at in self.seats.items()
         )
         return name, 1 - near / max(next_near, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Ruler:
+    """Measures in card lengths, which shrink with the distance from the camera."""
+
+    layout: Layout
+    length: float
+    """Of a card on the piles, in pixels."""
+
+    def length_at(self, point: Points) -> float:
+        return self.length * self.layout.scale_at(point)
+
+    def between(self, a: Points, b: Points) -> float:
+        return distance(a, b) / self.length_at(a)
+
+    def depth(self, point: Points) -> float:
+        return self.layout.depth(point) / self.length_at(point)
+
+    def to_piles(self, point: Points) -> float:
+        return min(distance(point, self.layout.discard), distance(point, self.layout.draw)) / self.length
 
 
 def distance(a: Points, b: Points) -> float:

@@ -17,10 +17,12 @@ class Motion:
         """Each part of the picture as it was when it last counted as changed, so that slow change adds up."""
         self._changed: Picture = np.zeros((1, 1), np.uint8)
         self._scale = 1.0
+        self.small: Picture = np.zeros((1, 1, 3), np.float32)
+        """The latest picture, `WIDTH` pixels wide."""
 
     def update(self, picture: Picture) -> list[Box]:
         self._scale = WIDTH / picture.shape[1]
-        small = cv2.blur(scaled(picture, self._scale), (3, 3)).astype(np.float32)
+        small = self.small = cv2.blur(scaled(picture, self._scale), (3, 3)).astype(np.float32)
         if self._known is None or self._known.shape != small.shape:
             self._known, self._changed = small, np.ones(small.shape[:2], np.uint8)
             return [(0, 0, picture.shape[1], picture.shape[0])]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from referee.observations import CardDrawn
-from vision.layout import Layout, distance
+from vision.layout import Ruler, distance
 from vision.tracks import Grip, Track
 
 NEAR, TOUCHING = 1.3, 0.45
@@ -20,7 +20,11 @@ class Reach:
     came_with: int = 0
     left_with: int = 0
     """Looks in which the hand carried a card, before and after it turned back."""
+    empty_looks: int = 0
+    """On its way there."""
     furthest: float = 0
+    turned: float = 0
+    """When it was furthest from its seat."""
     turned_at_draw: bool = False
     touched_discard: bool = False
     laid: bool = False
@@ -30,10 +34,14 @@ class Reach:
     def brought(self) -> bool:
         return self.came_with > self.left_with
 
+    @property
+    def came_empty(self) -> bool:
+        return self.empty_looks > 0 and not self.came_with
+
 
 class Reaches:
-    def __init__(self, layout: Layout, card_length: float) -> None:
-        self._layout, self._length = layout, card_length
+    def __init__(self, ruler: Ruler) -> None:
+        self._layout, self._length = ruler.layout, ruler.length
         self._reaches: list[Reach] = []
         self._carried_at: dict[Track, float] = {}
 
@@ -44,6 +52,7 @@ class Reaches:
         for track in tracks:
             if track.in_sight and track not in going and self._gap(track) < NEAR:
                 going[track] = Reach(track, t, t, came_with=int(track in self._carried_at))
+                going[track].empty_looks = int(track.grip is Grip.EMPTY)
                 self._reaches.append(going[track])
             if track.grip is Grip.CARRYING:
                 self._carried_at[track] = t
@@ -68,7 +77,7 @@ class Reaches:
             reach.touched_discard = True
         out = distance(track.centre, home) / self._length
         if out > reach.furthest + 0.05:
-            reach.furthest = out
+            reach.furthest, reach.turned = out, t
             reach.came_with, reach.left_with = reach.came_with + reach.left_with, 0
             # The fingers are what touches a pile, and they are ahead of the hand's middle.
             fingers = track.centre + (track.centre - home) / out * 0.6
@@ -80,12 +89,27 @@ class Reaches:
             else:
                 reach.came_with += 1
 
-    def claim_discard(self, since: float) -> Reach | None:
-        """The reach that best explains a discard pile at rest `since` then. Each explains one change."""
+    def claim_discard(self, since: float) -> list[Reach]:
+        """The reaches that explain a discard pile at rest `since` then, in order. Each counts once."""
         earlier = [reach for reach in self._reaches if reach.began <= since and not reach.laid]
         touched = [reach for reach in earlier if reach.touched_discard or reach.brought]
-        best = max(touched, key=lambda r: (r.brought, not r.turned_at_draw, r.latest), default=None)
-        if best:
-            best.laid = True
+        last = max(
+            touched,
+            key=lambda r: (
+                r.turned <= since + 0.05 and r.touched_discard,
+                r.brought,
+                not r.turned_at_draw,
+                r.turned,
+            ),
+            default=None,
+        )
+        claimed = [
+            reach
+            for reach in touched
+            if last
+            and (reach is last or (reach.brought and reach.seat != last.seat and reach.turned < last.turned))
+        ]
+        for reach in claimed:
+            reach.laid = True
         self._reaches = [reach for reach in self._reaches if not reach.over]
-        return best
+        return sorted(claimed, key=lambda reach: reach.turned)

@@ -1,9 +1,11 @@
 """Keeps a whole view of the table up to date by looking only where something moved."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from vision.detector import Detector, Sight, distinct
-from vision.geometry import Box, Picture, box_centre, shared_area
+from vision.geometry import Box, Picture, Points, box_centre, shared_area
 from vision.motion import Motion, grown, merged
 
 CARD_PIXELS = 42
@@ -12,9 +14,10 @@ LEAST_CARD, LEAST_HAND = 0.3, 0.25
 
 
 class Scanner:
-    def __init__(self, detector: Detector, card_length: float) -> None:
+    def __init__(self, detector: Detector, length_at: Callable[[Points], float]) -> None:
+        """`length_at` gives the length of a card at a place in the picture."""
         self.sight, self.motion = Sight(), Motion()
-        self._detector, self._length = detector, card_length
+        self._detector, self._length_at = detector, length_at
 
     def update(self, picture: Picture) -> Sight:
         changes = self.motion.update(picture)
@@ -22,10 +25,12 @@ class Scanner:
         stirred = [
             hand.box for hand in self.sight.hands if any(shared_area(hand.box, box) for box in changes)
         ]
-        margin = 0.45 * self._length
+        length = self._length_at(np.array(picture.shape[1::-1]) / 2)
+        margin = 0.45 * length
         cards, hands = self.sight.cards, self.sight.hands
-        for region in merged([grown(box, 0.25 * self._length) for box in changes] + stirred, margin):
-            seen = self._detector.find(picture, CARD_PIXELS / self._length, grown(region, margin))
+        for region in merged([grown(box, 0.25 * length) for box in changes] + stirred, margin):
+            scale = CARD_PIXELS / self._length_at(box_centre(region))
+            seen = self._detector.find(picture, scale, grown(region, margin))
             # What lies in the margin may be cut off, so the older sighting stands there.
             cards = [card for card in cards if not _inside(card.box, region)]
             cards += [card for card in seen.cards if _inside(card.box, region) and card.score >= LEAST_CARD]

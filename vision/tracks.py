@@ -6,16 +6,19 @@ from enum import Enum, auto
 
 import numpy as np
 
-from vision.detector import Hand, Sight
-from vision.geometry import Box, Points, box_centre
-from vision.layout import Layout, distance
+from vision.arms import Arms
+from vision.detector import Card, Hand, Sight
+from vision.geometry import Box, Picture, Points, box_area, box_centre
+from vision.layout import Ruler, distance
 
 REACH = 0.5
 """A card whose middle is this near to a hand's box may be in that hand."""
 STRIDE = 0.35
 """A hand has to move this far to show which cards move with it."""
-FORGOTTEN_AFTER = 8.0
+FORGOTTEN_AFTER = 20.0
 """Seconds that a hand may be out of sight, under the table say."""
+LARGEST = 2.3
+"""A "hand" with a longer mean side is a shirt or a face."""
 
 
 class Grip(Enum):
@@ -25,7 +28,7 @@ class Grip(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class _Glimpse:
+class Glimpse:
     t: float
     centre: Points
     cards: list[Points]
@@ -36,12 +39,18 @@ class _Glimpse:
 class Track:
     box: Box
     last_seen: float
+    skin: Points
+    appeared: float
+    """When it last came into sight."""
+    score: float = 0
     in_sight: bool = True
     grip: Grip = Grip.UNSURE
-    carried: list[Points] = field(default_factory=list)
-    """The middles of the cards that move with it."""
+    carried: list[Card] = field(default_factory=list)
+    """The cards that move with it."""
+    fresh: list[Card] = field(default_factory=list)
+    """Those near it that were not there a moment ago, whichever way they came."""
     votes: dict[str, float] = field(default_factory=dict)
-    glimpses: deque[_Glimpse] = field(default_factory=lambda: deque(maxlen=10))
+    glimpses: deque[Glimpse] = field(default_factory=lambda: deque(maxlen=12))
 
     @property
     def centre(self) -> Points:
@@ -62,52 +71,86 @@ class Track:
 
     def gap_to(self, point: Points) -> float:
         """Pixels from the hand's box to `point`."""
-        return distance(point, np.clip(point, self.box[:2], self.box[2:]))
+        x0, y0, x1, y1 = self.box
+        return float(np.hypot(max(x0 - point[0], 0, point[0] - x1), max(y0 - point[1], 0, point[1] - y1)))
+
+
+def _skin(picture: Picture, box: Box) -> Points:
+    """The colour of the middle of a hand, in logs, as a share of the picture's own brightness."""
+    x, y = np.linspace(box[:2], box[2:], 9)[2:-2].clip(0, np.array(picture.shape[1::-1]) - 1).astype(int).T
+    light = picture[::48, ::48].mean(axis=(0, 1))
+    return np.asarray(np.log((np.median(picture[np.ix_(y, x)], axis=(0, 1)) + 10) / (light + 10)))
 
 
 class Tracker:
-    def __init__(self, layout: Layout, card_length: float) -> None:
+    def __init__(self, ruler: Ruler) -> None:
         self.tracks: list[Track] = []
-        self._layout, self._length = layout, card_length
+        self.arms = Arms(ruler)
+        self._ruler = ruler
 
-    def update(self, t: float, sight: Sight) -> list[Track]:
-        self.tracks = [track for track in self.tracks if t - track.last_seen < FORGOTTEN_AFTER]
-        pairs = [(self._cost(track, hand, t), track, hand) for track in self.tracks for hand in sight.hands]
+    def update(self, t: float, picture: Picture, sight: Sight) -> list[Track]:
+        self.tracks = [
+            track
+            for track in self.tracks
+            if t - track.last_seen < (FORGOTTEN_AFTER if self._may_be_below(track) else 1.5)
+        ]
+        skins = {
+            hand: _skin(picture, hand.box)
+            for hand in sight.hands
+            if np.sqrt(box_area(hand.box)) < LARGEST * self._ruler.length_at(box_centre(hand.box))
+        }
+        pairs = [
+            (self._cost(track, hand, skins[hand], t), track, hand) for track in self.tracks for hand in skins
+        ]
         found: dict[Track, Hand] = {}
         for cost, track, hand in sorted(pairs, key=lambda pair: pair[0]):
-            if cost < 2.6 and track not in found and hand not in found.values():
+            if cost < 2.8 and track not in found and hand not in found.values():
                 found[track] = hand
-        for hand in sight.hands:
+        for hand in skins:
             if hand not in found.values() and hand.score >= 0.35:
-                self.tracks.append(Track(hand.box, t))
+                self.tracks.append(Track(hand.box, t, skins[hand], t))
                 found[self.tracks[-1]] = hand
-        cards = [card.corners.mean(axis=0) for card in sight.cards]
+        cards = [card.centre for card in sight.cards]
         for track in self.tracks:
-            track.in_sight, track.grip, track.carried = track in found, Grip.UNSURE, []
+            track.in_sight, track.grip = track in found, Grip.UNSURE
+            track.carried, track.fresh = [], []
             if track.in_sight:
-                track.box, track.last_seen = found[track].box, t
+                hand = found[track]
+                track.appeared = t if t - track.last_seen > 0.45 else track.appeared
+                track.box, track.score, track.last_seen = hand.box, hand.score, t
+                track.skin = 0.85 * track.skin + 0.15 * skins[hand]
                 self._vote(track)
-                self._feel(track, cards)
-                track.glimpses.append(_Glimpse(t, track.centre, cards))
+                self._feel(track, sight.cards)
+                track.glimpses.append(Glimpse(t, track.centre, cards))
         return self.tracks
 
-    def _cost(self, track: Track, hand: Hand, t: float) -> float:
+    def _may_be_below(self, track: Track) -> bool:
+        return len(track.glimpses) > 3 and self._ruler.depth(track.centre) < 0.8
+
+    def _cost(self, track: Track, hand: Hand, skin: Points, t: float) -> float:
         gone, centre = t - track.last_seen, box_centre(hand.box)
         expected = track.centre + track.velocity * (min(gone, 0.2) if gone < 0.5 else 0)
-        miss = min(distance(centre, expected), distance(centre, track.centre) + 0.2 * self._length)
-        return miss / self._length + (0 if track.in_sight else min(0.2 + gone, 0.7))
+        miss = min(self._ruler.between(centre, expected), self._ruler.between(centre, track.centre) + 0.2)
+        if gone > 0.5 and self._ruler.layout.seat_at(centre)[0] == track.seat:
+            miss *= 0.6  # it comes up wherever it likes
+        other_skin = min(float(np.abs(skin - track.skin).mean()), 0.6)
+        return miss + other_skin + (0 if track.in_sight else min(0.2 + gone / 2, 0.7) + (hand.score < 0.4))
 
     def _vote(self, track: Track) -> None:
         """A hand belongs to the seat where it was at home lately. Mid-table, it keeps its owner."""
-        seat, clearly = self._layout.seat_at(track.centre)
-        at_piles = min(distance(track.centre, pile) for pile in (self._layout.discard, self._layout.draw))
-        if clearly > 0.4 and distance(track.centre, self._layout.seats[seat]) < at_piles:
+        layout = self._ruler.layout
+        seat, clearly = layout.seat_at(track.centre)
+        if clearly > 0.4 and self._ruler.between(track.centre, layout.seats[seat]) < self._ruler.to_piles(
+            track.centre
+        ):
             track.votes = {name: votes * 0.9 for name, votes in track.votes.items()}
-            track.votes[seat] = track.votes.get(seat, 0) + clearly
+            track.votes[seat] = track.votes.get(seat, 0) + clearly**2
+        elif self._ruler.depth(track.centre) > 2 and (by_arm := self.arms.seat_of(track.centre)):
+            track.votes[by_arm] = track.votes.get(by_arm, 0) + 0.3
 
-    def _feel(self, track: Track, cards: list[Points]) -> None:
-        length = self._length
-        near = [card for card in cards if track.gap_to(card) < REACH * length]
+    def _feel(self, track: Track, cards: list[Card]) -> None:
+        length = self._ruler.length_at(track.centre)
+        near = [card for card in cards if track.gap_to(card.centre) < REACH * length]
         if not near:
             track.grip = Grip.EMPTY
             return
@@ -117,12 +160,16 @@ class Tracker:
             if track.last_seen - before.t > 1.0:
                 return
             if stride >= STRIDE * length:
-                moved = [
-                    card for card in near if all(distance(card, old) > 0.2 * length for old in before.cards)
+                moved = track.fresh = [
+                    card
+                    for card in near
+                    if all(distance(card.centre, old) > 0.2 * length for old in before.cards)
                 ]
                 slack = max(0.5 * stride, 0.22 * length)
                 track.carried = [
-                    c for c in moved if any(distance(c - shift, old) < slack for old in before.cards)
+                    card
+                    for card in moved
+                    if any(distance(card.centre - shift, old) < slack for old in before.cards)
                 ]
                 track.grip = Grip.CARRYING if track.carried else Grip.UNSURE if moved else Grip.EMPTY
                 return

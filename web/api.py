@@ -1,8 +1,10 @@
 """The routes that the page reads and taps. They are listed in docs/api.md."""
 
+from dataclasses import replace
+from io import BytesIO
 from typing import Any
 
-from flask import Blueprint, Response, abort, current_app, request
+from flask import Blueprint, Response, abort, current_app, request, send_file
 from werkzeug.local import LocalProxy
 
 from referee.errors import InputError
@@ -11,6 +13,7 @@ from referee.game import Move
 from referee.match import Match
 from referee.text import make_move
 from web import view
+from web.evidence import may_see
 from web.station import Station
 from web.table_file import make_table, write_table
 
@@ -21,6 +24,7 @@ PATIENCE = 2.0
 """Seconds that `?after=` waits for news. Short, so that a closed tab frees its thread."""
 LARGEST_ID = 10**9 - 1
 ID = f"<int(max={LARGEST_ID}):number>"
+ANY_ID = f"<int(max={LARGEST_ID}, signed=True):number>"
 
 
 def _body() -> dict[str, Any]:
@@ -54,10 +58,18 @@ def live() -> Response:
     return _jpeg(station.preview())
 
 
-@blueprint.get(f"/pictures/{ID}.jpg")
+@blueprint.get(f"/pictures/{ANY_ID}.jpg")
 def picture(number: int) -> Response:
     with station.reading():
-        return _jpeg(station.log.picture(number))
+        return _jpeg(station.log.picture(number) if may_see(_match(), number) else None)
+
+
+@blueprint.get(f"/replays/{ANY_ID}.mp4")
+def replay(number: int) -> Response:
+    with station.reading():
+        video = station.replays.read(number) if may_see(_match(), number) else None
+    # With ranges, without which Safari plays nothing and no browser seeks.
+    return send_file(BytesIO(video), "video/mp4") if video else abort(404, "There is no such replay.")
 
 
 @blueprint.get("/card.jpg")
@@ -99,6 +111,8 @@ def set_up() -> dict[str, Any]:
     # A tablet may not name folders on the laptop: the deck stays the one that the laptop chose.
     deck = station.table.deck_name if station.table else "moths"
     table = make_table(_body() | {"game": "moths", "deck": deck}, station.data)
+    if station.table:
+        table = replace(table, help=_match().now.help)
     write_table(table, station.data / "table.toml")
     station.lay_table(table)
     return state()
@@ -144,6 +158,30 @@ def answer(number: int) -> dict[str, Any]:
     verdict = str(_body().get("answer"))
     with station.changing():
         _match().answer(number, verdict)
+    return state()
+
+
+@blueprint.post("/hold")
+def hold() -> dict[str, Any]:
+    with station.reading():
+        station.umpire.hold()
+    return state()
+
+
+@blueprint.post("/accuse")
+def accuse() -> dict[str, Any]:
+    player = str(_body().get("player"))
+    with station.changing():
+        _match().accuse(player, station.frame.t if station.trouble is None and station.frame else station.now)
+    return state()
+
+
+@blueprint.post("/help")
+def set_help() -> dict[str, Any]:
+    body = _body()
+    with station.changing():
+        _match().set_help(_match().now.help.changed(body.get("help"), body.get("sensitivity")))
+    station.remember_help()
     return state()
 
 

@@ -34,9 +34,21 @@ def parser() -> argparse.ArgumentParser:
         "--camera", default="0", help="a webcam's name or number, a stream's URL, or a video file"
     )
     serve.add_argument("--table", type=Path, help="a table file; without one, the page leads through set-up")
+    serve.add_argument("--floor-camera", metavar="CAMERA", help="a second camera, under the table")
+    serve.add_argument(
+        "--record",
+        action="store_true",
+        help="keep each game's video and the guard's verdicts in the data folder",
+    )
     review = command("review", "referee a recording, and print what happened", "game.mp4 --table table.toml")
-    review.add_argument("video", type=Path)
-    review.add_argument("--table", type=Path, required=True, help="the table file of that recording")
+    review.add_argument("video", type=Path, help="a video, or a folder that `serve --record` wrote")
+    review.add_argument("--table", type=Path, help="the table file of that video")
+    review.add_argument(
+        "--floor-camera",
+        type=Path,
+        metavar="FILE",
+        help="a video from under the table, begun at the same time",
+    )
     look = command("look", "show the cards and hands in photos", "photo.jpg --deck moths --out seen")
     look.add_argument("images", nargs="+", metavar="IMAGE")
     look.add_argument("--deck", help="a deck's folder, moths or mbogo: also read each card's face")

@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from referee.errors import InputError
 from referee.files import choose, fold, read_toml, section
 from referee.game import Setup
 from referee.games import GAMES, new_game
+from referee.help import Help
 from vision.geometry import Points, clockwise, quad_area
 from vision.layout import Layout, distance
 
@@ -29,6 +30,7 @@ class Table:
     """A shipped deck, or the whole path of a folder."""
     deck: Deck
     layout: Layout
+    help: Help = field(default_factory=Help)
 
 
 def find_deck(name: str, folder: Path = Path()) -> Path:
@@ -46,7 +48,9 @@ def read_table(path: Path) -> Table:
 
 
 def make_table(contents: object, folder: Path) -> Table:
-    top = section(contents, "table", ("game", "deck", "players", "guard", "house", "camera"))
+    top = section(
+        contents, "table", ("game", "deck", "players", "guard", "help", "sensitivity", "house", "camera")
+    )
     game = choose(_text(top.get("game"), "game", '"moths"'), GAMES, "game")
     if game != "moths":
         raise InputError(
@@ -61,19 +65,18 @@ def make_table(contents: object, folder: Path) -> Table:
     deck = read_deck(deck_folder)
     deck_name = deck_folder.name if deck_folder.parent == DECKS else str(deck_folder.resolve())
     setup = new_game(Setup(game, players, guard, section(top.get("house", {}), "house"), deck.counts)).setup
-    return Table(setup, deck_name, deck, _layout(top.get("camera"), setup.players))
+    help_wanted = Help().changed(top.get("help"), top.get("sensitivity"))
+    return Table(setup, deck_name, deck, _layout(top.get("camera"), setup.players), help_wanted)
 
 
 def _layout(contents: object, players: tuple[str, ...]) -> Layout:
-    camera = section(contents, "camera", ("size", "table", "discard", "draw", "seats"))
+    camera = section(contents, "camera", ("size", "table", "rim", "discard", "draw", "seats"))
     width, height = _point(camera.get("size"), "size").astype(int).tolist()
     if min(width, height) < 100:
         raise InputError("size must be the picture's width and height in pixels, like [1920, 1080].")
-    if not isinstance(camera.get("table"), list) or len(camera["table"]) != 4:
-        raise InputError("table must list the table top's four corners, each as [x, y].")
-    table = clockwise(np.array([_point(corner, "A corner of the table") for corner in camera["table"]]))
+    table = _table_top(camera)
     if not cv2.isContourConvex(table) or quad_area(table) < 0.02 * width * height:
-        raise InputError("The table's corners do not enclose a table. Put each on a corner of the table top.")
+        raise InputError("The table's corners do not enclose a table. Put each on the edge of the table top.")
     seats = section(camera.get("seats"), "camera.seats", players)
     layout = Layout(
         (width, height),
@@ -89,6 +92,19 @@ def _layout(contents: object, players: tuple[str, ...]) -> Layout:
     if any(distance(a, b) < 0.02 * width for index, a in enumerate(places) for b in places[:index]):
         raise InputError("Two piles or seats are in the same place. Give each a place of its own.")
     return layout
+
+
+def _table_top(camera: dict[str, Any]) -> Points:
+    if "rim" in camera:
+        if "table" in camera or not isinstance(camera["rim"], list) or not 5 <= len(camera["rim"]) <= 64:
+            raise InputError("A round table has a rim of 5 to 64 points, each as [x, y], and no table line.")
+    elif not isinstance(camera.get("table"), list) or len(camera["table"]) != 4:
+        raise InputError(
+            "table must list the table top's four corners, each as [x, y]. A round one has a rim."
+        )
+    return clockwise(
+        np.array([_point(point, "A corner of the table") for point in camera.get("rim") or camera["table"]])
+    )
 
 
 def _text(value: object, what: str, example: str) -> str:
@@ -107,7 +123,11 @@ def _point(value: Any, what: str) -> Points:
 def describe(table: Table) -> dict[str, Any]:
     """What `make_table` would make this table from."""
     setup, layout = table.setup, table.layout
-    places = {"table": layout.table, "discard": layout.discard, "draw": layout.draw}
+    places = {
+        "rim" if layout.is_round else "table": layout.table,
+        "discard": layout.discard,
+        "draw": layout.draw,
+    }
 
     def pixels(points: Points) -> Any:
         return np.rint(points).astype(int).tolist()
@@ -117,6 +137,8 @@ def describe(table: Table) -> dict[str, Any]:
         "deck": table.deck_name,
         "players": list(setup.players),
         **({"guard": setup.guard} if setup.guard else {}),
+        "help": table.help.level,
+        "sensitivity": table.help.sensitivity,
         "house": dict(setup.house),
         "camera": {
             "size": list(layout.size),

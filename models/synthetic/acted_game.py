@@ -1,206 +1,109 @@
-"""Four drawn players act out a game of False Moths, cheats included."""
+"""The demo: four drawn players act out a whole game of False Moths, cheats included."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from models.synthetic.room import LAYOUT, Lying, Moment, Player, Room
-from referee.deck import BACK
+from models.synthetic import furniture, tricks
+from models.synthetic.moment import Player
+from models.synthetic.room import Room
+from models.synthetic.stage import Lens, Seat, Stage
+from models.synthetic.troupe import Act, Troupe
 from referee.game import Move, Setup
-from referee.moths import MOTH, Moths, number
-from vision.geometry import Points
+from referee.moths import MOTH, Moths
 from vision.source import LOOKS_A_SECOND, Frame
 
-SETUP = Setup("moths", tuple(LAYOUT.seats), "North", {"deal": 5})
+STAGE = Stage(
+    Lens((1280, 720), tilt=0, distance=170, zoom=8.2),
+    (96, 62),
+    is_round=False,
+    seats={
+        "North": Seat((0, -31), np.pi),
+        "East": Seat((48, 0), -np.pi / 2),
+        "South": Seat((0, 31), 0),
+        "West": Seat((-48, 0), np.pi / 2),
+    },
+)
+SETUP = Setup("moths", tuple(STAGE.seats), "North", {"deal": 5})
 CHEATS = ("East", "West")
 """They get three moths each and keep one, so the winner plays out in the open and needs no tap."""
 
-Act = Iterator[None]
-"""Yields once a frame."""
 
-
-class ActedGame:
+class ActedGame(Troupe):
     def __init__(self, seed: int) -> None:
-        self._rng = rng = np.random.default_rng(seed)
-        self._room = Room(rng)
-        self.truth: list[dict[str, Any]] = []
-        """What happened, for scoring. The pipeline never sees it."""
-        self.orders: list[tuple[str, str]] = []
-        """What the page tells a player to do: `pick-up` or `take-back`, and who."""
-        self.paused = False
-        self._t = 0.0
-        self._players = {
-            name: Player(name, np.pi + index * np.pi / 2) for index, name in enumerate(LAYOUT.seats)
-        }
-        self._busy: set[str] = set()
-        self._fouled = False
-
-        self._stock = [card for card, count in Moths.own_deck.items() if card != MOTH for _ in range(count)]
-        rng.shuffle(self._stock)
-        self._stock.remove("2")
-        for name, player in self._players.items():
-            player.cards = [MOTH] * 3 if name in CHEATS else []
-            player.cards += [self._stock.pop() for _ in range(5 - len(player.cards))]
-        self._moves: list[Move] = []
-        self._game = Moths(replace(SETUP, starter="2"))
-        self._moment = Moment(
-            list(self._players.values()), [Lying("2", LAYOUT.discard, 0.1)], len(self._stock)
+        rng = np.random.default_rng(seed)
+        top, floor = (
+            furniture.wood(rng, (800, 500), (92, 142, 188)),
+            furniture.cloth(rng, (1280, 720), (112, 104, 96)),
         )
+        self._room = Room(rng, STAGE, top, floor)
+        players = [
+            Player(name, seat, 0.85, cards=[MOTH] * 3 * (name in CHEATS))
+            for name, seat in STAGE.seats.items()
+        ]
+        super().__init__(rng, replace(SETUP, starter="2"), players, LOOKS_A_SECOND)
+        self.orders: list[tuple[str, str]] = []
+        """What the page tells a player to do: a kind of chore, and who."""
+        self.paused = False
+        self._fouled = False
 
     def frames(self) -> Iterator[Frame]:
         """Ends once someone has won."""
         sneaking = self._sneak()
         for index, _ in enumerate(self._play()):
             next(sneaking, None)
-            self._t = index / LOOKS_A_SECOND
-            yield Frame(self._t, self._room.draw(self._moment))
-
-    def _note(self, event: str, player: Player, **more: str) -> None:
-        self.truth.append({"t": self._t, "event": event, "player": player.name, **more})
-
-    def _push(self, move: Move) -> None:
-        self._moves.append(move)
-        for foul in self._game.push(move):
-            self._note("foul", self._players[foul.player], rule=foul.rule)
-
-    def _wait(self, seconds: float) -> Act:
-        yield from [None] * round(seconds * LOOKS_A_SECOND)
-
-    def _reach(self, player: Player, grip: Points | None, seconds: float) -> Act:
-        """Moves the free hand until its card would be at `grip`, or back to rest."""
-        start, end = player.hand, player.rest if grip is None else player.hand_for(grip)
-        steps = round(seconds * self._rng.uniform(0.9, 1.15) * LOOKS_A_SECOND)
-        for share in np.arange(1, steps + 1) / steps:
-            player.hand = start + (end - start) * share**2 * (3 - 2 * share)
-            yield
-
-    def _with_hand(self, player: Player, act: Act) -> Act:
-        while player.name in self._busy:
-            yield
-        self._busy.add(player.name)
-        yield from act
-        yield from self._reach(player, None, 0.6)
-        self._busy.remove(player.name)
+            tricks.fall(self)
+            self.t = index / self.rate
+            yield Frame(self.t, self._room.draw(self.moment))
 
     def _play(self) -> Act:
-        yield from self._wait(1)
-        while self._game.turn and self._stock:
+        yield from self.wait(1)
+        while self.game.turn and self.stock:
             if self.orders:
                 order, name = self.orders.pop(0)
-                yield from self._with_hand(self._players[name], self._obey(order, self._players[name]))
+                yield from self.perform(self.players[name], self._obey(order, self.players[name]))
             elif not self.paused:
-                player = self._players[self._game.turn]
-                yield from self._with_hand(player, self._take_turn(player))
+                player = self.players[self.game.turn]
+                yield from self.perform(player, self._turn_or_foul(player))
                 if self.truth[-1]["event"] == "foul":
-                    yield from self._wait(5)
-            yield from self._wait(0.7)
-        yield from self._wait(2)
+                    yield from self.wait(5)
+            yield from self.wait(0.7)
+        yield from self.wait(2)
 
-    def _take_turn(self, player: Player) -> Act:
-        game = self._game
-        honest = sorted((card for card in player.cards if card != MOTH), key=lambda card: number(card) or 11)
-        allowed = [card for card in honest if card in game.playable(player.name)]
-        if (
-            honest
-            and not allowed
-            and player.name in CHEATS
-            and not self._fouled
-            and not game.owes(player.name)
-        ):
-            allowed, self._fouled = honest, True
-        if game.owes(player.name) or not allowed:
-            yield from self._reach(player, LAYOUT.draw, 0.8)
-            yield from self._wait(0.2)
-            card, player.holding, self._moment.draw = self._stock.pop(), BACK, len(self._stock)
-            self._note("draw", player)
-            self._push(Move(player.name, "draws"))
-            yield from self._stow(player, [card])
-            return
-        yield from self._pull(player, allowed[0])
-        player.holding = allowed[0]
-        yield from self._reach(player, LAYOUT.discard + self._rng.uniform(-13, 13, 2), 0.8)
-        self._moment.discard.append(
-            Lying(allowed[0], player.grip, player.angle + self._rng.uniform(-0.4, 0.4))
-        )
-        player.holding = None
-        self._note("play", player, card=allowed[0])
-        self._push(Move(player.name, "plays", allowed[0]))
-
-    def _pull(self, player: Player, card: str) -> Act:
-        yield from self._reach(player, player.fan, 0.5)
-        player.cards.remove(card)
-        player.holding = BACK
-        yield from self._wait(0.2)
-
-    def _stow(self, player: Player, cards: list[str]) -> Act:
-        yield from self._reach(player, player.fan, 0.8)
-        player.holding = None
-        player.cards += cards
+    def _turn_or_foul(self, player: Player) -> Act:
+        stuck = not self.choice(player) and not self.game.owes(player.name)
+        if stuck and player.name in CHEATS and not self._fouled and self.honest_cards(player):
+            self._fouled = True
+            yield from self.play(player, self.honest_cards(player)[0])
+        else:
+            yield from self.take_turn(player)
 
     def _obey(self, order: str, player: Player) -> Act:
-        pile = self._moment.discard
+        pile, last = self.moment.discard, self.moves[-1] if self.moves else None
         if order == "pick-up":
-            self._push(Move(player.name, "caught"))
+            self.push(Move(player.name, "caught"))
             taken = len(pile)
-        elif self._moves and self._moves[-1].player == player.name and self._moves[-1].verb == "plays":
-            self._moves.pop()
-            self._game, taken = Moths(self._game.setup), 1
-            for move in self._moves:
-                self._game.push(move)
+        elif order == "take-back" and last and (last.player, last.verb) == (player.name, "plays"):
+            self.moves.pop()
+            self.game, taken = Moths(self.game.setup), 1
+            for move in self.moves:
+                self.game.push(move)
         else:
             return
         if taken:
-            yield from self._reach(player, pile[-1].centre, 0.9)
+            yield from self.reach(player, pile[-1].centre, 0.9)
             cards = [pile.pop().card for _ in range(taken)]
-            player.holding = cards[0]
-            yield from self._stow(player, cards)
-            yield from self._wait(1.5)
+            player.holding = cards[:1]
+            yield from self.stow(player, cards)
+            yield from self.wait(1.5)
 
     def _sneak(self) -> Act:
-        ways = [self._drop, self._lap, self._slide_under, self._slide_under, self._lap, self._drop]
-        for index, way in enumerate(ways):
-            yield from self._wait(self._rng.uniform(5, 8))
-            player = self._players["South" if way == self._lap else CHEATS[index in (2, 5)]]
-            while self.paused or self._game.turn == player.name:
+        drop, under, lap = tricks.drop, tricks.slide_under, tricks.hand_to_lap
+        for index, way in enumerate([drop, lap, under, under, lap, drop]):
+            yield from self.wait(self.rng.uniform(5, 8))
+            player = self.players["South" if way is lap else CHEATS[index in (2, 5)]]
+            while self.paused or self.game.turn == player.name:
                 yield
-            if self._game.turn and self._game.guard != player.name:
-                yield from self._with_hand(player, way(player))
-
-    def _drop(self, player: Player) -> Act:
-        yield from self._pull(player, MOTH)
-        yield from self._reach(player, player.at(175, -5), 0.9)
-        falling, player.holding = Lying(BACK, player.grip, player.angle), None
-        self._moment.floor.append(falling)
-        self._note("cheat", player, how="drop")
-        drift = player.at(235, -62) - falling.centre
-        for _ in range(5):
-            falling.centre, falling.angle, falling.size = (
-                falling.centre + drift / 5,
-                falling.angle + 0.3,
-                falling.size - 0.07,
-            )
-            yield
-
-    def _slide_under(self, player: Player) -> Act:
-        yield from self._pull(player, MOTH)
-        yield from self._dip(player)
-        player.holding = None
-        self._note("cheat", player, how="under")
-        yield from self._surface(player)
-
-    def _lap(self, player: Player) -> Act:
-        yield from self._dip(player)
-        self._note("innocent", player, how="lap")
-        yield from self._surface(player)
-
-    def _dip(self, player: Player) -> Act:
-        yield from self._reach(player, player.at(75, -25), 0.8)
-        player.under_table = True
-        yield from self._reach(player, player.at(70, 110), 0.5)
-        yield from self._wait(0.4)
-
-    def _surface(self, player: Player) -> Act:
-        yield from self._reach(player, player.at(75, -25), 0.5)
-        player.under_table = False
+            if self.game.turn and self.game.guard != player.name:
+                yield from self.perform(player, way(self, player))

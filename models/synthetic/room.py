@@ -1,34 +1,24 @@
-"""Draws a table and its players from above, as they are at one moment."""
+"""Draws a table and its players through the stage's lens, as they are at one moment."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from models import DECKS
-from models.synthetic import furniture, hands, paint
+from models.synthetic import furniture, hands, heads, paint
 from models.synthetic.canvas import Canvas, bar, rectangle
-from models.synthetic.paint import heading
+from models.synthetic.moment import LAP, Lying, Moment, Player, Thing, level
+from models.synthetic.paint import Colour
+from models.synthetic.stage import DRAW, FLOOR, Lens, Stage
 from referee.deck import BACK, read_deck
-from vision.geometry import Picture, Points, box_corners
-from vision.layout import Layout
+from vision.geometry import Picture, Points
 from vision.pictures import read_picture
 
-CARD_WIDTH, CARD_LENGTH, HAND_LENGTH = 57, 80, 98
-TOP = (235, 115, 1045, 605)
-LAYOUT = Layout(
-    (1280, 720),
-    box_corners(TOP),
-    discard=np.array([700.0, 360]),
-    draw=np.array([575.0, 360]),
-    seats={
-        "North": np.array([640.0, 115]),
-        "East": np.array([1045.0, 360]),
-        "South": np.array([640.0, 605]),
-        "West": np.array([235.0, 360]),
-    },
-)
+CARD = 6.3, 8.8
+HAND_LENGTH, FAN = 14.0, 17
 
 
 def card_sprites() -> dict[str, Picture]:
@@ -39,127 +29,188 @@ def card_sprites() -> dict[str, Picture]:
     }
 
 
-@dataclass
-class Lying:
-    card: str
-    centre: Points
-    angle: float
-    size: float = 1.0
-    """Less than 1 toward the floor."""
+@dataclass(frozen=True)
+class _Figure:
+    """The sprites of one player."""
+
+    open_hand: Picture
+    pinch: Picture
+    fist: Picture
+    sleeve: Picture
+    shirt: Picture
+    trousers: Picture
+    hair: Picture
+    face: Picture
 
 
-@dataclass
-class Player:
-    name: str
-    facing: float
-    hand: Points = field(init=False)
-    """The middle of the free hand; the other holds the fan."""
-    cards: list[str] = field(default_factory=list)
-    holding: str | None = None
-    """What the camera sees of the card in the free hand."""
-    under_table: bool = False
-
-    def __post_init__(self) -> None:
-        self.hand = self.rest
-
-    def at(self, right: float, ahead: float) -> Points:
-        """A point measured from this player's seat."""
-        step = heading(self.facing + np.pi / 2) * right + heading(self.facing) * ahead
-        point: Points = LAYOUT.seats[self.name] + step
-        return point
-
-    @property
-    def rest(self) -> Points:
-        return self.at(85, 48)
-
-    @property
-    def fan(self) -> Points:
-        return self.at(-52, 82)
-
-    @property
-    def angle(self) -> float:
-        x, y = self.hand - self.at(105, -150)
-        return float(np.arctan2(x, -y))
-
-    @property
-    def grip(self) -> Points:
-        """The middle of a card in the free hand."""
-        return np.asarray(self.hand + heading(self.angle) * 52)
-
-    def hand_for(self, grip: Points) -> Points:
-        """Where the hand has to be to hold a card at `grip`."""
-        toward = grip - self.at(105, -150)
-        return np.asarray(grip - toward / np.hypot(*toward) * 52)
-
-
-@dataclass
-class Moment:
-    players: list[Player]
-    discard: list[Lying] = field(default_factory=list)
-    draw: int = 0
-    floor: list[Lying] = field(default_factory=list)
+def _figure(rng: Generator, skin: Colour, shirt: Colour, photographed: Sequence[Picture]) -> _Figure:
+    poses = [
+        hands.with_skin(paint.pick(rng, photographed), skin)
+        if photographed
+        else hands.draw_hand(rng, skin, curl)
+        for curl in (0.25, 0.5, 0.75)
+    ]
+    return _Figure(
+        poses[0],
+        poses[1],
+        poses[2],
+        hands.draw_arm(rng, skin if rng.random() < 0.2 else shirt),
+        paint.rounded(furniture.cloth(rng, (96, 96), shirt), 36),
+        hands.draw_arm(rng, paint.hsv(rng.uniform(0.55, 0.7), rng.uniform(0.1, 0.6), rng.uniform(0.2, 0.5))),
+        paint.rounded(furniture.wood(rng, (84, 84), paint.hsv(0.07, 0.6, rng.uniform(0.15, 0.5))), 42),
+        heads.draw_head(rng, skin),
+    )
 
 
 class Room:
-    def __init__(self, rng: Generator) -> None:
-        self._cards = card_sprites()
-        self._floor = furniture.cloth(rng, LAYOUT.size, (112, 104, 96))
-        self._top = furniture.wood(rng, (TOP[2] - TOP[0], TOP[3] - TOP[1]), (92, 142, 188))
-        skins = [hands.skin_tone(rng, darkness) for darkness in rng.permutation([0.08, 0.3, 0.55, 0.8])]
-        shirts = [paint.hsv(rng.uniform(0, 0.1) + quarter / 4, 0.55, 0.7) for quarter in range(4)]
-        self._hands, self._arms = {}, {}
-        canvas = Canvas(self._floor)
-        for index, (name, skin, shirt) in enumerate(zip(LAYOUT.seats, skins, shirts, strict=True)):
-            self._hands[name] = hands.draw_hand(rng, skin, 0.4), cv2.flip(hands.draw_hand(rng, skin, 0.75), 1)
-            self._arms[name] = hands.draw_arm(rng, shirt)
-            player = Player(name, np.pi + index * np.pi / 2)
-            trousers = hands.draw_arm(rng, (110, 70, 45))
-            for side in (-30, 30):
-                canvas.lay(trousers, bar(player.at(side, 20), player.at(side, -130), 56), lift=4)
-            body = paint.rounded(furniture.cloth(rng, (200, 84), shirt), 42)
-            canvas.lay(body, rectangle(player.at(0, -140), 200, 84, player.facing), lift=6)
-            hair = paint.rounded(
-                furniture.wood(rng, (84, 84), paint.hsv(0.07, 0.6, rng.uniform(0.15, 0.5))), 42
-            )
-            canvas.lay(hair, rectangle(player.at(0, -150), 84, 92, player.facing), lift=5)
+    def __init__(
+        self, rng: Generator, stage: Stage, top: Picture, floor: Picture, photographed: Sequence[Picture] = ()
+    ) -> None:
+        """`top` and `floor` are their surfaces. Without `photographed` hands, the hands are drawn."""
+        self._lens, self._cards, self._floor = stage.lens, card_sprites(), floor
+        seats = len(stage.seats)
+        skins = [
+            hands.skin_tone(rng, darkness) for darkness in rng.permutation(np.linspace(0.08, 0.8, seats))
+        ]
+        self._figures = {
+            name: _figure(rng, skin, paint.hsv(rng.uniform(0, 0.1) + index / seats, 0.55, 0.7), photographed)
+            for index, (name, skin) in enumerate(zip(stage.seats, skins, strict=True))
+        }
+        mug = paint.flat((96, 96), paint.any_colour(rng))
+        side = paint.rounded(cv2.convertScaleAbs(mug, alpha=0.8), 48)
+        cv2.circle(mug, (48, 48), 38, (30, 45, 70), -1, cv2.LINE_AA)
+        napkin = paint.rounded(furniture.cloth(rng, (96, 96), paint.any_colour(rng)), 2)
+        self._things = {"mug": ([side] * 2 + [paint.rounded(mug, 48)], 7.5), "napkin": ([napkin], 13.0)}
+        table = Canvas(floor.copy())
+        sprite = paint.rounded(cv2.resize(top, (800, 800)), 400 if stage.is_round else 4)
+        table.lay(sprite, self._lens.quad(np.zeros(3), *stage.top, 0), tag=1, shadow=0)
+        self._table = table
+        self._fans: dict[tuple[str, ...], Picture] = {}
+        self._bodies: Canvas | None = None
 
     def draw(self, moment: Moment) -> Picture:
         canvas = Canvas(self._floor.copy())
         for card in moment.floor:
-            self._card(canvas, card)
+            if card.centre[2] < LAP:
+                self._card(canvas, card)
         for player in moment.players:
-            if player.under_table:
+            if player.tucking and player.hand[2] < 0:
+                self._held(canvas, player)
+        if self._bodies is None:
+            self._bodies = Canvas(self._floor.copy())
+            for player in moment.players:
+                self._body(self._bodies, player)
+        cv2.copyTo(self._bodies.picture, self._bodies.owner, canvas.picture)
+        for player in moment.players:
+            if player.fan[2] < 0:
+                self._fan(canvas, player)
+            if player.hand[2] < 0:
                 self._free_arm(canvas, player)
-        canvas.picture[TOP[1] : TOP[3], TOP[0] : TOP[2]] = self._top
+        for card in moment.floor:
+            if card.centre[2] >= LAP:
+                self._card(canvas, card)
+        cv2.copyTo(self._table.picture, self._table.owner, canvas.picture)
         for layer in range(min(moment.draw, 3)):
-            self._card(canvas, Lying(BACK, LAYOUT.draw - layer * 1.5, 0.03))
+            self._card(canvas, Lying(BACK, DRAW - layer * np.array([0.15, 0.15, 0]), 0.03))
         for card in moment.discard[-6:]:
             self._card(canvas, card)
         for player in moment.players:
-            shown = min(len(player.cards), 9)
-            for turn in player.facing + 0.2 + (np.arange(shown) - (shown - 1) / 2) * 0.2:
-                self._card(
-                    canvas, Lying(BACK, player.fan + (heading(turn) - heading(player.facing)) * 34, turn)
-                )
-            self._arm(canvas, player, player.at(-62, 30), player.facing + 0.2, left=True)
+            if player.tucking and player.hand[2] >= 0:
+                self._held(canvas, player)
+        things = [thing for player in moment.players for thing in player.things.values()]
+        for thing in sorted(things, key=lambda thing: thing.kind == "mug"):
+            self._thing(canvas, thing)
+        for card in moment.aside:
+            self._card(canvas, card)
         for player in moment.players:
-            if not player.under_table:
+            if player.fan[2] >= 0:
+                self._fan(canvas, player)
+        for player in sorted(moment.players, key=lambda player: player.seat.place[1]):
+            if player.hand[2] >= 0:
                 self._free_arm(canvas, player)
+            self._head(canvas, player)
         return canvas.picture
 
-    def _card(self, canvas: Canvas, card: Lying) -> None:
-        quad = rectangle(card.centre, CARD_WIDTH * card.size, CARD_LENGTH * card.size, card.angle)
-        canvas.lay(self._cards[card.card], quad)
+    def _body(self, canvas: Canvas, player: Player) -> None:
+        figure, build = self._figures[player.name], player.build
+        for side in (-7 * build, 7 * build):
+            knee = player.at(side, 12, LAP - 3)
+            self._limb(canvas, figure.trousers, player.at(side, 14, FLOOR), knee, 10 * build)
+            self._limb(canvas, figure.trousers, knee, player.at(side, -26, LAP - 3), 14 * build)
+        for up in np.linspace(LAP, 22 * build, 4):
+            quad = self._lens.quad(player.at(0, -27, up), 34 * build, 20 * build, player.seat.facing, 0.5)
+            canvas.lay(figure.shirt, quad, tag=1, shadow=0)
+
+    def _head(self, canvas: Canvas, player: Player) -> None:
+        figure, place = self._figures[player.name], player.at(0, -26, 34 * player.build)
+        facing_us = self._lens.tilt > 0.4 and np.cos(player.seat.facing) < -0.3
+        size = 18 * float(self._lens.scale(place))
+        quad = rectangle(self._lens.project(place), size, size * (1.2 if facing_us else 1), 0)
+        canvas.lay(figure.face if facing_us else figure.hair, quad, shadow=0)
+
+    def _card(self, canvas: Canvas, card: Lying, bulk: float = 0) -> None:
+        canvas.lay(self._cards[card.card], self._lens.quad(card.centre, *CARD, card.angle, bulk))
+
+    def _thing(self, canvas: Canvas, thing: Thing) -> None:
+        layers, size = self._things[thing.kind]
+        for up, sprite in enumerate(layers):
+            canvas.lay(sprite, self._lens.quad(thing.centre + (0, 0, 3.5 * up), size, size, 0.3), shadow=0)
+
+    def _fan(self, canvas: Canvas, player: Player) -> None:
+        if player.cards:
+            shown = tuple(card if player.shows_faces else BACK for card in player.cards[:9])
+            if shown not in self._fans:
+                self._fans[shown] = self._spread(shown)
+            bulk = 0 if player.keeps == "table" else 0.4
+            canvas.lay(self._fans[shown], self._lens.quad(player.fan, FAN, FAN, player.fan_angle, bulk))
+        self._arm(canvas, player, self._figures[player.name].fist, player.fan_hand, player.fan_angle, -1)
+
+    def _spread(self, cards: tuple[str, ...]) -> Picture:
+        """A sprite of a fan, whose middle is that of its middle card."""
+        zoom = 14
+        canvas = Canvas(paint.flat((FAN * zoom, FAN * zoom), (200, 200, 200)))
+        for index, card in enumerate(cards):
+            turn = (index - (len(cards) - 1) / 2) * 0.2
+            middle = (FAN / 2 + (paint.heading(turn) - paint.heading(0)) * 3.8) * zoom
+            canvas.lay(self._cards[card], rectangle(middle, CARD[0] * zoom, CARD[1] * zoom, turn), tag=255)
+        return np.dstack([canvas.picture, canvas.owner])
+
+    def _held(self, canvas: Canvas, player: Player) -> None:
+        for card in player.holding:
+            self._card(canvas, Lying(card, player.grip, player.angle), 0.4)
 
     def _free_arm(self, canvas: Canvas, player: Player) -> None:
-        if player.holding:
-            self._card(canvas, Lying(player.holding, player.grip, player.angle))
-        self._arm(canvas, player, player.hand, player.angle, left=False)
+        figure = self._figures[player.name]
+        if not player.tucking:
+            self._held(canvas, player)
+        self._arm(
+            canvas, player, figure.pinch if player.holding else figure.open_hand, player.hand, player.angle, 1
+        )
 
-    def _arm(self, canvas: Canvas, player: Player, centre: Points, angle: float, left: bool) -> None:
-        sprite, sleeve = self._hands[player.name][left], self._arms[player.name]
-        length = HAND_LENGTH * (0.9 if left else 1)
-        quad = rectangle(centre, length * sprite.shape[1] / sprite.shape[0], length, angle)
-        canvas.lay(sprite, quad, lift=3)
-        wrist, shoulder = centre - heading(angle) * length * 0.36, player.at(-88 if left else 88, -160)
-        canvas.lay(sleeve, bar(wrist, shoulder, 42), shadow=0)
+    def _arm(
+        self, canvas: Canvas, player: Player, sprite: Picture, centre: Points, angle: float, side: int
+    ) -> None:
+        build, sleeve = player.build, self._figures[player.name].sleeve
+        length = HAND_LENGTH * build * (1 if side > 0 else 0.9)
+        width = length * min(sprite.shape[1] / sprite.shape[0], 0.85)
+        sprite = sprite if side * player.side > 0 else cv2.flip(sprite, 1)
+        canvas.lay(sprite, self._lens.quad(centre, width, length, angle, 0.6), lift=3)
+        wrist, shoulder = centre - level(angle) * length * 0.38, player.at(16 * build * side, -26, 20 * build)
+        elbow = (wrist + shoulder) / 2 + player.at(3 * side, 0, -6) - player.at(0, 0)
+        self._limb(canvas, sleeve, wrist, elbow + (elbow - wrist) * 0.1, 5.6 * build)
+        self._limb(canvas, sleeve, elbow, shoulder, 7 * build)
+
+    def _limb(self, canvas: Canvas, sprite: Picture, start: Points, end: Points, width: float) -> None:
+        ends = self._lens.project(np.array([start, end]))
+        if np.abs(ends[0] - ends[1]).max() > 2:
+            canvas.lay(sprite, bar(ends[0], ends[1], width * float(self._lens.scale(start))), tag=1, shadow=0)
+
+    def draw_floor(self, moment: Moment) -> Picture:
+        """What a second camera under the table sees: the floor, and what has nearly reached it."""
+        canvas = Canvas(self._floor.copy())
+        lens = Lens(self._lens.size, 0.7, 260, self._lens.size[0] / 230)
+        for card in moment.floor:
+            if card.centre[2] < FLOOR + 25:
+                quad = lens.quad(card.centre - (0, 0, FLOOR), *CARD, card.angle)
+                canvas.lay(self._cards[card.card], quad)
+        return canvas.picture

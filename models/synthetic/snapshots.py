@@ -51,9 +51,9 @@ def _other_inks(rng: Generator, card: Picture) -> Picture:
     anchors = [0, 15, 27, 45, 70, 105, 140, 180]
     shifts = rng.uniform(-1, 1) * np.array([3, 3, 4, 15, 18, 8, 6, 3]) * rng.uniform(0.6, 1, 8)
     darkest = np.interp(hues, anchors, [0.7, 0.8, 0.85, 0.45, 0.45, 0.5, 0.6, 0.7])
-    deepen = (darkest ** rng.uniform(-0.2, 1) - 1).astype(np.float32)[hue]
+    deepen = (darkest ** rng.uniform(-0.2, 1) - 1).astype(np.float32)[hue.astype(np.uint8)]
     value = cv2.multiply(value, 1 + deepen * np.minimum(saturation / np.float32(150), 1), dtype=cv2.CV_8U)
-    hue = ((hues + np.interp(hues, anchors, shifts)).round() % 180).astype(np.uint8)[hue]
+    hue = ((hues + np.interp(hues, anchors, shifts)).round() % 180).astype(np.uint8)[hue.astype(np.uint8)]
     return cv2.cvtColor(cv2.merge([hue, saturation, value]), cv2.COLOR_HSV2BGR)
 
 

@@ -6,8 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from models import DECKS
-from models.synthetic.acted_game import SETUP
-from models.synthetic.room import LAYOUT
+from models.synthetic.acted_game import SETUP, STAGE
 from referee.deck import read_deck
 from vision.detector import Detector
 from web.demo_camera import DemoCamera
@@ -17,7 +16,7 @@ from web.table_file import Table
 
 
 def demo_table() -> Table:
-    return Table(SETUP, "moths", read_deck(DECKS / "moths"), LAYOUT)
+    return Table(SETUP, "moths", read_deck(DECKS / "moths"), STAGE.layout)
 
 
 def run(options: Namespace) -> int:

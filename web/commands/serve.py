@@ -18,10 +18,12 @@ def run(options: Namespace) -> int:
     table = read_table(options.table or saved) if options.table or saved.exists() else None
     with (
         closing(Server(options.host, options.port)) as server,
-        closing(Station(data_folder(data), Detector(options.weights))) as station,
+        closing(Station(data_folder(data), Detector(options.weights), record=options.record)) as station,
     ):
         if table:
             station.lay_table(table, dealt=options.table is not None)
         station.watch(open_source(options.camera))
+        if options.floor_camera:
+            station.watch_floor(options.floor_camera)
         server.run(station, open_browser=not options.no_browser)
     return 0

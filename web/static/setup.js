@@ -5,7 +5,8 @@ import { button, byId, el, toast } from "./dom.js";
 import { pin } from "./panels.js";
 
 const MOST_PLAYERS = 5;
-const FIXED_PLACES = ["1", "2", "3", "4", "Discard", "Draw"];
+const CORNERS = 4;
+const RIM = 6;
 const picture = el("img", { alt: "The table, live" });
 playLive(picture);
 
@@ -13,8 +14,8 @@ const field = (label, input) => el("label", {}, el("span", {}, label), input);
 
 function placesOf(table) {
   if (!table) return [];
-  const { size, table: corners, discard, draw, seats } = table.camera;
-  const points = [...corners, discard, draw, ...table.players.map((name) => seats[name])];
+  const { size, table: corners, rim, discard, draw, seats } = table.camera;
+  const points = [...(rim ?? corners), discard, draw, ...table.players.map((name) => seats[name])];
   return points.map(([x, y]) => [x / size[0], y / size[1]]);
 }
 
@@ -35,15 +36,24 @@ export function showSetup(latest, leave) {
   const guard = el("input", { value: table?.guard ?? "", maxLength: 40 });
   const house = houseInputs(latest());
   const places = placesOf(table);
+  const round = el("input", { type: "checkbox", checked: Boolean(table?.camera.rim) });
+  let edge = table?.camera.rim?.length ?? CORNERS;
   const [prompt, pins] = [el("h2", { id: "prompt" }), el("div")];
   const save = button(table ? "Save" : "Save and deal", finish, "primary big");
 
   const players = () => names.map((input) => input.value.trim().replace(/\s+/g, " ")).filter(Boolean);
-  const wanted = () => [...FIXED_PLACES, ...players()];
+  const wanted = () => [...Array.from({ length: edge }, (_, index) => index + 1), "Discard", "Draw", ...players()];
+
+  round.onchange = () => {
+    edge = round.checked ? RIM : CORNERS;
+    places.length = 0;
+    refresh();
+  };
 
   function nextStep() {
-    if (places.length < 4) return `Tap corner ${places.length + 1} of the table's 4`;
-    if (places.length < 6) return `Tap where the ${FIXED_PLACES[places.length].toLowerCase()} pile lies`;
+    if (places.length < edge && round.checked) return `Tap point ${places.length + 1} of ${edge}, spread around the rim`;
+    if (places.length < edge) return `Tap corner ${places.length + 1} of the table's 4`;
+    if (places.length < edge + 2) return `Tap where the ${wanted()[places.length].toLowerCase()} pile lies`;
     if (places.length < wanted().length) return `Tap the table's edge where ${wanted()[places.length]} sits`;
     return players().length < 3 ? "Type at least three names" : "The table is ready";
   }
@@ -64,9 +74,9 @@ export function showSetup(latest, leave) {
     const size = latest().camera.size ?? table?.camera.size;
     if (!size) return toast("There is no picture from the camera yet.");
     const points = places.map(([x, y]) => [Math.round(x * size[0]), Math.round(y * size[1])]);
-    const seats = Object.fromEntries(players().map((name, seat) => [name, points[6 + seat]]));
+    const seats = Object.fromEntries(players().map((name, seat) => [name, points[edge + 2 + seat]]));
     const rules = house.map(({ name, input }) => [name, input.type === "checkbox" ? input.checked : input.value]);
-    const camera = { size, table: points.slice(0, 4), discard: points[4], draw: points[5], seats };
+    const camera = { size, [round.checked ? "rim" : "table"]: points.slice(0, edge), discard: points[edge], draw: points[edge + 1], seats };
     const who = { players: players(), guard: guard.value.trim() || players()[0] };
     if (await send("table", { ...who, house: Object.fromEntries(rules), camera })) leave();
   }
@@ -84,6 +94,7 @@ export function showSetup(latest, leave) {
       el("h2", {}, "Three to five players, clockwise"),
       names.map((input, seat) => field(`Player ${seat + 1}`, input)),
       field("Guard (a player, or a parent)", guard),
+      field("The table is round", round),
       el("h2", {}, "House rules"),
       house.map(({ row }) => row),
     ),

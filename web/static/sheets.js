@@ -2,6 +2,7 @@
 
 import { ask, send } from "./api.js";
 import { button, cardName, cardPicture, count, el, openSheet, toast } from "./dom.js";
+import { replayer } from "./replay.js";
 
 const choices = (...buttons) => el("div", { className: "choices" }, buttons);
 
@@ -62,6 +63,38 @@ export function correctMove(state, old) {
     button("A move was missed before it", missed),
     ...(old.guessed && old.card !== "?" ? [button("The guess is right", () => fix(old))] : []),
   ]);
+}
+
+const SENSITIVITIES = {
+  low: "Only when the camera is very sure.",
+  normal: "Most cheats, and seldom a mistake.",
+  high: "More cheats, and more mistakes.",
+};
+
+export function showHelp(state) {
+  const group = (key, meanings) =>
+    el(
+      "div",
+      { className: "settings" },
+      Object.entries(meanings).map(([value, says]) => {
+        const choice = button([el("b", {}, value), el("span", {}, says)], () => send("help", { [key]: value }));
+        choice.setAttribute("aria-pressed", value === state[key]);
+        return choice;
+      }),
+    );
+  openSheet(
+    "How much help does the guard get?",
+    el("p", {}, "Decide together. With a guard who sees everything, a game can go on for ever."),
+    group("help", state.levels),
+    el("h3", {}, "When does the camera speak up?"),
+    group("sensitivity", SENSITIVITIES),
+  );
+}
+
+export function showAfterwards(state) {
+  const watch = (alert) => () => openSheet(alert.says, replayer(alert));
+  const row = (alert) => el("li", {}, el("span", {}, alert.says), alert.replay === "ready" && button("Replay", watch(alert)));
+  openSheet("What the camera saw", el("ul", { className: "games" }, state.afterwards.map(row)));
 }
 
 export function showPairing() {

@@ -2,7 +2,7 @@
 
 import { ask, send } from "./api.js";
 import { button, byId, cardPicture, count, el, redraw } from "./dom.js";
-import { enterMove, pickCard } from "./sheets.js";
+import { enterMove, pickCard, showAfterwards } from "./sheets.js";
 
 const pickStarter = (state) => pickCard(state, "Which card is the starter?", (starter) => send("start", { starter }));
 
@@ -97,11 +97,16 @@ function ending(state) {
 const over = (state) => [
   el("div", { className: "trophy" }, ["ant", "moth", "spider"].filter((c) => state.cards.includes(c)).map(cardPicture)),
   el("h1", {}, state.winner ? `${state.winner} wins!` : "The game is over"),
-  el("div", { className: "choices" }, button("New game", () => send("games"), "primary big")),
+  el(
+    "div",
+    { className: "choices" },
+    button("New game", () => send("games"), "primary big"),
+    state.afterwards.length > 0 && button("What the camera saw", () => showAfterwards(state), "big"),
+  ),
 ];
 
 export function showStage(state) {
-  const { revision, camera, alerts, ...game } = state;
+  const { revision, camera, warnings, alerts, ...game } = state;
   byId("stage").className = state.phase;
   const waiting = state.phase === "ending" && alerts.length;
   redraw(byId("stage"), [game, waiting], () => ({ dealing, playing, ending, over })[state.phase](state));

@@ -1,0 +1,157 @@
+"""Fits the suspicion score on some short rendered games, and scores the whole referee on others."""
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from models import DECKS, MATCHER, WEIGHTS
+from models.footage import filmed
+from models.photos import cut_hands, read_set
+from models.synthetic.short_game import ShortGame, view_of
+from referee.deck import read_deck
+from referee.errors import InputError
+from referee.game import Setup
+from referee.help import ALERT_FROM, Help
+from referee.incidents import explains
+from referee.log import Log
+from referee.match import Match
+from referee.observations import CardGone, CardLanded, Observation
+from referee.scoring import only, pair_off
+from referee.suspicion import AGAINST, clues
+from referee.umpire import Event, Umpire
+from vision.detector import Detector
+from vision.eyes import Eyes
+from vision.faces import FaceReader
+from vision.looks import cut_out_looks
+from vision.matcher import Matcher
+from vision.source import Recording
+
+PARTS = {"fit": range(36), "held-out": range(999, 1017)}
+SHRINK = 0.15
+"""Pulls the weights toward zero, so that no rare clue decides alone."""
+
+
+@dataclass(frozen=True)
+class Watched:
+    view: str
+    setup: Setup
+    truth: list[Event]
+    looks: list[tuple[float, list[Observation]]]
+
+
+def watch(seeds: Iterable[int], train: Path, cache: Path) -> list[Watched]:
+    hands, detector, watched = cut_hands(read_set(train / "hands-at-tables")), Detector(WEIGHTS), []
+    reader = FaceReader(cut_out_looks(read_deck(DECKS / "moths"), detector), Matcher(MATCHER))
+    for seed in seeds:
+        game = ShortGame(seed, hands)
+        video, truth = filmed(game, cache)
+        eyes = Eyes(detector, reader, game.stage.layout)
+        looks = [(frame.t, eyes.update(frame)) for frame in Recording(video).frames()]
+        watched.append(Watched(view_of(seed), game.setup, truth, looks))
+        print(f"watched {video}", file=sys.stderr)
+    return watched
+
+
+def refereed(game: Watched, sensitivity: str) -> list[Event]:
+    umpire, said = Umpire(Match.begin(Log(), game.setup, ""), dealt=True), []
+    umpire.match.set_help(Help(sensitivity=sensitivity))
+    for t, observations in game.looks:
+        for seen in observations:
+            said += umpire.observe(seen)
+        said += umpire.tick(t)
+    return said
+
+
+def tally(games: list[Watched], sensitivity: str) -> Counter[Any]:
+    count: Counter[Any] = Counter()
+    for game in games:
+        said = refereed(game, sensitivity)
+        for what, true, given in (
+            ("cheats", only(game.truth, "cheat"), only(said, "suspicion")),
+            ("moves", only(game.truth, "play", "draw"), only(said, "play", "draw")),
+            ("fouls", only(game.truth, "foul"), only(said, "foul")),
+        ):
+            found = [event for event, _ in pair_off(true, given)]
+            for group in ("all", game.view):
+                count[what, group, "false"] += len(given) - len(found)
+            for event in true:
+                for group in ("all", game.view, event.get("how", "")):
+                    count[what, group, "true"] += 1
+                    count[what, group, "found"] += event in found
+    return count
+
+
+def report(games: list[Watched]) -> None:
+    minutes = sum(game.looks[-1][0] for game in games) / 60
+    innocent = sum(len(only(game.truth, "innocent")) for game in games)
+    print(f"{len(games)} rendered games, {minutes:.1f} minutes, {innocent} innocent look-alikes")
+    for sensitivity in ALERT_FROM:
+        count = tally(games, sensitivity)
+        rows = (
+            [key[:2] for key in count if key[1] and key[2] == "true"]
+            if sensitivity == "normal"
+            else [("cheats", "all")]
+        )
+        for what, group in sorted(rows):
+            found, true, false = (count[what, group, key] for key in ("found", "true", "false"))
+            falsely = f", {false} false" * ((what, group, "false") in count)
+            print(f"  sensitivity {sensitivity}, {what}, {group}: {found} of {true}{falsely}")
+
+
+def examples(game: Watched) -> list[tuple[CardGone, bool, bool]]:
+    """Each card that was gone, whether one landed then, and whether it was a cheat."""
+    seen = [it for _, observations in game.looks for it in observations]
+    trips = [it for it in seen if isinstance(it, CardGone)]
+    landed = [it for it in seen if isinstance(it, CardLanded)]
+    cheats = set()
+    for cheat in only(game.truth, "cheat"):
+        own = [
+            it
+            for it in trips
+            if it.seat == cheat["player"] and it.last_seen - 0.4 <= cheat["t"] <= it.t + 0.2
+        ]
+        cheats |= {max(own, key=lambda it: it.last_seen)} if own and cheat["how"] != "double" else set()
+    return [(trip, any(explains(trip, card) for card in landed), trip in cheats) for trip in trips]
+
+
+def fit(games: list[Watched]) -> dict[str, float]:
+    """Logistic regression, one weight at a time."""
+    cases = [case for game in games for case in examples(game)]
+    named = [clues(trip, landed) for trip, landed, _ in cases]
+    x, y = np.array([list(row.values()) for row in named], float), np.array([case[2] for case in cases])
+    weights = np.zeros(x.shape[1])
+    for _ in range(1500):
+        for index, (name, column) in enumerate(zip(named[0], x.T, strict=True)):
+            p, shrink = 1 / (1 + np.exp(-x @ weights)), SHRINK * (name != "start")
+            moved = weights[index] + (column @ (y - p) - shrink * weights[index]) / (
+                column @ column / 4 + SHRINK
+            )
+            weights[index] = min(moved, 0) if name in AGAINST else max(moved, 0)
+    return dict(zip(named[0], weights.round(1).tolist(), strict=True))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m models.suite", description=__doc__)
+    parser.add_argument("part", choices=PARTS)
+    parser.add_argument("train", type=Path, help="the folder that holds hands-at-tables")
+    parser.add_argument(
+        "--cache", type=Path, default=Path("runs/suite"), help="delete it when the renderer changes"
+    )
+    options = parser.parse_args()
+    games = watch(PARTS[options.part], options.train, options.cache)
+    report(games)
+    if options.part == "fit":
+        print("For WEIGHTS in referee/suspicion.py:", fit(games))
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (InputError, OSError) as error:
+        sys.exit(f"Cannot run the suite: {error}. See models/README.md for the data folder's layout.")

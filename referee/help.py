@@ -1,0 +1,31 @@
+"""How much help the table gives its guard. A guard who sees everything ruins the game."""
+
+from dataclasses import dataclass
+
+from referee.files import choose
+
+LEVELS = {
+    "full": "Every alert at once: who, why, and the replay.",
+    "hint": "A nudge toward a side of the table. The replay comes when the guard accuses someone.",
+    "challenge": "Nothing unasked. The guard accuses, and the replay settles it.",
+    "off": "Moves and fouls only.",
+}
+ALERT_FROM = {"low": 0.85, "normal": 0.6, "high": 0.35}
+"""The least score that raises an alert, at each sensitivity."""
+
+
+@dataclass(frozen=True)
+class Help:
+    level: str = "full"
+    sensitivity: str = "normal"
+
+    @property
+    def alert_from(self) -> float:
+        return ALERT_FROM[self.sensitivity]
+
+    def changed(self, level: object, sensitivity: object) -> "Help":
+        """From what a person typed. None leaves a setting as it is."""
+        return Help(
+            choose(self.level if level is None else str(level), LEVELS, "help level"),
+            choose(self.sensitivity if sensitivity is None else str(sensitivity), ALERT_FROM, "sensitivity"),
+        )

@@ -1,0 +1,95 @@
+"""Remembers the cards that stay put, and so where each player keeps their own and how many they show."""
+
+from collections import deque
+from dataclasses import dataclass
+from statistics import median_low
+
+from vision.detector import Card, Sight
+from vision.fans import count_fan
+from vision.geometry import Picture
+from vision.layout import Ruler
+from vision.tracks import Track
+
+SAME_PLACE = 0.18
+STAYS = 0.45
+"""Seconds in one place that make a card a player's own, and not one that is passing."""
+REMEMBERED, REMEMBERED_IN_HAND = 2.5, 12.0
+
+
+@dataclass(eq=False)
+class Kept:
+    card: Card
+    since: float
+    last_seen: float
+
+    @property
+    def stays(self) -> bool:
+        return self.last_seen - self.since >= STAYS
+
+
+class Holdings:
+    def __init__(self, ruler: Ruler) -> None:
+        self.kept: list[Kept] = []
+        self._ruler = ruler
+        self._counts: dict[str, deque[tuple[float, int]]] = {
+            seat: deque(maxlen=100) for seat in ruler.layout.seats
+        }
+        self._counted_at = 0.0
+
+    def update(self, t: float, picture: Picture, sight: Sight, tracks: list[Track]) -> None:
+        for card in sight.cards:
+            for kept in self.kept:
+                if self._ruler.between(card.centre, kept.card.centre) < SAME_PLACE:
+                    kept.last_seen = t
+                    break
+            else:
+                self.kept.append(Kept(card, t, t))
+        self.kept = [it for it in self.kept if t - it.last_seen < self._patience(it, tracks)]
+        if not 0 <= t - self._counted_at < 0.19:
+            self._counted_at = t
+            for seat in self._counts:
+                self._count(t, picture, seat, sight, [track for track in tracks if track.in_sight])
+
+    def _patience(self, kept: Kept, tracks: list[Track]) -> float:
+        """A fan is easily missed, but it is still there while its hand is."""
+        if not kept.stays:
+            return 0.15
+        reach = 0.4 * self._ruler.length_at(kept.card.centre)
+        held = any(track.in_sight and track.gap_to(kept.card.centre) < reach for track in tracks)
+        return REMEMBERED_IN_HAND if held else REMEMBERED
+
+    def of(self, seat: str) -> list[Kept]:
+        """The cards that stay before this seat."""
+        ruler = self._ruler
+        return [
+            it
+            for it in self.kept
+            if it.stays
+            and ruler.to_piles(it.card.centre) > 1.2
+            and ruler.layout.seat_at(it.card.centre)[0] == seat
+            and ruler.between(it.card.centre, ruler.layout.seats[seat]) < 3
+        ]
+
+    def _count(self, t: float, picture: Picture, seat: str, sight: Sight, hands: list[Track]) -> None:
+        places = [it.card.centre for it in self.of(seat) if it.last_seen == t]
+        cards = [
+            card
+            for card in sight.cards
+            if any(self._ruler.between(card.centre, at) < SAME_PLACE for at in places)
+        ]
+        if not cards:
+            return
+        top = max(cards, key=lambda card: card.score)
+        near = [hand for hand in hands if hand.gap_to(top.centre) < 0.5 * self._ruler.length_at(top.centre)]
+        if len(near) < 2:
+            holder = near[0].centre if near else self._ruler.layout.seats[seat]
+            self._counts[seat].append((t, count_fan(picture, top.corners, holder)))
+
+    def shown(self, seat: str, start: float, end: float) -> int | None:
+        """How many cards the player showed in that time, or None if no steady count was had."""
+        counts = [count for t, count in self._counts[seat] if start <= t <= end]
+        return (
+            median_low(counts)
+            if len(counts) > 1 and counts.count(median_low(counts)) > len(counts) / 2
+            else None
+        )

@@ -1,0 +1,29 @@
+// A replay that loops, with slow motion and a frame at a time.
+
+import { button, el } from "./dom.js";
+
+const FRAME = 0.1;
+const SLOW = 0.25;
+
+export function replayer(alert, touched = () => {}) {
+  const video = el("video", { className: "evidence", src: `/api/replays/${alert.id}.mp4`, ariaLabel: "The replay" });
+  Object.assign(video, { muted: true, playsInline: true, autoplay: true, loop: true });
+  if (alert.picture) video.poster = `/api/pictures/${alert.picture}.jpg`;
+  const step = (frames) => () => {
+    video.pause();
+    const last = video.duration - FRAME / 2;
+    const wanted = (Math.floor(video.currentTime / FRAME) + frames + 0.5) * FRAME;
+    if (last > 0) video.currentTime = Math.min(Math.max(wanted, 0), last);
+  };
+  const toggle = button("Pause", () => (video.paused ? video.play() : video.pause()));
+  video.onplay = video.onpause = () => (toggle.textContent = video.paused ? "Play" : "Pause");
+  const slow = button("Slow", () => {
+    video.playbackRate = video.playbackRate === 1 ? SLOW : 1;
+    slow.ariaPressed = video.playbackRate === SLOW;
+    video.play();
+  });
+  slow.ariaPressed = false;
+  const arrow = (label, ariaLabel, frames) => Object.assign(button(label, step(frames)), { ariaLabel });
+  const controls = [arrow("◀ Step", "One frame back", -1), toggle, arrow("Step ▶", "One frame on", 1), slow];
+  return el("div", { className: "replay" }, video, el("div", { className: "controls", onclick: touched }, controls));
+}
