@@ -23,7 +23,7 @@ from referee.log import Log
 from referee.match import Match
 from referee.observations import CardGone, CardLanded, Observation
 from referee.scoring import only, pair_off
-from referee.suspicion import AGAINST, clues
+from referee.suspicion import clues
 from referee.umpire import Event, Umpire
 from vision.detector import Detector
 from vision.eyes import Eyes
@@ -33,6 +33,23 @@ from vision.matcher import Matcher
 from vision.source import Recording
 
 PARTS = {"fit": range(36), "held-out": range(999, 1017)}
+LEAST = {
+    "start": -1,
+    "surely a card": 2.5,
+    "from own cards": 1.5,
+    "under and back empty": 1,
+    "a whole fan": -3,
+    "just drawn": -1.5,
+    "shows no other cards": -2,
+    "keeps cards in the lap": -2,
+    "turned back": -1,
+    "hurried back": -1,
+    "went down empty": -1,
+    "came up at own cards": -1,
+    "left lying": -3,
+    "something lies there": -1,
+}
+"""The least that these clues count, however rare in rendered games. No other counts for the player."""
 SHRINK = 0.15
 """Pulls the weights toward zero, so that no rare clue decides alone."""
 
@@ -109,15 +126,20 @@ def examples(game: Watched) -> list[tuple[CardGone, bool, bool]]:
     seen = [it for _, observations in game.looks for it in observations]
     trips = [it for it in seen if isinstance(it, CardGone)]
     landed = [it for it in seen if isinstance(it, CardLanded)]
-    cheats = set()
-    for cheat in only(game.truth, "cheat"):
-        own = [
+    cheats, unclear = set(), set()
+    for cheat in [cheat for cheat in only(game.truth, "cheat") if cheat["how"] != "double"]:
+        near = [
             it
             for it in trips
-            if it.seat == cheat["player"] and it.last_seen - 0.4 <= cheat["t"] <= it.t + 0.2
+            if it.seat == cheat["player"] and it.last_seen - 0.6 <= cheat["t"] <= it.t + 1.2
         ]
-        cheats |= {max(own, key=lambda it: it.last_seen)} if own and cheat["how"] != "double" else set()
-    return [(trip, any(explains(trip, card) for card in landed), trip in cheats) for trip in trips]
+        cheats |= set(sorted(near, key=lambda it: it.looks)[-1:])
+        unclear |= set(near)
+    return [
+        (trip, any(explains(trip, card) for card in landed), trip in cheats)
+        for trip in trips
+        if trip in cheats or trip not in unclear
+    ]
 
 
 def fit(games: list[Watched]) -> dict[str, float]:
@@ -132,7 +154,8 @@ def fit(games: list[Watched]) -> dict[str, float]:
             moved = weights[index] + (column @ (y - p) - shrink * weights[index]) / (
                 column @ column / 4 + SHRINK
             )
-            weights[index] = min(moved, 0) if name in AGAINST else max(moved, 0)
+            least = LEAST.get(name, 0)
+            weights[index] = min(moved, least) if least < 0 else max(moved, least)
     return dict(zip(named[0], weights.round(1).tolist(), strict=True))
 
 

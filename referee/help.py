@@ -10,7 +10,7 @@ LEVELS = {
     "challenge": "Nothing unasked. The guard accuses, and the replay settles it.",
     "off": "Moves and fouls only.",
 }
-ALERT_FROM = {"low": 0.85, "normal": 0.6, "high": 0.35}
+ALERT_FROM = {"low": 0.85, "normal": 0.65, "high": 0.4}
 """The least score that raises an alert, at each sensitivity."""
 
 

@@ -28,6 +28,7 @@ def explains(gone: CardGone, card: CardLanded) -> bool:
 
 class Incidents:
     def __init__(self) -> None:
+        self.played_at: dict[str, float] = {}
         self._trips: list[_Trip] = []
         self._downs: list[HandDown] = []
         self._landed: list[CardLanded] = []
@@ -44,6 +45,8 @@ class Incidents:
         if isinstance(seen, HandDown):
             self._downs.append(seen)
             return []
+        if isinstance(seen, CardGone) and self.played_at.get(seen.seat, -1) > seen.last_seen:
+            return []  # the hand was lost on its way to the pile
         if isinstance(seen, CardLanded):
             self._landed.append(seen)
         elif isinstance(seen, CardGone):

@@ -53,18 +53,24 @@ class CardGone(Observation):
     """When the hand set out, and when the card was last seen in it."""
     looks: float = 5
     """The looks at the moving card, each counted by the detector's confidence."""
+    best: float = 0.8
     cards: int = 1
     from_pile: bool = False
     from_own: float | None = 0.5
     """How far from the player's own cards it set out. None if they show no others."""
+    own_depth: float = 1
+    """How far in from the edge those are."""
     from_below: bool = False
     last_gap: float = 2
     to_own: float = 2
     """How far it was from those when last seen, and how near its hand then took it."""
     turned_back: float = 0
     """How far it had come back toward them."""
+    went_on: float = 0
+    """How much further out the hand went without it."""
+    seen_empty: float = 4
+    """Looks at the empty hand over the table, counted likewise, before it `touched_own` cards."""
     touched_own: bool = False
-    """The hand went to them afterwards."""
     past_edge: float = 1
     """Negative on the table."""
     unseen: float = 0

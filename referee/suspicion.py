@@ -6,42 +6,28 @@ from dataclasses import dataclass, field
 from referee.observations import CardGone
 
 WEIGHTS = {
-    "start": -4.9,
-    "seen clearly": 2.2,
-    "a whole fan": -2.1,
-    "just drawn": -1.0,
-    "shows no other cards": -4.2,
-    "from own cards": 2.6,
-    "away from own cards": 1.6,
-    "from below": -1.4,
-    "straight down": 0.3,
-    "turned back": -2.9,
-    "touched own cards": -1.9,
-    "past the edge": 2.1,
-    "hand out of sight": 0.0,
-    "left lying": -4.3,
+    "start": -6.9,
+    "seen clearly": 1.0,
+    "surely a card": 2.5,
+    "from own cards": 1.5,
+    "away from own cards": 2.9,
+    "past the edge": 2.2,
+    "under and back empty": 1.0,
+    "falling": 0.8,
+    "on the floor": 3.0,
+    "shows fewer": 1.9,
+    "a whole fan": -3.0,
+    "just drawn": -1.5,
+    "shows no other cards": -3.6,
+    "keeps cards in the lap": -2.8,
+    "turned back": -2.2,
+    "hurried back": -1.0,
+    "went down empty": -1.9,
+    "came up at own cards": -1.0,
+    "left lying": -3.0,
     "something lies there": -3.7,
-    "falling": 1.0,
-    "on the floor": 3.2,
-    "shows fewer": 1.4,
-    "shows as many": 0.0,
 }
 """Log odds for each clue, fitted on rendered games by `python -m models.suite fit`."""
-
-
-AGAINST = (
-    "start",
-    "a whole fan",
-    "just drawn",
-    "shows no other cards",
-    "from below",
-    "turned back",
-    "touched own cards",
-    "left lying",
-    "something lies there",
-    "shows as many",
-)
-"""The clues that can only speak for the player. The fit may not turn any clue round."""
 
 
 @dataclass(frozen=True)
@@ -61,30 +47,30 @@ def _ramp(value: float, none: float, full: float) -> float:
 
 def clues(gone: CardGone, on_floor: bool) -> dict[str, float]:
     """Each from 0 to 1."""
-    shows_others = gone.from_own is not None
+    shows_others, hidden = gone.from_own is not None, _ramp(gone.unseen, 0.1, 0.3)
+    came_back_empty = _ramp(gone.seen_empty, 0.8, 2.5)
+    left_own = _ramp(gone.turned_back, 0.4, 0.1) * _ramp(gone.last_gap, 0.3, 0.6) * shows_others
     return {
         "start": 1,
         "seen clearly": _ramp(gone.looks, 0.5, 2.5),
-        "a whole fan": _ramp(gone.cards, 2, 5),
-        "just drawn": gone.from_pile,
-        "shows no other cards": not shows_others,
+        "surely a card": _ramp(gone.best, 0.5, 0.75),
         "from own cards": _ramp(gone.from_own, 2.8, 1.6) if gone.from_own is not None else 0,
-        "away from own cards": _ramp(gone.to_own, 0.5, 1.4) * shows_others,
-        "from below": gone.from_below,
-        "straight down": (gone.unseen > 0.25)
-        * _ramp(gone.turned_back, 0.4, 0.1)
-        * _ramp(gone.last_gap, 0.3, 0.6)
-        * shows_others,
-        "turned back": _ramp(gone.turned_back, 0.2, 1),
-        "touched own cards": gone.touched_own,
-        "past the edge": _ramp(gone.past_edge, -0.6, 0.2),
-        "hand out of sight": _ramp(gone.unseen, 0, 0.3),
-        "left lying": gone.left_lying,
-        "something lies there": _ramp(gone.covers, 0.3, 0.7),
+        "away from own cards": _ramp(gone.to_own, 0.3, 1.4) * shows_others,
+        "past the edge": max(_ramp(gone.past_edge, -0.6, 0.2), hidden),
+        "under and back empty": hidden * left_own * came_back_empty,
         "falling": gone.falling,
         "on the floor": on_floor,
         "shows fewer": gone.fewer in (1, 2),
-        "shows as many": gone.fewer == 0,
+        "a whole fan": _ramp(gone.cards, 2, 5),
+        "just drawn": gone.from_pile,
+        "shows no other cards": not shows_others,
+        "keeps cards in the lap": gone.from_below * _ramp(gone.own_depth, 0.3, 0),
+        "turned back": _ramp(gone.turned_back, 0.2, 1),
+        "hurried back": _ramp(gone.last_gap - gone.to_own, 0.8, 1.6) * _ramp(gone.to_own, 0.9, 0.5),
+        "went down empty": _ramp(gone.went_on, 0.4, 1.2) * hidden,
+        "came up at own cards": hidden * (1 - came_back_empty),
+        "left lying": gone.left_lying,
+        "something lies there": _ramp(gone.covers, 0.3, 0.7),
     }
 
 

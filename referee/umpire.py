@@ -177,6 +177,8 @@ class Umpire:
         if self._pair(move, seen.t, tapped=False):
             return []
         t = round(seen.t, 2)
+        if move.verb == "plays":
+            self._incidents.played_at[move.player] = seen.t
         self._catch_up(move, t)
         step = self.match.see(move, t, guessed, seen.picture, blind)
         self._unpaired.append(_Unpaired(seen.t, move, step.id, tapped=False))

@@ -4,9 +4,10 @@ import random
 
 import pytest
 
+from models.suite import LEAST
 from referee.help import ALERT_FROM, Help
 from referee.observations import CardLanded, HandDown, TwoCardsLaid
-from referee.suspicion import AGAINST, WEIGHTS, clues, weigh
+from referee.suspicion import WEIGHTS, clues, weigh
 from referee.umpire import Umpire
 from tests.helpers import cheat, started_match
 
@@ -54,7 +55,7 @@ def test_the_guard_is_never_a_suspect():
 
 def test_every_clue_has_a_weight_on_its_own_side():
     assert list(WEIGHTS) == list(clues(cheat(5, "East"), False))
-    assert all(weight <= 0 if name in AGAINST else weight >= 0 for name, weight in WEIGHTS.items())
+    assert all((weight < 0) == (LEAST.get(name, 0) < 0) for name, weight in WEIGHTS.items())
 
 
 def test_a_higher_sensitivity_only_adds_alerts():

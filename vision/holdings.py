@@ -4,6 +4,8 @@ from collections import deque
 from dataclasses import dataclass
 from statistics import median_low
 
+import numpy as np
+
 from vision.detector import Card, Sight
 from vision.fans import count_fan
 from vision.geometry import Picture
@@ -21,10 +23,20 @@ class Kept:
     card: Card
     since: float
     last_seen: float
+    score: float
+    """Of late. A mug that is taken for a card now and then has a low one."""
+
+    held: bool = False
+    """A hand is at that place."""
 
     @property
     def stays(self) -> bool:
         return self.last_seen - self.since >= STAYS
+
+    @property
+    def patience(self) -> float:
+        """A fan is easily missed, but it is still there while its hand is."""
+        return 0.15 if not self.stays else REMEMBERED_IN_HAND if self.held else REMEMBERED
 
 
 class Holdings:
@@ -34,29 +46,22 @@ class Holdings:
         self._counts: dict[str, deque[tuple[float, int]]] = {
             seat: deque(maxlen=100) for seat in ruler.layout.seats
         }
-        self._counted_at = 0.0
+        self._counted: dict[str, Card] = {}
 
     def update(self, t: float, picture: Picture, sight: Sight, tracks: list[Track]) -> None:
         for card in sight.cards:
             for kept in self.kept:
                 if self._ruler.between(card.centre, kept.card.centre) < SAME_PLACE:
-                    kept.last_seen = t
+                    kept.last_seen, kept.score = t, 0.9 * kept.score + 0.1 * card.score
                     break
             else:
-                self.kept.append(Kept(card, t, t))
-        self.kept = [it for it in self.kept if t - it.last_seen < self._patience(it, tracks)]
-        if not 0 <= t - self._counted_at < 0.19:
-            self._counted_at = t
-            for seat in self._counts:
-                self._count(t, picture, seat, sight, [track for track in tracks if track.in_sight])
-
-    def _patience(self, kept: Kept, tracks: list[Track]) -> float:
-        """A fan is easily missed, but it is still there while its hand is."""
-        if not kept.stays:
-            return 0.15
-        reach = 0.4 * self._ruler.length_at(kept.card.centre)
-        held = any(track.in_sight and track.gap_to(kept.card.centre) < reach for track in tracks)
-        return REMEMBERED_IN_HAND if held else REMEMBERED
+                self.kept.append(Kept(card, t, t, card.score))
+        for it in self.kept:
+            reach = 0.4 * self._ruler.length_at(it.card.centre)
+            it.held = any(track.in_sight and track.gap_to(it.card.centre) < reach for track in tracks)
+        self.kept = [it for it in self.kept if t - it.last_seen < it.patience]
+        for seat in self._counts:
+            self._count(t, picture, seat, sight, [track for track in tracks if t - track.last_seen < 0.35])
 
     def of(self, seat: str) -> list[Kept]:
         """The cards that stay before this seat."""
@@ -79,17 +84,16 @@ class Holdings:
         ]
         if not cards:
             return
-        top = max(cards, key=lambda card: card.score)
-        near = [hand for hand in hands if hand.gap_to(top.centre) < 0.5 * self._ruler.length_at(top.centre)]
-        if len(near) < 2:
+        top, counts = max(cards, key=lambda card: card.score), self._counts[seat]
+        length = self._ruler.length_at(top.centre)
+        near = [hand for hand in hands if hand.gap_to(top.centre) < 0.55 * length]
+        if len(near) < 2 and all(np.hypot(*hand.velocity) < 1.5 * length for hand in near):
             holder = near[0].centre if near else self._ruler.layout.seats[seat]
-            self._counts[seat].append((t, count_fan(picture, top.corners, holder)))
+            unchanged = counts and self._counted.get(seat) is top
+            counts.append((t, counts[-1][1] if unchanged else count_fan(picture, top.corners, holder)))
+            self._counted[seat] = top
 
     def shown(self, seat: str, start: float, end: float) -> int | None:
-        """How many cards the player showed in that time, or None if no steady count was had."""
-        counts = [count for t, count in self._counts[seat] if start <= t <= end]
-        return (
-            median_low(counts)
-            if len(counts) > 1 and counts.count(median_low(counts)) > len(counts) / 2
-            else None
-        )
+        """How many cards the player showed toward the end of that time, or None if no steady count was had."""
+        counts = [count for t, count in self._counts[seat] if start <= t <= end][-5:]
+        return median_low(counts) if counts and counts.count(median_low(counts)) > 2 else None

@@ -8,8 +8,9 @@ import numpy as np
 
 from vision.arms import Arms
 from vision.detector import Card, Hand, Sight
-from vision.geometry import Box, Picture, Points, box_area, box_centre
+from vision.geometry import Box, Picture, Points, box_area, box_centre, card_length, shared_area
 from vision.layout import Ruler, distance
+from vision.motion import grown
 
 REACH = 0.5
 """A card whose middle is this near to a hand's box may be in that hand."""
@@ -87,6 +88,7 @@ class Tracker:
         self.tracks: list[Track] = []
         self.arms = Arms(ruler)
         self._ruler = ruler
+        self._cards: list[Points] = []
 
     def update(self, t: float, picture: Picture, sight: Sight) -> list[Track]:
         self.tracks = [
@@ -96,7 +98,7 @@ class Tracker:
         ]
         skins = {
             hand: _skin(picture, hand.box)
-            for hand in sight.hands
+            for hand in sight.hands + self._unseen_hands(sight)
             if np.sqrt(box_area(hand.box)) < LARGEST * self._ruler.length_at(box_centre(hand.box))
         }
         pairs = [
@@ -124,6 +126,23 @@ class Tracker:
                 track.glimpses.append(Glimpse(t, track.centre, cards))
         return self.tracks
 
+    def _unseen_hands(self, sight: Sight) -> list[Hand]:
+        """Cards do not move by themselves: a hand is taken to be at each that moves with none near."""
+        hands, before, self._cards = [], self._cards, [card.centre for card in sight.cards]
+        for card in sight.cards:
+            length = self._ruler.length_at(card.centre)
+            moved = 0.2 < min((distance(card.centre, old) / length for old in before), default=0) < 2
+            alone = not any(shared_area(grown(hand.box, 0.15 * length), card.box) for hand in sight.hands)
+            if (
+                moved
+                and alone
+                and card.score > 0.55
+                and card_length(card.corners) > 0.8 * length
+                and self._ruler.to_piles(card.centre) > 1
+            ):
+                hands.append(Hand(card.box, 0.39))
+        return hands
+
     def _may_be_below(self, track: Track) -> bool:
         return len(track.glimpses) > 3 and self._ruler.depth(track.centre) < 0.8
 
@@ -133,8 +152,8 @@ class Tracker:
         miss = min(self._ruler.between(centre, expected), self._ruler.between(centre, track.centre) + 0.2)
         if gone > 0.5 and self._ruler.layout.seat_at(centre)[0] == track.seat:
             miss *= 0.6  # it comes up wherever it likes
-        other_skin = min(float(np.abs(skin - track.skin).mean()), 0.6)
-        return miss + other_skin + (0 if track.in_sight else min(0.2 + gone / 2, 0.7) + (hand.score < 0.4))
+        other_skin = min(float(np.abs(skin - track.skin).max()) * 1.5, 1.2)
+        return miss + other_skin + (0 if track.in_sight else min(0.2 + gone / 2, 0.7) + (hand.score < 0.35))
 
     def _vote(self, track: Track) -> None:
         """A hand belongs to the seat where it was at home lately. Mid-table, it keeps its owner."""
