@@ -1,5 +1,6 @@
 """Joins what the hands did and what the floor shows, by time, so that one incident is one suspicion."""
 
+import math
 from dataclasses import dataclass
 
 from referee.observations import CardGone, CardLanded, HandDown, Observation, TwoCardsLaid
@@ -45,7 +46,7 @@ class Incidents:
         if isinstance(seen, HandDown):
             self._downs.append(seen)
             return []
-        if isinstance(seen, CardGone) and self.played_at.get(seen.seat, -1) > seen.last_seen:
+        if isinstance(seen, CardGone) and self.played_at.get(seen.seat, -math.inf) > seen.last_seen:
             return []  # the hand was lost on its way to the pile
         if isinstance(seen, CardLanded):
             self._landed.append(seen)

@@ -36,6 +36,8 @@ class Umpire:
         self._dealt = dealt
         self._unpaired: list[_Unpaired] = []
         self._incidents = Incidents()
+        self._lost_pile = False
+        """The log has a discard pile, and the camera saw none: it is covered, or was picked up untold."""
         self._chore_since: float | None = None
         self._head: tuple[int, float] | None = None
         """The oldest alert that can lapse, and when its time began."""
@@ -99,7 +101,8 @@ class Umpire:
         now = self.match.now
         if isinstance(seen, PileSeen):
             self.top = seen.top
-            return self._pile(seen)
+            events, self._lost_pile = self._pile(seen), seen.top is None and bool(now.game.discard)
+            return events
         if (now.chore and now.chore.kind != "put-back") or now.phase in ("dealing", "over"):
             return []
         if not isinstance(seen, CardDrawn):
@@ -143,8 +146,9 @@ class Umpire:
             return []
         player = seen.seat or game.turn
         card = top.face or next((card for card in top.maybe if card in game.playable(player)), UNREAD)
+        blind = seen.seat is None or self._lost_pile
         sure = top.face is not None and seen.seat is not None and (seen.brought or not seen.same_face)
-        return self._move(Move(player, "plays", card), seen, guessed=not sure, blind=seen.seat is None)
+        return self._move(Move(player, "plays", card), seen, guessed=blind or not sure, blind=blind)
 
     def _pile_gone(self, t: float) -> None:
         """A caught player takes the pile as it is by then, with any card played after the verdict."""

@@ -65,17 +65,17 @@ def test_a_live_stream_reaches_the_tablet_and_a_killed_game_is_not_lost(shared, 
             expect(page.locator("#history")).to_contain_text("East is caught")
 
 
-def test_the_staged_clip(shared):
-    scores = score(shared, "clips", shared / "data/staged/moths-1.mp4")
-    assert scores["moves_found"] >= 0.9
-    assert scores["fouls_found"] == 1
-    assert scores["cheats_found"] >= 0.5
-    assert max(scores["moves_false"], scores["cheats_false"]) <= 2
+def test_the_staged_clips(shared):
+    scores = score(shared, "clips", *sorted(shared.glob("data/staged/moths-*.mp4")))
+    assert (scores["fouls_found"], scores["fouls_false"], scores["moves_false"]) == (1, 0, 0)
+    assert scores["moves_found"] >= 0.98
+    assert scores["cheats_found"] >= 0.9
+    assert scores["cheats_false"] <= 1
 
 
 @pytest.mark.parametrize(
     ("photos", "label", "recall", "precision"),
-    [("cards", "card", 0.85, 0.9), ("hands-at-tables", "hand", 0.7, 0.8)],
+    [("cards", "card", 0.96, 0.97), ("hands-at-tables", "hand", 0.8, 0.9)],
 )
 def test_real_photos(shared, photos, label, recall, precision):
     scores = score(shared, "boxes", shared / "data/test" / photos, label)

@@ -99,6 +99,11 @@ def test_after_a_blind_spell_the_turn_follows_the_table_and_nobody_is_blamed(ump
     assert (moves(umpire), umpire.match.now.alerts) == (["East plays 1", "South draws", "North plays 4"], [])
 
 
+def test_a_pile_that_was_picked_up_untold_makes_no_foul_of_a_low_card(umpire):
+    events = umpire.observe(PileSeen(1, None)) + umpire.observe(laid(5, "East", "1"))
+    assert ([event["guessed"] for event in events], umpire.match.now.alerts) == ([True], [])
+
+
 def test_the_player_in_turn_may_square_the_pile_up(umpire):
     assert umpire.observe(PileSeen(1, Reading("3"), "East", came_empty=True, same_face=True)) == []
 

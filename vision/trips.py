@@ -17,6 +17,8 @@ EMPTY_FOR = 0.55
 MISSED_FOR = 0.6
 """Seconds for which the detector may miss a card that is still in the hand."""
 COUNT_WITHIN = 0.9
+BLIND_FOR = 1.0
+"""Seconds with no frame, in which a card may have gone anywhere."""
 AT_PILES, AT_OWN = 1.0, 0.6
 
 
@@ -29,6 +31,8 @@ class Trips:
 
     def update(self, t: float, picture: Picture, sight: Sight, tracks: list[Track]) -> list[CardGone]:
         self._trips = {track: trip for track, trip in self._trips.items() if t - trip.t < FORGOTTEN_AFTER}
+        if t - self._t > BLIND_FOR:
+            self._trips.clear()
         hands = [track for track in tracks if track.in_sight]
         for track in [track for track in self._trips if not track.in_sight]:
             self._await(t, track, hands)

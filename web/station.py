@@ -90,9 +90,7 @@ class Station:
 
     @property
     def warnings(self) -> list[str]:
-        full = (
-            "The disk is full. The game goes on, but its last moves are not saved until you free some space."
-        )
+        full = "The last moves cannot be saved yet. The game goes on: free some disk space before you quit."
         troubles = [part.trouble for part in (self._floor, self._recorder) if part]
         return [*filter(None, troubles), *[full] * bool(self.log.unsaved)]
 
