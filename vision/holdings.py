@@ -94,6 +94,6 @@ class Holdings:
             self._counted[seat] = top
 
     def shown(self, seat: str, start: float, end: float) -> int | None:
-        """How many cards the player showed toward the end of that time, or None if no steady count was had."""
+        """How many cards the player showed toward the end of that time, or None with no steady count."""
         counts = [count for t, count in self._counts[seat] if start <= t <= end][-5:]
         return median_low(counts) if counts and counts.count(median_low(counts)) > 2 else None

@@ -1,6 +1,6 @@
 """Lay out the printable False Moths deck. Run this module to rewrite the shipped pictures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -100,30 +100,31 @@ _SPECIALS: dict[str, tuple[str, Drawing, Drawing]] = {
 
 def draw_card(name: str) -> Image.Image:
     """The picture of a card named in `COUNTS`, or of the `back`."""
+    if name not in (*COUNTS, "back"):
+        raise ValueError(f"False Moths has no card named {name!r}")
+    if name == "back":
+        return printed(_draw_back, symmetric=True)
+    return printed(lambda pen: (_draw_number if name in _NUMBERS else _draw_special)(pen, name))
+
+
+def printed(draw: Drawing, symmetric: bool = False) -> Image.Image:
     image = Image.new("RGB", (SIZE[0] * _SUPERSAMPLE, SIZE[1] * _SUPERSAMPLE), WHITE)
-    pen = Pen(image).at(image.width / 2, image.height / 2, _SUPERSAMPLE)
-    if name in _NUMBERS:
-        _draw_number(pen, name)
-    elif name in _SPECIALS:
-        _draw_special(pen, name)
-    elif name == "back":
-        _draw_back(pen)
+    draw(Pen(image).at(image.width / 2, image.height / 2, _SUPERSAMPLE))
+    if symmetric:
         # Pillow rounds towards one corner; copying a half makes the symmetry exact.
         top = image.crop((0, 0, image.width, image.height // 2))
         image.paste(top.rotate(180), (0, top.height))
-    else:
-        raise ValueError(f"False Moths has no card named {name!r}")
     return image.reduce(_SUPERSAMPLE)
 
 
-def write_deck(folder: Path) -> None:
+def write_deck(folder: Path, cards: Mapping[str, int], draw: Callable[[str], Image.Image]) -> None:
     """Write a folder with a picture for each card, and `deck.toml`."""
-    for name in (*COUNTS, "back"):
+    for name in (*cards, "back"):
         (folder / name).mkdir(parents=True, exist_ok=True)
         # Median cut would spend its palette on the large flat areas and lose the smooth edges.
-        picture = draw_card(name).quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        picture = draw(name).quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
         picture.save(folder / name / f"{name}.png", optimize=True, dpi=(203.2, 203.2))
-    counts = "".join(f"{name} = {count}\n" for name, count in COUNTS.items())
+    counts = "".join(f"{name} = {count}\n" for name, count in cards.items())
     (folder / "deck.toml").write_text(f"version = 1\n\n[counts]\n{counts}", encoding="utf-8")
 
 
@@ -174,4 +175,4 @@ def _draw_back(pen: Pen) -> None:
 
 
 if __name__ == "__main__":
-    write_deck(SHIPPED)
+    write_deck(SHIPPED, COUNTS, draw_card)

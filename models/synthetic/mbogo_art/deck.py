@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 from PIL import Image
 
@@ -11,14 +10,13 @@ from models import DECKS
 from models.synthetic.mbogo_art import animals, borders, signs, specials
 from models.synthetic.mbogo_art.lettering import title
 from models.synthetic.mbogo_art.parts import rounded, shoulders
-from models.synthetic.moths_deck import SIZE, Drawing
+from models.synthetic.moths_deck import Drawing, printed
 from models.synthetic.pen import CREAM, GOLD, INK, WHITE, Pen, arc, burst, polar
 from referee.mbogo import Mbogo
 
 SHIPPED = DECKS / "mbogo"
 COUNTS = Mbogo.own_deck
 
-_SUPERSAMPLE = 3
 _PANEL = rounded(227, 327, 18)
 _WINDOW = rounded(165, 265, 10)
 
@@ -80,29 +78,11 @@ _FACES = {
 
 def draw_card(name: str) -> Image.Image:
     """The picture of a card named in `COUNTS`, or of the `back`."""
-    image = Image.new("RGB", (SIZE[0] * _SUPERSAMPLE, SIZE[1] * _SUPERSAMPLE), WHITE)
-    pen = Pen(image).at(image.width / 2, image.height / 2, _SUPERSAMPLE)
-    if name in _FACES:
-        _draw_face(pen, _FACES[name])
-    elif name == "back":
-        _draw_back(pen)
-        # Pillow rounds towards one corner; copying a half makes the symmetry exact.
-        top = image.crop((0, 0, image.width, image.height // 2))
-        image.paste(top.rotate(180), (0, top.height))
-    else:
+    if name not in (*COUNTS, "back"):
         raise ValueError(f"MBOGO has no card named {name!r}")
-    return image.reduce(_SUPERSAMPLE)
-
-
-def write_deck(folder: Path) -> None:
-    """Write a folder with a picture for each card, and `deck.toml`."""
-    for name in (*COUNTS, "back"):
-        (folder / name).mkdir(parents=True, exist_ok=True)
-        # Median cut would spend its palette on the large flat areas and lose the smooth edges.
-        picture = draw_card(name).quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-        picture.save(folder / name / f"{name}.png", optimize=True, dpi=(203.2, 203.2))
-    counts = "".join(f"{name} = {count}\n" for name, count in COUNTS.items())
-    (folder / "deck.toml").write_text(f"version = 1\n\n[counts]\n{counts}", encoding="utf-8")
+    if name == "back":
+        return printed(_draw_back, symmetric=True)
+    return printed(lambda pen: _draw_face(pen, _FACES[name]))
 
 
 def _draw_face(pen: Pen, face: _Face) -> None:
