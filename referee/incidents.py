@@ -1,7 +1,7 @@
 """Joins what the hands did and what the floor shows, by time, so that one incident is one suspicion."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.observations import CardGone, CardLanded, HandDown, Observation, TwoCardsLaid
 from referee.suspicion import Suspicion, weigh
@@ -12,7 +12,7 @@ WAIT = 2.5
 """Seconds that a card on the floor waits for its hand to come back."""
 REMEMBERED = 25.0
 TWO_CARDS, LANDED_BY_A_HAND, LANDED_ALONE = 0.8, 0.75, 0.45
-"""The scores that are not fitted: there is only one clue to each."""
+"""The scores that are not fitted: each rests on one clue."""
 
 
 @dataclass(eq=False)
@@ -64,6 +64,8 @@ class Incidents:
         raised = []
         for trip in changed:
             suspicion = weigh(trip.gone, trip.landed, seen.t)
+            if trip.landed and trip.gone.looks > 1 and not trip.gone.left_lying:
+                suspicion = replace(suspicion, score=max(suspicion.score, LANDED_BY_A_HAND))
             if not trip.raised and suspicion.score >= alert_from:
                 trip.raised = True
                 raised += self._once(suspicion, trip.gone.last_seen)

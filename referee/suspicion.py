@@ -1,7 +1,7 @@
 """Weighs the evidence that a card was made to vanish, and says it in plain words."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from referee.observations import CardGone
 
@@ -74,8 +74,15 @@ def clues(gone: CardGone, on_floor: bool) -> dict[str, float]:
     }
 
 
+def as_last_card(gone: CardGone) -> CardGone:
+    """For a player with hardly a card left, whose showing no others is no sign of cards kept in the lap."""
+    if gone.from_own is not None or gone.from_pile or gone.from_below or gone.cards > 1:
+        return gone
+    return replace(gone, from_own=0, last_gap=3, to_own=3, fewer=None)
+
+
 def weigh(gone: CardGone, on_floor: bool, t: float) -> Suspicion:
-    odds = sum(WEIGHTS.get(name, 0) * clue for name, clue in clues(gone, on_floor).items())
+    odds = sum(WEIGHTS[name] * clue for name, clue in clues(gone, on_floor).items())
     score = min(round(1 / (1 + math.exp(-odds)), 2), 0.99)
     return Suspicion(t, gone.seat, score, _why(gone, on_floor), gone.began, gone.picture)
 

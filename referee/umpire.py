@@ -7,8 +7,8 @@ from referee.deck import BACK
 from referee.game import UNREAD, Move
 from referee.incidents import Incidents
 from referee.match import Match
-from referee.observations import CardDrawn, Observation, PileSeen, Reading
-from referee.suspicion import Suspicion
+from referee.observations import CardDrawn, CardGone, Observation, PileSeen, Reading
+from referee.suspicion import Suspicion, as_last_card
 
 Event = dict[str, Any]
 
@@ -18,6 +18,8 @@ CHORE_LAPSES, PUT_BACK_LAPSES = 45.0, 15.0
 ALERT_LAPSES = 30.0
 """Seconds at the head of the queue, with nobody touching it."""
 PICKED_UP_WITHIN = 15.0
+LAST_CARDS = 2
+"""Two, as one may have vanished unseen."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,8 @@ class Umpire:
             return events
         if (now.chore and now.chore.kind != "put-back") or now.phase in ("dealing", "over"):
             return []
+        if isinstance(seen, CardGone) and self._likely_cards(seen.seat) <= LAST_CARDS:
+            seen = as_last_card(seen)
         if not isinstance(seen, CardDrawn):
             return self._raise(self._incidents.add(seen, now.help.alert_from))
         if now.game.turn:
@@ -114,6 +118,20 @@ class Umpire:
             sure = seen.card_seen and seen.seat is not None
             return self._move(Move(seen.seat or now.game.turn, "draws"), seen, guessed=not sure)
         return []
+
+    def _likely_cards(self, player: str) -> int:
+        """The count, less the cards that seemed to vanish and were not given back or booked since."""
+        now = self.match.now
+        suspected = sum(
+            alert.player == player
+            and alert.kind != "accusation"
+            and (
+                alert.id not in now.verdicts
+                or now.verdicts[alert.id].body.get("verdict") in ("lapsed", "skip")
+            )
+            for alert in now.suspicions
+        )
+        return now.game.hands[player] - max(suspected - now.game.vanished[player], 0)
 
     def _pile(self, seen: PileSeen) -> list[Event]:
         now, top = self.match.now, seen.top

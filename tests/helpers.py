@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+from itertools import groupby
 from pathlib import Path
 
 import cv2
@@ -15,6 +16,7 @@ from referee.log import Log
 from referee.match import Match
 from referee.observations import CardGone
 from referee.text import read_game
+from vision.source import LOOKS_A_SECOND
 from web.table_file import Table
 
 MOTHGUARD = str(Path(sys.executable).with_name("mothguard"))
@@ -30,6 +32,11 @@ def started_match(log=None, header=HEADER):
     match = Match.begin(log or Log(), setup, "2026-01-01T19:00:00+00:00")
     match.start(setup.starter)
     return match
+
+
+def looks(frames):
+    """Those that a source would hand on."""
+    return (next(same) for _, same in groupby(frames, lambda frame: int(frame.t * LOOKS_A_SECOND + 0.05)))
 
 
 def table_of(game):

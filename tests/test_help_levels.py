@@ -13,8 +13,7 @@ from playwright.sync_api import expect
 from models.synthetic import tricks
 from models.synthetic.short_game import ShortGame
 from referee.help import Help
-from tests.helpers import table_of
-from vision.source import looks
+from tests.helpers import looks, table_of
 from web.server import Server
 from web.station import Station
 

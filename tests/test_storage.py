@@ -19,8 +19,7 @@ from referee.errors import InputError
 from referee.game import Move
 from referee.log import Log
 from referee.match import Match
-from tests.helpers import mothguard, serving, started_match, table_of
-from vision.source import looks
+from tests.helpers import looks, mothguard, serving, started_match, table_of
 from vision.video import VideoWriter
 from web import replays
 from web.recording import read_notes

@@ -46,6 +46,16 @@ def test_which_trips_raise_an_alert(what, alerts):
     assert suspects(cheat(5, "East", **what)) == ["East"] * alerts
 
 
+def test_a_last_card_cannot_slip_away_as_if_the_cards_were_kept_in_the_lap():
+    earlier = [cheat(3 * number, "East") for number in range(1, 8)]
+    assert suspects(*earlier, cheat(30, "East", from_own=None)) == ["East"] * 8
+    assert suspects(*earlier[:3], cheat(30, "East", from_own=None)) == ["East"] * 3
+
+
+def test_a_card_that_falls_from_a_hand_in_the_lap_is_reported():
+    assert suspects(cheat(5, "East", from_own=None), CardLanded(5.5, 4.8, ("East",))) == ["East"]
+
+
 def test_the_guard_is_never_a_suspect():
     assert (
         suspects(cheat(5, "North"), TwoCardsLaid(9, "North"), HandDown(11, "North"), CardLanded(12.4, 12))

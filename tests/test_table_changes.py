@@ -12,9 +12,8 @@ from models.synthetic.room import CARD
 from models.synthetic.short_game import ShortGame
 from models.synthetic.stage import DISCARD
 from referee.scoring import only
-from tests.helpers import table_of
+from tests.helpers import looks, table_of
 from vision.fans import count_fan
-from vision.source import looks
 from web.commands.review import review
 
 
@@ -98,3 +97,11 @@ def test_a_fan_is_counted():
             )
             errors.append(count_fan(picture, top.astype(np.float32), lens.project(player.fan_hand)) - count)
     assert np.mean(np.abs(errors) <= 1) > 0.9
+
+
+def test_the_last_card_is_slid_under_the_table(detector):
+    game = game_of(9)
+    north = game.players["North"]
+    north.cards, game.setup = north.cards[:1], replace(game.setup, house={"deal": 1})
+    said = refereed(game, detector, game.perform(north, tricks.slide_under(game, north)), game.wait(0.5))
+    assert told(said) == [("suspicion", "North", None)]

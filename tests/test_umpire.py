@@ -263,3 +263,12 @@ def test_a_log_of_version_1_opens_whole(tmp_path):
         "East shows 0",
     ]
     assert (match.now.phase, match.now.game.winner, match.now.alerts) == ("over", "East", [])
+
+
+def test_a_log_of_version_1_with_help_levels_opens_whole(tmp_path):
+    stored = (Path(__file__).parent / "stored" / "games-1-help.sql").read_text()
+    sqlite3.connect(tmp_path / "games.sqlite").executescript(stored).connection.close()
+    match = Match(Log(tmp_path / "games.sqlite"), 1)
+    assert moves(Umpire(match)) == ["cleared South", "East plays 1"]
+    assert (match.now.help.level, match.now.help.sensitivity, match.now.alerts) == ("challenge", "low", [])
+    assert [alert.player for alert in match.now.suspicions] == ["South", "East", "South", "South", "East"]

@@ -7,7 +7,6 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from typing import Protocol
 
@@ -66,12 +65,6 @@ def paced(frames: Iterable[Frame], stopped: threading.Event) -> Iterator[Frame]:
         if stopped.wait(max(0, zero + frame.t - now)):
             return
         yield frame
-
-
-def looks(frames: Iterable[Frame]) -> Iterator[Frame]:
-    """Those that a source would hand on."""
-    for _, same_look in groupby(frames, lambda frame: _look_number(frame.t)):
-        yield next(same_look)
 
 
 def _look_number(t: float) -> int:
