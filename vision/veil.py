@@ -9,7 +9,7 @@ from vision.measure import guess_length
 from vision.pictures import scaled
 
 FROST = 15
-"""A card's length in pixels as it is frosted. At 24, a large digit shows through."""
+"""A card's length in pixels as it is frosted. Raising it lets large digits show through."""
 SLATE, CARD, RIM = (120, 92, 84), (150, 80, 70), (229, 246, 255)
 
 
