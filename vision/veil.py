@@ -26,7 +26,7 @@ class Veil:
         self._cards: list[Points] = []
         self._window: Points | None = None
         private = np.zeros(small.shape[:2], np.uint8)
-        places = [(seat, 2.6) for seat in layout.seats.values()]
+        places = [(seat, 3.6) for seat in layout.seats.values()]
         if watch:
             cards = [card for card in watch.scanner.sight.cards if watch.ruler.to_piles(card.centre) > 0.6]
             self._cards = [card.corners for card in reversed(cards)]
