@@ -21,7 +21,7 @@ export function showSeats(state) {
         player === guard && el("span", { className: "guard" }, "Guard"),
         vanished[player] > 0 && el("span", {}, `${vanished[player]} vanished`),
       ),
-      phase === "playing" && !gone && player !== guard && button("Accuse", () => send("accuse", { player }), "accuse"),
+      ["playing", "ending"].includes(phase) && !gone && player !== guard && button("Accuse", () => send("accuse", { player }), "accuse"),
       phase === "playing" &&
         !gone &&
         el(
