@@ -69,8 +69,7 @@ class CardGone(Observation):
     went_on: float = 0
     """How much further out the hand went without it."""
     seen_empty: float = 4
-    """Looks at the empty hand over the table, counted likewise, before it `touched_own` cards."""
-    touched_own: bool = False
+    """Looks at the empty hand over the table, counted likewise, before it reached those cards."""
     past_edge: float = 1
     """Negative on the table."""
     unseen: float = 0

@@ -4,6 +4,7 @@ import numpy as np
 
 from vision.geometry import Picture, Points
 from vision.layout import Ruler
+from vision.motion import change_of_light
 
 DIFFERS = 22
 FADE = 1.5
@@ -19,7 +20,7 @@ class Arms:
     def update(self, small: Picture) -> None:
         if self._bare is None:
             self._bare = small.copy()
-        self._bare *= np.median((small[::6, ::6] + 1) / (self._bare[::6, ::6] + 1), axis=(0, 1))
+        self._bare *= change_of_light(self._bare, small)
         change = small - self._bare
         self._covered = np.abs(change).max(axis=2) > DIFFERS
         self._bare += change.clip(-FADE, FADE)

@@ -12,7 +12,7 @@ from vision.pictures import shrunk
 GOLD, SKY, RED = (60, 200, 255), (255, 200, 90), (70, 70, 255)
 
 
-def outlined(picture: Picture, sight: Sight, longest: int, labels: Sequence[str] = ()) -> Picture:
+def outlined(picture: Picture, sight: Sight, longest: int, labels: Sequence[str]) -> Picture:
     """A small copy with cards and hands outlined. `labels` go with the cards."""
     small = shrunk(picture, longest).copy()
     scale = small.shape[1] / picture.shape[1]
@@ -25,7 +25,7 @@ def outlined(picture: Picture, sight: Sight, longest: int, labels: Sequence[str]
         )
     for card, label in zip(sight.cards, labels, strict=False):
         (width, height), below = cv2.getTextSize(label, cv2.FONT_HERSHEY_SIMPLEX, 0.55, 1)
-        x, y = (card.corners.mean(axis=0) * scale - (width / 2, 0)).astype(int).tolist()
+        x, y = (card.centre * scale - (width / 2, 0)).astype(int).tolist()
         cv2.rectangle(small, (x - 3, y - height - 2), (x + width + 3, y + below), (20, 20, 20), -1)
         cv2.putText(small, label, (x, y), cv2.FONT_HERSHEY_SIMPLEX, 0.55, GOLD, 1, cv2.LINE_AA)
     return small

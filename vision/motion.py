@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.geometry import Box, Picture, box_area, box_around, shared_area
+from vision.geometry import Box, Picture, Points, box_area, box_around, shared_area
 from vision.pictures import scaled
 
 WIDTH = 240
@@ -26,8 +26,7 @@ class Motion:
         if self._known is None or self._known.shape != small.shape:
             self._known, self._changed = small, np.ones(small.shape[:2], np.uint8)
             return [(0, 0, picture.shape[1], picture.shape[0])]
-        # A lamp or the camera's exposure changes every pixel by about one factor.
-        self._known *= np.median((small[::6, ::6] + 1) / (self._known[::6, ::6] + 1), axis=(0, 1))
+        self._known *= change_of_light(self._known, small)
         blue, green, red = cv2.split(cv2.absdiff(small, self._known))
         differs = (np.maximum(np.maximum(blue, green), red) > CHANGE).astype(np.uint8)
         self._changed = cv2.morphologyEx(differs, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
@@ -45,6 +44,11 @@ class Motion:
         x0, y0, x1, y1 = (max(0, round(edge * self._scale)) for edge in box)
         part = self._changed[y0:y1, x0:x1]
         return float(part.mean()) if part.size else 0.0
+
+
+def change_of_light(before: Picture, after: Picture) -> Points:
+    """A lamp or the camera's exposure changes every pixel by about one factor for each colour."""
+    return np.asarray(np.median((after[::6, ::6] + 1) / (before[::6, ::6] + 1), axis=(0, 1)))
 
 
 def grown(box: Box, margin: float) -> Box:

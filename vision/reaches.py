@@ -20,8 +20,7 @@ class Reach:
     came_with: int = 0
     left_with: int = 0
     """Looks in which the hand carried a card, before and after it turned back."""
-    empty_looks: int = 0
-    """On its way there."""
+    began_empty: bool = False
     furthest: float = 0
     turned: float = 0
     """When it was furthest from its seat."""
@@ -36,7 +35,7 @@ class Reach:
 
     @property
     def came_empty(self) -> bool:
-        return self.empty_looks > 0 and not self.came_with
+        return self.began_empty and not self.came_with
 
 
 class Reaches:
@@ -52,7 +51,7 @@ class Reaches:
         for track in tracks:
             if track.in_sight and track not in going and self._gap(track) < NEAR:
                 going[track] = Reach(track, t, t, came_with=int(track in self._carried_at))
-                going[track].empty_looks = int(track.grip is Grip.EMPTY)
+                going[track].began_empty = track.grip is Grip.EMPTY
                 self._reaches.append(going[track])
             if track.grip is Grip.CARRYING:
                 self._carried_at[track] = t

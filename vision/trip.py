@@ -118,7 +118,6 @@ def sum_up(t: float, trip: Trip, after: Aftermath, ruler: Ruler) -> CardGone:
         turned_back=max(gaps) - gaps[-1],
         went_on=ruler.depth(start) - min(ruler.depth(place) for place in [start, *(it.hand for it in below)]),
         seen_empty=sum(it.score for it in since[:touched] if ruler.depth(it.hand + trip.offset) > -0.1),
-        touched_own=touched < len(since),
         past_edge=-min(ruler.depth(place) for place in straight_on),
         unseen=trip.unseen,
         left_lying=any(size > 0.78 * usual and is_it(card) for card, size in after.lying),

@@ -15,6 +15,7 @@ import av
 
 from referee.errors import InputError
 from referee.files import choose, read_text
+from referee.game import Game
 from referee.games import new_game
 from referee.match import Match
 from referee.notes import take_notes
@@ -111,8 +112,9 @@ def read_notes(path: Path) -> Notes:
         if contents["version"] > VERSION:
             raise InputError("It was written by a newer Mothguard. Update Mothguard to open it.")
         before = read_game(contents["before"])
+        game = new_game(before.setup)
         return Notes(
-            before, sorted((_checked(it, before) for it in contents["events"]), key=lambda it: it["t"])
+            before, sorted((_checked(it, game) for it in contents["events"]), key=lambda it: it["t"])
         )
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
@@ -120,8 +122,7 @@ def read_notes(path: Path) -> Notes:
         raise InputError(f"{path} is damaged. Review {VIDEO} alone, with --table {TABLE}.") from None
 
 
-def _checked(note: Any, before: Record) -> Event:
-    game = new_game(before.setup)
+def _checked(note: Any, game: Game) -> Event:
     kind = choose(note["event"], ("play", "draw", "foul", "tap", "take-back", "cheat", "innocent"), "event")
     t, within = float(note["t"]), float(note.get("within", 0))
     if not math.isfinite(t + within):

@@ -28,22 +28,23 @@ class Scene:
     """One player's part of the reel."""
 
     def __init__(self, shots: list[Shot], player: str) -> None:
-        self._player, self._past = player, list[Shot]()
+        self._player = player
         places = [hand.place for shot in shots for hand in shot.hands if hand.seat == player]
         height = shots[-1].picture.shape[0]
         self._box: Box = frame_around(
             np.array([shots[-1].seats[player], *places]), (WIDTH, height), 0.45 * WIDTH
         )
 
-    def draw(self, shot: Shot) -> Picture:
-        """Takes the shots in order."""
-        self._past = [*(old for old in self._past if shot.t - old.t < TRAIL), shot]
+    def draw(self, shots: list[Shot]) -> Picture:
+        """The last of `shots`, with the hand's path through those before it."""
+        shot = shots[-1]
+        past = [old for old in shots if shot.t - old.t < TRAIL]
         x0, y0, x1, y1 = map(round, self._box)
         picture, paths = (
             cv2.resize(shot.picture[y0:y1, x0:x1], SIZE, interpolation=cv2.INTER_CUBIC),
             defaultdict(list),
         )
-        for hand in (hand for old in self._past for hand in old.hands if hand.seat == self._player):
+        for hand in (hand for old in past for hand in old.hands if hand.seat == self._player):
             paths[hand.track].append((hand.place - (x0, y0)) * SIZE[0] / (x1 - x0))
         for path in (np.array(path, np.int32) for path in paths.values()):
             if np.ptp(path, axis=0).max() > 25:
@@ -57,8 +58,7 @@ def still(reel: Reel, player: str, t: float) -> bytes | None:
     shots = reel.between(t - TRAIL, t)
     if not shots or player not in shots[-1].seats:
         return None
-    scene = Scene(shots, player)
-    return jpeg([scene.draw(shot) for shot in shots[:-1:3] + shots[-1:]][-1])
+    return jpeg(Scene(shots, player).draw(shots[:-1:3] + shots[-1:]))
 
 
 class Replays:
@@ -94,10 +94,11 @@ class Replays:
 
     def _make(self, alert: int, shots: list[Shot], player: str, end: float) -> None:
         try:
-            scene, video = Scene(shots, player), io.BytesIO()
+            scene, video, played = Scene(shots, player), io.BytesIO(), []
             with contextlib.closing(VideoWriter(video, SIZE, quality=26)) as writer:
                 for shot in self._reel.follow(shots[0].t, end):
-                    writer.write(shot.t - shots[0].t, scene.draw(shot))
+                    played.append(shot)
+                    writer.write(shot.t - shots[0].t, scene.draw(played))
             self._keep(alert, video.getvalue())
         finally:
             del self._making[alert]
