@@ -21,8 +21,8 @@ STRIPS = {
 }
 
 
-def shipped(name, folder=SHIPPED):
-    with Image.open(folder / name / f"{name}.png") as picture:
+def shipped(name, folder=SHIPPED, low_ink=False):
+    with Image.open(moths_deck.picture_path(folder, name, low_ink)) as picture:
         return picture.convert("RGB")
 
 
@@ -34,11 +34,12 @@ def small(picture, mode="RGB"):
     return pixels(picture.convert(mode).resize((57, 80), Image.Resampling.BOX))
 
 
+@pytest.mark.parametrize("low_ink", [False, True])
 @pytest.mark.parametrize("name", NAMES)
-def test_shipped_picture_is_what_the_code_draws(name):
-    picture = shipped(name)
+def test_shipped_picture_is_what_the_code_draws(name, low_ink):
+    picture = shipped(name, low_ink=low_ink)
     assert picture.size == moths_deck.SIZE
-    error = np.abs(pixels(picture) - pixels(draw_card(name)))
+    error = np.abs(pixels(picture) - pixels(draw_card(name, low_ink)))
     assert error.mean() < 2
     assert (error > 40).mean() < 0.001
 

@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from models.synthetic.moths_deck import COUNTS, SHIPPED, SIZE, draw_card
+from models.synthetic.moths_deck import COUNTS, SHIPPED, SIZE, draw_card, picture_path
+from referee.deck import read_deck
 
 NAMES = [*COUNTS, "back"]
 
 
-def shipped(name):
-    with Image.open(SHIPPED / name / f"{name}.png") as picture:
+def shipped(name, low_ink=False):
+    with Image.open(picture_path(SHIPPED, name, low_ink)) as picture:
         return picture.convert("RGB")
 
 
@@ -25,11 +26,12 @@ def thumbnail(name):
     return pixels(shipped(name).convert("L").resize((50, 70), Image.Resampling.BOX))
 
 
+@pytest.mark.parametrize("low_ink", [False, True])
 @pytest.mark.parametrize("name", NAMES)
-def test_shipped_picture_is_what_the_code_draws(name):
-    picture = shipped(name)
+def test_shipped_picture_is_what_the_code_draws(name, low_ink):
+    picture = shipped(name, low_ink)
     assert picture.size == SIZE
-    error = np.abs(pixels(picture) - pixels(draw_card(name)))
+    error = np.abs(pixels(picture) - pixels(draw_card(name, low_ink)))
     assert error.mean() < 2
     assert (error > 40).mean() < 0.001
 
@@ -38,6 +40,11 @@ def test_deck_has_sixty_cards():
     deck = tomllib.loads((SHIPPED / "deck.toml").read_text(encoding="utf-8"))
     assert deck == {"version": 1, "counts": COUNTS}
     assert sum(COUNTS.values()) == 60
+
+
+def test_the_full_colour_picture_comes_first():
+    looks = {name: [picture_path(SHIPPED, name), picture_path(SHIPPED, name, low_ink=True)] for name in NAMES}
+    assert read_deck(SHIPPED).pictures == looks
 
 
 def test_pictures_are_small():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from PIL import Image
@@ -10,7 +11,7 @@ from models import DECKS
 from models.synthetic import bugs, card_grounds, motifs, pictograms
 from models.synthetic.numerals import numeral
 from models.synthetic.pen import CREAM, GOLD, INK, WHITE, Pen, Points, arc, burst
-from referee.moths import Moths
+from referee.games.moths import Moths
 
 SIZE = (504, 704)
 SHIPPED = DECKS / "moths"
@@ -98,12 +99,28 @@ _SPECIALS: dict[str, tuple[str, Drawing, Drawing]] = {
 }
 
 
-def draw_card(name: str) -> Image.Image:
+_CREATURES: dict[str, Drawing] = {
+    "cockroach": lambda pen: bugs.cockroach(pen.at(-6, 20, 0.88, 22).paled(0.6)),
+    "spider": lambda pen: bugs.spider(pen.at(0, 0, 0.9, 16).paled(0.6)),
+    "ant": lambda pen: bugs.ant(pen.at(0, 10, 0.95, -4).paled(0.7)),
+    "moth": lambda pen: bugs.moth(pen.at(-4, 8, 0.88, 14)),
+}
+# On bare paper each card needs a colour that shows on white.
+_LOW_INK_COLOURS = {
+    "1": "#3f58c4", "2": "#e8681a", "3": "#dd3338", "4": "#149189", "5": "#d6308f",
+    "6": "#3d9a2e", "7": "#7a4fd6", "8": "#a8642c", "9": "#1d7f9e", "10": "#2b7de0",
+    "cockroach": "#2fa877", "spider": "#7a4fd6", "ant": "#f0a010", "moth": "#a03aa8",
+}  # fmt: skip
+
+
+def draw_card(name: str, low_ink: bool = False) -> Image.Image:
     """The picture of a card named in `COUNTS`, or of the `back`."""
     if name not in (*COUNTS, "back"):
         raise ValueError(f"False Moths has no card named {name!r}")
     if name == "back":
-        return printed(_draw_back, symmetric=True)
+        return printed(_draw_low_ink_back if low_ink else _draw_back, symmetric=True)
+    if low_ink:
+        return printed(lambda pen: _draw_low_ink(pen, name))
     return printed(lambda pen: (_draw_number if name in _NUMBERS else _draw_special)(pen, name))
 
 
@@ -117,13 +134,18 @@ def printed(draw: Drawing, symmetric: bool = False) -> Image.Image:
     return image.reduce(_SUPERSAMPLE)
 
 
-def write_deck(folder: Path, cards: Mapping[str, int], draw: Callable[[str], Image.Image]) -> None:
-    """Write a folder with a picture for each card, and `deck.toml`."""
-    for name in (*cards, "back"):
+def picture_path(folder: Path, name: str, low_ink: bool = False) -> Path:
+    """The low-ink picture sorts last, as a card's first picture is its main one."""
+    return folder / name / (f"{name}_low_ink.png" if low_ink else f"{name}.png")
+
+
+def write_deck(folder: Path, cards: Mapping[str, int], draw: Callable[[str, bool], Image.Image]) -> None:
+    """Write a folder with both pictures of each card, and `deck.toml`."""
+    for name, low_ink in product((*cards, "back"), (False, True)):
         (folder / name).mkdir(parents=True, exist_ok=True)
         # Median cut would spend its palette on the large flat areas and lose the smooth edges.
-        picture = draw(name).quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-        picture.save(folder / name / f"{name}.png", optimize=True, dpi=(203.2, 203.2))
+        picture = draw(name, low_ink).quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        picture.save(picture_path(folder, name, low_ink), optimize=True, dpi=(203.2, 203.2))
     counts = "".join(f"{name} = {count}\n" for name, count in cards.items())
     (folder / "deck.toml").write_text(f"version = 1\n\n[counts]\n{counts}", encoding="utf-8")
 
@@ -132,11 +154,24 @@ def _draw_number(pen: Pen, name: str) -> None:
     card = _NUMBERS[name]
     with pen.inside(_PANEL, card.paper) as panel:
         card.ground(panel)
-        for i, (x, y) in enumerate(_MOTIF_PLACES[name]):
-            card.motif(panel.at(x, y, card.motif_scale, -card.lean if i % 2 else card.lean))
-    centre = pen.at(0, card.numeral_y, 1.85 if name == "10" else 2.05)
+        _draw_motifs(panel, name)
+    centre = _centre(pen, name)
     numeral(centre, name, card.outline, spread=8)
     numeral(centre, name, card.colour)
+    _draw_indices(pen, name)
+
+
+def _draw_motifs(pen: Pen, name: str) -> None:
+    card = _NUMBERS[name]
+    for i, (x, y) in enumerate(_MOTIF_PLACES[name]):
+        card.motif(pen.at(x, y, card.motif_scale, -card.lean if i % 2 else card.lean))
+
+
+def _centre(pen: Pen, name: str) -> Pen:
+    return pen.at(0, _NUMBERS[name].numeral_y, 1.85 if name == "10" else 2.05)
+
+
+def _draw_indices(pen: Pen, name: str) -> None:
     for corner in _corners(pen):
         numeral(corner.at(scale=0.66 if name == "10" else 0.72), name, INK)
 
@@ -147,6 +182,22 @@ def _draw_special(pen: Pen, name: str) -> None:
         picture(panel)
     for corner in _corners(pen):
         pictogram(corner)
+
+
+def _draw_low_ink(pen: Pen, name: str) -> None:
+    """Numerals are hollow and creatures turned: on the pile, a change of look passes for a new card."""
+    colour = _LOW_INK_COLOURS[name]
+    pen.stroke([*_PANEL, _PANEL[0]], colour, 6)
+    if name in _NUMBERS:
+        _draw_motifs(pen, name)
+        centre = _centre(pen, name).at(scale=0.96)
+        numeral(centre, name, colour, spread=9)
+        numeral(centre.paled(0.1), name, colour, spread=-6)
+        _draw_indices(pen, name)
+        return
+    _CREATURES[name](pen)
+    for corner in _corners(pen):
+        _SPECIALS[name][2](corner)
 
 
 def _corners(pen: Pen) -> list[Pen]:
@@ -172,6 +223,19 @@ def _draw_back(pen: Pen) -> None:
         panel.fill(burst(20, 7, 4), GOLD)
         for end in panel.both_ends():
             bugs.moth_emblem(end.at(0, 128, 0.42), "#b99a4a", "#141538")
+
+
+def _draw_low_ink_back(pen: Pen) -> None:
+    blue = "#3a43a0"
+    with pen.inside(_PANEL, WHITE) as panel:
+        for row, column in product(range(-7, 8), range(-5, 6)):
+            if (row + column) % 2:
+                panel.at(column * 45, row * 47).fill(burst(26, 8, 4), "#6f78cc")
+    pen.stroke([*_PANEL, _PANEL[0]], blue, 6)
+    pen.fill(arc(0, 0, 168, 260), WHITE, 14, blue)
+    pen.fill(burst(20, 7, 4), blue)
+    for end in pen.both_ends():
+        bugs.moth_emblem(end.at(0, 122, 0.46), blue, "#c9cdf0")
 
 
 if __name__ == "__main__":

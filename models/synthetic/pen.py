@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageColor, ImageDraw
 
 Point = tuple[float, float]
 Points = Sequence[Point]
@@ -66,11 +66,16 @@ class Pen:
     origin: complex = 0j
     axis: complex = 1 + 0j
     handedness: int = 1
+    strength: float = 1
 
     def at(self, x: float = 0, y: float = 0, scale: float = 1, turn: float = 0) -> "Pen":
         """A pen with its origin here, scaled, and turned clockwise by degrees."""
         axis = self.axis * cmath.rect(scale, math.radians(turn) * self.handedness)
         return replace(self, origin=complex(*self._pixel((x, y))), axis=axis)
+
+    def paled(self, strength: float) -> "Pen":
+        """A pen that uses this share of every colour but `INK`, so that outlines stay crisp."""
+        return replace(self, strength=strength)
 
     def both_sides(self) -> tuple["Pen", "Pen"]:
         """This pen and its left-right mirror image."""
@@ -81,13 +86,13 @@ class Pen:
         return self, self.at(turn=180)
 
     def fill(self, shape: Points, colour: str, edge: float = 0, ink: str = INK) -> None:
-        ImageDraw.Draw(self.image).polygon([self._pixel(point) for point in shape], colour)
+        ImageDraw.Draw(self.image).polygon([self._pixel(point) for point in shape], self._mixed(colour))
         if edge:
             self.stroke([*shape, shape[0]], ink, edge)
 
     def dot(self, x: float, y: float, radius: float, colour: str) -> None:
         (u, v), r = self._pixel((x, y)), radius * abs(self.axis)
-        ImageDraw.Draw(self.image).ellipse((u - r, v - r, u + r, v + r), colour)
+        ImageDraw.Draw(self.image).ellipse((u - r, v - r, u + r, v + r), self._mixed(colour))
 
     def oval(self, x: float, y: float, rx: float, ry: float, colour: str, edge: float = 0) -> None:
         self.fill(arc(x, y, rx, ry), colour, edge)
@@ -114,11 +119,16 @@ class Pen:
         """Fill a shape, and give a pen whose marks show only within it."""
         mask = Image.new("L", self.image.size)
         replace(self, image=mask).fill(shape, WHITE)
-        layer = Image.new("RGB", self.image.size, colour)
+        layer = Image.new("RGB", self.image.size, self._mixed(colour))
         yield replace(self, image=layer)
         self.image.paste(layer, mask=mask)
         if edge:
             self.stroke([*shape, shape[0]], INK, edge)
+
+    def _mixed(self, colour: str) -> str:
+        if self.strength == 1 or colour == INK:
+            return colour
+        return "#" + bytes(round(255 - (255 - it) * self.strength) for it in ImageColor.getrgb(colour)).hex()
 
     def _pixel(self, point: Point) -> Point:
         z = self.origin + self.axis * complex(point[0], point[1] * self.handedness)
