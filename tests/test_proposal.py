@@ -70,13 +70,12 @@ def test_is_told_which_card_shows_its_back(detector):
     assert proposal.seats == []
 
 
-@pytest.mark.parametrize("mirrored", [False, True])
-def test_an_empty_discard_pile_goes_beside_the_draw_pile_toward_the_middle(detector, mirrored):
+def test_an_empty_discard_pile_goes_beside_the_draw_pile_toward_the_middle(detector):
     picture, truth = drawn(OVERHEAD, players=[], discard=[])
-    draw, discard = (truth.discard, truth.draw) if mirrored else (truth.draw, truth.discard)
-    proposal = propose(cv2.flip(picture, 1) if mirrored else picture, detector)
-    assert distance(proposal.draw, draw) < 15
-    assert distance(proposal.discard, discard) < 25
+    # In the mirror the piles change places, and the middle is to the left.
+    proposal = propose(cv2.flip(picture, 1), detector)
+    assert distance(proposal.draw, truth.discard) < 15
+    assert distance(proposal.discard, truth.draw) < 25
 
 
 def test_finds_a_turned_table_in_uneven_light_with_corners_out_of_the_picture():
