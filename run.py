@@ -1,6 +1,7 @@
 """Sets Mothguard up in `.venv` beside this file, and runs it. It needs nothing but Python 3.11 or later.
 
-python run.py demo          any mothguard command: serve, look, review, referee
+python run.py               sets up a table in the browser, and referees it
+python run.py demo          or any other mothguard command: see python run.py --help
 python run.py test [ARGS]   the tests, after installing PyTorch and, if there is none, a browser
 python run.py setup         installs what the tests and training need, and runs nothing
 """
@@ -75,9 +76,7 @@ def install(name: str, *pip_options: str) -> None:
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Mothguard needs Python 3.11 or later. Install it, and run this again.")
-    if not arguments:
-        sys.exit(__doc__)
-    if arguments[0] in ("test", "setup"):
+    if arguments[:1] in (["test"], ["setup"]):
         install("dev")
         if not find_browser() and not apt_install("chromium"):
             step(PYTHON, "-m", "playwright", "install", "chromium")

@@ -1,17 +1,18 @@
-"""Films the short games once, and keeps the videos: rendering is slow."""
+"""Films rendered games once, and keeps the videos: rendering is slow."""
 
 import json
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from models.synthetic.mbogo_game import MbogoGame
 from models.synthetic.short_game import ShortGame
 from vision.video import VideoWriter
 
 
-def filmed(game: ShortGame, cache: Path) -> tuple[Path, list[dict[str, Any]]]:
+def filmed(game: ShortGame | MbogoGame, cache: Path) -> tuple[Path, list[dict[str, Any]]]:
     """The game's video, and what happened in it."""
-    video = cache / f"game-{game.seed}.mp4"
+    video = cache / f"{game.setup.game}-{game.seed}.mp4"
     truth = video.with_suffix(".truth.jsonl")
     if not truth.exists():
         cache.mkdir(parents=True, exist_ok=True)

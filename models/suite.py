@@ -16,6 +16,7 @@ from models.photos import cut_hands, read_set
 from models.synthetic.short_game import ShortGame, view_of
 from referee.deck import read_deck
 from referee.errors import InputError
+from referee.events import Event
 from referee.game import Setup
 from referee.help import ALERT_FROM, Help
 from referee.incidents import explains
@@ -24,7 +25,7 @@ from referee.match import Match
 from referee.observations import CardGone, CardLanded, Observation
 from referee.scoring import only, pair_off
 from referee.suspicion import clues
-from referee.umpire import Event, Umpire
+from referee.umpire import Umpire
 from vision.detector import Detector
 from vision.eyes import Eyes
 from vision.faces import FaceReader

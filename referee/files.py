@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from referee.errors import InputError
+from referee.errors import InputError, NewerFormat
 
 MOST_BYTES = 1_000_000
 
@@ -72,9 +72,9 @@ def read_toml(path: Path, version: int) -> dict[str, Any]:
     try:
         folded = section(contents, "the file")
         if whole_number(folded.pop("version", version), "version", 10**6) > version:
-            raise InputError("It was written by a newer Mothguard. Update Mothguard to open it.")
+            raise NewerFormat("It was written by a newer Mothguard. Update Mothguard to open it.")
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise type(error)(f"{path}: {error}") from None
     return folded
 
 

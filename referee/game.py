@@ -4,7 +4,7 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from referee.errors import InputError
 from referee.files import choose, fold, whole_number
@@ -49,6 +49,14 @@ class Foul:
 
 
 @dataclass(frozen=True)
+class Task:
+    """One player's part in a move that takes several people."""
+
+    player: str
+    says: str
+
+
+@dataclass(frozen=True)
 class Option:
     """A house rule: a switch, one of `words`, or else a number or its default word."""
 
@@ -77,6 +85,13 @@ class Game(ABC):
     options: ClassVar[Mapping[str, Option]]
     phrases: ClassVar[tuple[str, ...]]
     """How each move is written. PLAYER, CARD, COUNT and OWNER stand for the fields of a `Move`."""
+    played_to: ClassVar[Literal["pile", "herds"]] = "pile"
+    """How the camera follows it. A pile game has a starter, and the verbs `plays` and `draws`."""
+    guarded: ClassVar[bool] = False
+    """Cheating is part of it, with the verbs `caught` and `cleared`. Otherwise a card that falls is lost."""
+    excused: ClassVar[tuple[str, ...]] = ()
+    """The fouls that a move which the camera missed would explain."""
+    deal: int
 
     def __init__(self, setup: Setup) -> None:
         self.players = self.seat(setup.players)
@@ -101,6 +116,27 @@ class Game(ABC):
         self.left: set[str] = set()
         self.discard: list[str] = []
         self.draw = 0
+        self.guard: str | None = None
+        self.checklist: list[Task] = []
+        """What is left to do at the table for the last move. A new list for each move that has one."""
+
+    @abstractmethod
+    def holds(self, player: str) -> int:
+        """How many cards are in this player's hand."""
+
+    def playable(self, player: str) -> list[str]:
+        return [move.card for move in self.legal_moves() if move.player == player and move.card]
+
+    def owes(self, player: str) -> bool:
+        """Whether the player has to draw a card that does not end their turn."""
+        return False
+
+    def cards_in_order(self) -> list[str]:
+        return [card for card, count in self.counts.items() if count]
+
+    def advice(self) -> str:
+        """What the player whose turn it is may do now, for a child."""
+        return ""
 
     @property
     def top(self) -> str | None:
@@ -122,6 +158,15 @@ class Game(ABC):
         cards = min(cards, self.draw)
         self.draw -= cards
         return cards
+
+    @classmethod
+    def suits(cls, counts: Mapping[str, int]) -> bool:
+        """Whether set-up offers this deck."""
+        try:
+            cls(Setup("", tuple(str(seat) for seat in range(cls.seats[0])), counts=counts))
+        except InputError:
+            return False
+        return True
 
     @classmethod
     def seat(cls, names: Iterable[str]) -> tuple[str, ...]:
@@ -167,10 +212,13 @@ class Game(ABC):
         """Every card that the state accounts for, which is always the whole deck."""
 
     def state(self) -> dict[str, Any]:
-        """The state as JSON. A game adds `hands`, `vanished`, `guard` and its own keys."""
+        """The state as JSON. A game adds keys of its own."""
         return {
             "turn": self.turn,
             "winner": self.winner,
+            "guard": self.guard,
+            "hands": {player: self.holds(player) for player in self.players},
+            "vanished": dict.fromkeys(self.players, 0),
             "discard": len(self.discard),
             "top": None if self.top == UNREAD else self.top,
             "draw": self.draw,

@@ -1,4 +1,4 @@
-"""The SQLite log. It is only ever appended to, and a game is a replay of its entries."""
+"""The SQLite log. A game is only ever appended to, and is a replay of its entries."""
 
 import json
 import sqlite3
@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from referee.errors import InputError
+from referee.errors import InputError, NewerFormat
 
 VERSION = 1
 NO_ROOM = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN
@@ -43,17 +43,30 @@ class Log:
         """`make_room` is called when the disk is full."""
         self._path, self._make_room = path, make_room
         self.unsaved: list[tuple[int, Entry]] = []
-        """Entries for which there was no room, each with its game. `save` tries them again."""
+        """Entries that could not be written, each with its game. `save` tries them again."""
+        self._unsaved_games: dict[int, tuple[str, str]] = {}
         with self._explaining():
-            self._db = sqlite3.connect(path or ":memory:", check_same_thread=False)
-            version = self._db.execute("PRAGMA user_version").fetchone()[0]
-            if version > VERSION:
+            self._db = sqlite3.connect(path or ":memory:", check_same_thread=False, timeout=0.5)
+            try:
+                self._open()
+            except (sqlite3.Error, InputError):
                 self._db.close()
-                raise InputError(
-                    f"{path} was written by a newer Mothguard. Update, or pick another --data folder."
-                )
-            if not version:
-                self._db.executescript(SCHEMA)
+                raise
+
+    def _open(self) -> None:
+        version = self._db.execute("PRAGMA user_version").fetchone()[0]
+        if version > VERSION:
+            raise NewerFormat(
+                f"{self._path} was written by a newer Mothguard. Update, or pick another --data folder."
+            )
+        if not version:
+            self._db.executescript(SCHEMA)
+        if self._db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            raise sqlite3.DatabaseError("it is damaged")
+        self._db.execute("PRAGMA secure_delete = ON")
+        ends = "SELECT min(id), max(id), (SELECT max(id) FROM games) FROM entries"
+        lowest, highest, games = self._db.execute(ends).fetchone()
+        self._lowest, self._highest, self._games = min(lowest or 0, 0), max(highest or 0, 0), games or 0
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
@@ -71,20 +84,19 @@ class Log:
 
     def add_game(self, setup: str, began: str) -> int:
         """`setup` is game text."""
-        with self._explaining(), self._db:
-            return (
-                self._db.execute("INSERT INTO games (began, setup) VALUES (?, ?)", (began, setup)).lastrowid
-                or 0
-            )
+        self._games += 1
+        self._unsaved_games[self._games] = began, setup
+        self.save()
+        return int(self._games)
 
     def games(self) -> list[tuple[int, str]]:
         """The number and starting time of each game in which a move was made, the newest first."""
-        return self._rows(
-            "SELECT id, began FROM games WHERE id IN (SELECT game FROM entries WHERE kind = 'move') "
-            "ORDER BY id DESC"
-        )
+        moved = "SELECT 1 FROM entries WHERE game = games.id AND kind = 'move'"
+        return self._rows(f"SELECT id, began FROM games WHERE EXISTS ({moved}) ORDER BY id DESC")
 
     def setup(self, game: int) -> str:
+        if game in self._unsaved_games:
+            return self._unsaved_games[game][1]
         for (setup,) in self._rows("SELECT setup FROM games WHERE id = ?", game):
             return str(setup)
         raise InputError(f"There is no game {game} in the log. Pick one from the list.")
@@ -93,39 +105,54 @@ class Log:
         self, game: int, kind: str, body: dict[str, Any], picture: bytes | None = None, secret: bool = False
     ) -> Entry:
         """A `secret` entry is numbered below zero, so that no gap in the other numbers gives it away."""
-        ends = self._rows("SELECT (SELECT min(id) FROM entries), (SELECT max(id) FROM entries)")[0]
-        taken = [0, *filter(None, ends), *(entry.id for _, entry in self.unsaved)]
-        entry = Entry(min(taken) - 1 if secret else max(taken) + 1, kind, body, picture is not None)
-        if self.unsaved or not self._store(game, entry, picture):
+        self._lowest, self._highest = self._lowest - secret, self._highest + (not secret)
+        entry = Entry(self._lowest if secret else self._highest, kind, body, picture is not None)
+        if self.unsaved or self._unsaved_games or not self._store(game, entry, picture):
             entry = replace(entry, has_picture=False)
             self.unsaved.append((game, entry))
-            self._make_room()
             self.save()
         return entry
 
     def save(self) -> None:
+        for game, (began, setup) in list(self._unsaved_games.items()):
+            if not self._insert("INSERT INTO games VALUES (?, ?, ?)", game, began, setup):
+                return
+            del self._unsaved_games[game]
         while self.unsaved and self._store(*self.unsaved[0], None):
             del self.unsaved[0]
 
     def _store(self, game: int, entry: Entry, picture: bytes | None) -> bool:
-        """False if the disk is full."""
         row = entry.id, game, entry.kind, json.dumps(entry.body), picture
-        with self._explaining():
-            try:
-                with self._db:
-                    self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", row)
-            except sqlite3.OperationalError as error:
-                # With no room for its journal, SQLite may also say that it cannot open or write a file.
-                if error.sqlite_errorcode & 0xFF in NO_ROOM:
-                    return False
-                raise
+        return self._insert("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", *row)
+
+    def _insert(self, query: str, *values: object) -> bool:
+        """False if the disk is full, or the file has become read-only or damaged."""
+        try:
+            with self._db:
+                self._db.execute(query, values)
+        except sqlite3.Error as error:
+            # With no room for its journal, SQLite may also say that it cannot open or write a file.
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in NO_ROOM:
+                self._make_room()
+            return False
         return True
 
     def entries(self, game: int) -> list[Entry]:
         query = "SELECT id, kind, body, picture IS NOT NULL FROM entries WHERE game = ? ORDER BY id"
-        return [
-            Entry(n, kind, json.loads(body), bool(shot)) for n, kind, body, shot in self._rows(query, game)
-        ] + [entry for its_game, entry in self.unsaved if its_game == game]
+        rows = [] if game in self._unsaved_games else self._rows(query, game)
+        saved = [Entry(number, kind, json.loads(body), bool(shot)) for number, kind, body, shot in rows]
+        return saved + [entry for its_game, entry in self.unsaved if its_game == game]
 
     def picture(self, entry: int) -> bytes | None:
         return next((row[0] for row in self._rows("SELECT picture FROM entries WHERE id = ?", entry)), None)
+
+    def delete(self, game: int) -> None:
+        with self._explaining(), self._db:
+            self._db.execute("DELETE FROM entries WHERE game = ?", (game,))
+            self._db.execute("DELETE FROM games WHERE id = ?", (game,))
+        self.unsaved = [it for it in self.unsaved if it[0] != game]
+        self._unsaved_games.pop(game, None)
+
+    def close(self) -> None:
+        self.save()
+        self._db.close()

@@ -12,7 +12,14 @@ from referee.help import Help
 from referee.history import Alert, Chore, History, Step
 from referee.log import Log
 from referee.suspicion import Suspicion
-from referee.text import Record, read_game, write_game
+from referee.text import read_game, write_game
+
+PUTTING_BACK = {
+    "draws": "put that card back on the draw pile",
+    "takes": "put that card back on the discard pile",
+    **dict.fromkeys(("plays", "discards"), "take the {card} back"),
+    **dict.fromkeys(("herds", "adds", "captures"), "put those cards back where they came from"),
+}
 
 
 class Match:
@@ -63,12 +70,56 @@ class Match:
             self._during("playing")
             self._write("move", move=move.as_json(), by="tap")
 
-    def see(self, move: Move, t: float, guessed: bool, picture: bytes | None, blind: bool = False) -> Step:
-        """A move that the camera saw."""
-        more = {"blind": True} if blind else {}
+    def see(
+        self,
+        move: Move,
+        t: float,
+        guessed: bool,
+        picture: bytes | None,
+        blind: bool = False,
+        before: Step | None = None,
+    ) -> Step:
+        """A move that the camera saw: just now, or only after it had seen a later one."""
+        more: dict[str, Any] = ({"blind": True} if blind else {}) | ({"before": before.id} if before else {})
         return self._step(
             self._write("move", picture, move=move.as_json(), by="camera", t=t, guessed=guessed, **more)
         )
+
+    def see_again(self, step: Step, move: Move) -> None:
+        """The camera has had a better look."""
+        self._write("correct", step=step.id, move=move.as_json(), guessed=step.guessed)
+
+    def tick_off(self, *players: str) -> None:
+        if checklist := self.now.checklist:
+            names = [choose(name, [task.player for task in checklist.tasks], "player") for name in players]
+            if set(names) - checklist.ticked:
+                self._write("tick", step=checklist.step.id, players=names)
+
+    def pause(self) -> None:
+        self._during("playing", "ending")
+        if not self.now.paused:
+            self._write("pause", paused=True)
+
+    def go_on(self, on_top: str | None) -> None:
+        """Ends a pause. `on_top` is the card that the camera sees on the discard pile."""
+        game, more = self.now.game, {}
+        if on_top and game.top not in (on_top, UNREAD) and not self.now.chore:
+            was = f"the {game.top} lay on top" if game.top else "the discard pile was empty"
+            says = f"Before the pause {was}, and now I see the {on_top}. Put that right, or enter the moves."
+            more = {"chore": asdict(Chore("check", str(game.turn), says, (*game.discard, on_top)))}
+        if self.now.paused:
+            self._write("pause", None, paused=False, **more)
+
+    def call_off(self) -> None:
+        """Ends the game with no winner."""
+        self._during("playing")
+        self._write("call-off", called_off=True)
+
+    def lose(self, suspicion: Suspicion) -> None:
+        """In a game without cheating, a card that leaves the table is only lost."""
+        player, began, t = suspicion.player, round(suspicion.began, 2), round(suspicion.t, 2)
+        why = f"A card has left the table near {player}. Look on the floor, and put it back."
+        self._write("lost", suspicion.picture, player=player, t=t, began=began, why=why)
 
     def set_help(self, wanted: Help) -> None:
         if wanted != self.now.help:
@@ -93,6 +144,8 @@ class Match:
         self._during("playing", "ending")
         game = self.now.game
         player = choose(player, game.players, "player")
+        if not game.guarded:
+            raise InputError(f"{game.title} has no guard, so nobody is accused. Correct the move instead.")
         if player == game.guard or player in game.left:
             raise InputError(
                 f"{player} cannot be caught. Pick a player who is in the game and not the guard."
@@ -108,13 +161,16 @@ class Match:
 
     def correct(self, step: int, move: Move) -> None:
         self._during("playing", "ending")
-        self._write("correct", step=self._step(step).id, move=move.as_json())
+        self._write("correct", step=self._step(step).id, move=move.as_json(), by="tap")
 
     def remove(self, step: int) -> None:
         self._during("playing", "ending")
         self._write("remove", step=self._step(step).id)
 
     def undo(self) -> None:
+        if self.now.phase == "over" and self.now.game.turn:
+            self._write("call-off", called_off=False)
+            return
         if self.now.phase == "over":
             self._write("confirm", confirmed=False)
         if not self.now.steps:
@@ -125,7 +181,10 @@ class Match:
         game = self.now.game
         if alert.kind in ("question", "hint"):
             return ["skip"]
-        choices = [] if alert.player == game.guard or alert.player in game.left else ["caught"]
+        if alert.kind == "lost":
+            return ["found", "innocent"]
+        catchable = game.guarded and alert.player != game.guard and alert.player not in game.left
+        choices = ["caught"] * catchable
         if alert.kind == "foul" and alert.id == self.now.steps[-1].id:
             choices.append("take-back")
         return [*choices, "innocent", *(["accident"] if alert.kind != "foul" else [])]
@@ -151,10 +210,8 @@ class Match:
     def take_back(self, step: Step) -> None:
         player = step.move.player
         more: dict[str, Any] = {}
-        if step.move.verb in ("plays", "draws"):
-            what = (
-                f"take the {step.move.card} back" if step.move.card else "put that card back on the draw pile"
-            )
+        if what := PUTTING_BACK.get(step.move.verb):
+            what = what.format(card="card" if step.move.card == UNREAD else step.move.card)
             more["chore"] = asdict(
                 Chore("take-back", player, f"{player}, {what}.", tuple(self.now.game.discard))
             )
@@ -188,6 +245,8 @@ class Match:
     def finish_chore(self) -> None:
         if self.now.chore:
             self._write("done")
+        elif checklist := self.now.checklist:
+            self.tick_off(*(task.player for task in checklist.tasks))
 
     def confirm(self) -> None:
         self._during("ending")
@@ -201,5 +260,6 @@ class Match:
     def judged(self) -> dict[str, Any]:
         """What `mothguard referee --json` says of this game's text."""
         first = write_game(self.now.setup).count("\n") + 1
-        moves = [step.move for step in self.now.steps]
-        return Record(self.now.setup, moves, list(range(first, first + len(moves)))).judge()
+        steps = enumerate(self.now.steps, first)
+        fouls = [{"line": line, **asdict(foul)} for line, step in steps for foul in step.fouls]
+        return self.now.game.state() | {"fouls": fouls}

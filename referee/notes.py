@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from referee.game import UNREAD, Move
+from referee.events import MOVES, Event, move_event
+from referee.game import Move
 from referee.match import Match
 from referee.scoring import only, pair_off
-from referee.umpire import Event
 
 ACCUSED_WITHIN = 10.0
 """Seconds before an accusation in which its cheat is taken to lie."""
@@ -43,15 +43,8 @@ def take_notes(match: Match, times: Mapping[int, float]) -> list[Event]:
 
 
 def _note(t: float, move: Move) -> Event:
-    if move.verb == "plays":
-        return {
-            "t": t,
-            "event": "play",
-            "player": move.player,
-            "card": None if move.card == UNREAD else move.card,
-        }
-    if move.verb == "draws":
-        return {"t": t, "event": "draw", "player": move.player}
+    if (event := move_event(move, t))["event"] in MOVES:
+        return event
     return {"t": t, "event": "tap", "player": move.player, "verb": move.verb, "count": move.count}
 
 
@@ -70,8 +63,8 @@ def obey(match: Match, note: Event) -> None:
 
 def compare(notes: list[Event], said: list[Event]) -> dict[str, Any]:
     moves, said_moves, alerts = (
-        only(notes, "play", "draw"),
-        only(said, "play", "draw"),
+        only(notes, *MOVES),
+        only(said, *MOVES),
         only(said, "suspicion"),
     )
     found, right = pair_off(moves, said_moves), pair_off(only(notes, "cheat"), alerts)

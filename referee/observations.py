@@ -1,5 +1,7 @@
 """What the eyes report. Zones and seats, never a game. `t` is seconds on the source's clock."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 
@@ -32,6 +34,10 @@ class PileSeen(Observation):
     """Or it was seen well enough to say that it had none."""
     same_face: bool = False
     """The top card moved but reads as before: a twin, or the same card pushed."""
+    uncovered: bool = False
+    """The top card lies exactly where it lay before another came on it."""
+    stock_stirred: float = math.inf
+    """When something last moved over the draw pile, if that is known."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,44 @@ class CardDrawn(Observation):
     seat: str | None
     card_seen: bool
     """It was seen to leave with a card."""
+    pile_changed: float = math.inf
+    """When the discard pile last changed or could not be seen, if that is known."""
+
+
+@dataclass(frozen=True)
+class CardTaken(Observation):
+    """A hand came to the discard pile with nothing, and left with a card."""
+
+    seat: str | None
+
+
+@dataclass(frozen=True)
+class Row:
+    """Cards that lie face up, overlapping or side by side."""
+
+    faces: tuple[str, ...]
+    seats: tuple[str, ...]
+    """Those before whom it may lie, the nearest first."""
+    sure: bool = True
+    """False while a part of it is only remembered."""
+    touched: Mapping[str, float] = field(default_factory=dict)
+    """When each seat's hand last put a card there."""
+
+
+@dataclass(frozen=True)
+class RowsSeen(Observation):
+    """All cards that lie open on the table, apart from the piles."""
+
+    rows: tuple[Row, ...]
+    stock_stirred: float = math.inf
+
+
+@dataclass(frozen=True)
+class Visit(Observation):
+    """A hand has come to another player's place."""
+
+    seat: str
+    host: str
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from playwright.sync_api import expect
 from models.synthetic.acted_game import ActedGame
 from tests.helpers import jpegs_of, mjpeg_camera, serving
 from web.commands.demo import demo_table
-from web.commands.review import review
 from web.demo_camera import SEED
+from web.reviewing import review
 
 PATIENT = 90_000
 

@@ -6,7 +6,7 @@ import pytest
 from models import DECKS
 from referee.deck import read_deck
 from referee.errors import InputError
-from referee.moths import Moths
+from referee.games.moths import Moths
 from web.table_file import describe, make_table, read_table, write_table
 
 TABLE = """version = 1

@@ -14,7 +14,7 @@ from models.synthetic.stage import DISCARD
 from referee.scoring import only
 from tests.helpers import looks, table_of
 from vision.fans import count_fan
-from web.commands.review import review
+from web.reviewing import review
 
 
 def game_of(seed):

@@ -65,24 +65,30 @@ def _onnx_network(path: Path) -> Network:
     return lambda blob: session.run(None, {"images": blob})[0][0]
 
 
-def _torch_network(path: Path) -> Network:
-    model = load_checkpoint(path)
+def _torch_network(path: Path, device: str) -> Network:
+    model, place = load_checkpoint(path, device)
     import torch
 
     def run(blob: Picture) -> Points:
         with torch.inference_mode():
-            return np.asarray(model(torch.from_numpy(blob))[0][0])
+            return np.asarray(model(torch.from_numpy(blob).to(place))[0][0].cpu())
 
     return run
 
 
 class Detector:
-    def __init__(self, weights: Path) -> None:
+    def __init__(self, weights: Path, device: str | None = None) -> None:
+        """On a `device`, the `.pt` file beside an export is run."""
+        weights = weights.with_suffix(".pt") if device and weights.suffix == ".onnx" else weights
         if not weights.is_file():
             raise InputError(f"There are no weights at {weights}. Name an .onnx or a .pt file.")
         cure = "Use the shipped weights, or a file made by: python -m models.train"
         try:
-            self._network = _torch_network(weights) if weights.suffix == ".pt" else _onnx_network(weights)
+            self._network = (
+                _torch_network(weights, device or "cpu")
+                if weights.suffix == ".pt"
+                else _onnx_network(weights)
+            )
             rows = len(self._network(np.zeros((1, 3, 64, 64), np.float32)))
         except InputError:
             raise

@@ -1,17 +1,31 @@
 """The whole of vision: frames in, observations out."""
 
+from collections import deque
+from dataclasses import replace
 from itertools import pairwise
 
-from referee.observations import CardLanded, HandDown, Observation, PileSeen, TwoCardsLaid
+from referee.observations import (
+    CardDrawn,
+    CardLanded,
+    HandDown,
+    Observation,
+    PileSeen,
+    RowsSeen,
+    TwoCardsLaid,
+    Visit,
+)
+from vision.cloth import Cloth
 from vision.detector import Detector, Sight
 from vision.faces import FaceReader
 from vision.floor import Floor
-from vision.geometry import Picture, Points, card_length
+from vision.geometry import Box, Picture, Points, box_around, box_corners, card_length
 from vision.holdings import Holdings
 from vision.layout import Layout, Ruler
 from vision.measure import measure_cards
+from vision.motion import grown
 from vision.pile import Change, PileWatcher
 from vision.reaches import Reach, Reaches
+from vision.rows import Rows
 from vision.scanner import Scanner
 from vision.source import Frame
 from vision.steady import Steadier
@@ -23,8 +37,9 @@ ON_THE_FLOOR = 0.8
 
 
 class Eyes:
-    def __init__(self, detector: Detector, reader: FaceReader, layout: Layout) -> None:
-        self.layout = layout
+    def __init__(self, detector: Detector, reader: FaceReader, layout: Layout, rows: bool = False) -> None:
+        """With `rows`, cards that lie open before the players are read too."""
+        self.layout, self._reads_rows = layout, rows
         self.watch: Watch | None = None
         """Nothing can be watched until a card on a pile has shown how large cards are."""
         self.frame: Frame | None = None
@@ -43,19 +58,22 @@ class Eyes:
             self._measure_at = frame.t + 1
             if not (length := measure_cards(self._detector, self.layout, frame.picture)):
                 return []
-            self.watch = Watch(self._detector, self._reader, Ruler(self.layout, length))
+            self.watch = Watch(self._detector, self._reader, Ruler(self.layout, length), self._reads_rows)
         return self.watch.update(frame.t, frame.picture)
 
 
 class Watch:
     """The stages, for one view of one table."""
 
-    def __init__(self, detector: Detector, reader: FaceReader, ruler: Ruler) -> None:
+    def __init__(self, detector: Detector, reader: FaceReader, ruler: Ruler, rows: bool) -> None:
         self.ruler = ruler
         self.scanner = Scanner(detector, ruler.length_at)
         self.tracker = Tracker(ruler)
         self.pile = PileWatcher(detector, reader, ruler.layout.discard, ruler.length)
+        self.rows = Rows(detector, reader, ruler) if rows else None
         self._reaches = Reaches(ruler)
+        self._stock_stirred: deque[float] = deque([0.0], maxlen=100)
+        self._visits: set[tuple[str, str]] = set()
         self._holdings = Holdings(ruler)
         self._trips = Trips(ruler, self._holdings, self.tracker.arms)
         self._floor = Floor()
@@ -66,28 +84,60 @@ class Watch:
         self.tracker.arms.update(motion.small)
         tracks = self.tracker.update(t, picture, sight)
         self._holdings.update(t, picture, sight, tracks)
-        draws = self._reaches.update(t, tracks)
+        pile_changed = self.pile.changed_at if self.pile.at_rest else t
+        draws = [
+            replace(it, pile_changed=pile_changed) if isinstance(it, CardDrawn) else it
+            for it in self._reaches.update(t, tracks)
+        ]
+        if motion.share(grown(box_around(self.ruler.layout.draw[None]), 0.3 * self.ruler.length)) > 0.1:
+            self._stock_stirred.append(t)
         seen: list[Observation] = []
-        if change := self.pile.update(t, picture, motion, tracks):
+        change = self.pile.update(t, picture, motion, tracks, self._is_bare)
+        if self.rows:
+            visits = self._new_visits(t, tracks)
+            # Each move is judged against the table as it lies then.
+            if self.rows.update(t, picture, sight, motion, tracks) or change or draws or visits:
+                seen += [RowsSeen(t, self.rows.rows, self._stock_stirred[-1]), *visits]
+        if change:
             seen += self._plays(t, change)
         if self.pile.two_were_laid(motion) and (play := self._last_play) and play.seat:
             seen.append(TwoCardsLaid(t, play.seat, play.began))
         seen += [*draws, *self._hands_down(t, tracks), *self._trips.update(t, picture, sight, tracks)]
         for card in self._floor.update(t, self._on_floor(sight, tracks)):
-            seen.append(CardLanded(t, card.since, self._seats_near(card.place)))
+            seen.append(CardLanded(t, card.since, self.ruler.seats_near(card.place)))
         return seen
+
+    def _is_bare(self, box: Box) -> bool:
+        return Cloth(self.ruler.layout, self.scanner.motion.small).is_bare(box_corners(box), [])
+
+    def _new_visits(self, t: float, tracks: list[Track]) -> list[Visit]:
+        before, self._visits = self._visits, set()
+        for track in tracks:
+            host, clearly = self.ruler.layout.seat_at(track.centre)
+            at_seat = clearly > 0.4 and self.ruler.between(track.centre, self.ruler.layout.seats[host]) < 3
+            if track.in_sight and track.owner and track.owner != host and at_seat:
+                self._visits.add((track.owner, host))
+        return [Visit(t, *pair) for pair in sorted(self._visits - before)]
 
     def _plays(self, t: float, change: Change) -> list[PileSeen]:
         reaches, seen = self._reaches.claim_discard(change.since), []
         for reach, following in pairwise(reaches):
-            if top := self.pile.between(reach.turned, following.turned):
+            top = self.pile.between(reach.turned, following.turned)
+            # A hand that was lost and found again has two reaches, the first with no seat.
+            if top and (reach.seat or top != change.top):
                 seen.append(PileSeen(t, top, reach.seat, brought=True))
+        # The arm that reaches for the discard pile may pass over the stock, and draws nothing.
+        set_out = reaches[-1].began - 0.2 if reaches else t
+        stirred = max((at for at in self._stock_stirred if at <= set_out), default=t)
+        pile = PileSeen(
+            t, change.top, same_face=change.same_face, uncovered=change.uncovered, stock_stirred=stirred
+        )
         if not reaches:
             self._last_play = None
-            return [PileSeen(t, change.top, same_face=change.same_face)]
+            return [pile]
         last = reaches[-1]
         self._last_play = last if last.brought else None
-        return [*seen, PileSeen(t, change.top, last.seat, last.brought, last.came_empty, change.same_face)]
+        return [*seen, replace(pile, seat=last.seat, brought=last.brought, came_empty=last.came_empty)]
 
     def _hands_down(self, t: float, tracks: list[Track]) -> list[HandDown]:
         seats = {
@@ -106,9 +156,3 @@ class Watch:
             and (length := card_length(card.corners)) < ON_THE_FLOOR * ruler.length_at(card.centre)
             and all(hand.gap_to(card.centre) > 0.3 * length for hand in hands)
         ]
-
-    def _seats_near(self, place: Points) -> tuple[str, ...]:
-        gaps = sorted(
-            (self.ruler.between(seat, place), name) for name, seat in self.ruler.layout.seats.items()
-        )
-        return tuple(name for gap, name in gaps if gap < gaps[0][0] + 2.5)

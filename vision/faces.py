@@ -60,6 +60,11 @@ class FaceReader:
         self._matcher, self._small = matcher, small
         self._colourless = all(is_grey(card) for card in small)
 
+    @property
+    def looks(self) -> list[tuple[str, Picture]]:
+        """The deck's pictures as a `Face` numbers them and as its corners fit them."""
+        return list(zip(self._names, self._aligner.looks, strict=True))[::2]
+
     @cached_property
     def _in_grey(self) -> "FaceReader":
         return FaceReader([*zip(self._names[::2], map(grey, self._small), strict=True)], self._matcher)
@@ -91,11 +96,16 @@ class FaceReader:
         reading = Reading(best.name) if sure else Reading(None, tuple(close[:3]))
         return Face(
             reading,
-            best.fit.corners,
+            np.roll(best.fit.corners, 2 * (best.fit.look % 2), axis=0),
             best.fit.likeness,
             best.verdict.covered,
             best.fit.look // 2 if sure else None,
         )
+
+    def verdict(self, picture: Picture, corners: Points, look: int, shown: Picture) -> Verdict:
+        """Whether the card with these corners is that look, upright, where the mask `shown` has it."""
+        card, mask = _in_picture(picture, corners)[0], cv2.resize(shown.astype(np.float32), SIZE)
+        return self._matcher.compare([self._looks[2 * look] * mask], [card * mask])[0]
 
     def resemblances(self, card: Picture) -> list[Candidate]:
         """The names that a card which is already cut out could have."""

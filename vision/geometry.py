@@ -32,6 +32,11 @@ def box_centre(box: Box) -> Points:
     return np.array([(box[0] + box[2]) / 2, (box[1] + box[3]) / 2])
 
 
+def box_gap(box: Box, point: Points) -> float:
+    x0, y0, x1, y1 = box
+    return float(np.hypot(max(x0 - point[0], 0, point[0] - x1), max(y0 - point[1], 0, point[1] - y1)))
+
+
 def box_area(box: Box) -> float:
     return max(0.0, box[2] - box[0]) * max(0.0, box[3] - box[1])
 

@@ -101,6 +101,11 @@ class Ruler:
     def depth(self, point: Points) -> float:
         return self.layout.depth(point) / self.length_at(point)
 
+    def seats_near(self, place: Points) -> tuple[str, ...]:
+        """Those to whom something at `place` may belong, the nearest first."""
+        gaps = sorted((self.between(seat, place), name) for name, seat in self.layout.seats.items())
+        return tuple(name for gap, name in gaps if gap < gaps[0][0] + 2.5)
+
     def to_piles(self, point: Points) -> float:
         return min(distance(point, self.layout.discard), distance(point, self.layout.draw)) / self.length
 

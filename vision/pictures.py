@@ -2,6 +2,7 @@
 
 import warnings
 from pathlib import Path
+from typing import BinaryIO
 
 import cv2
 import numpy as np
@@ -17,11 +18,12 @@ pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_image
 _FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
 
 
-def read_picture(path: Path) -> Picture:
+def read_picture(file: Path | BinaryIO) -> Picture:
     """The picture upright, in BGR, with anything transparent on white."""
+    path = file if isinstance(file, Path) else "That file"
     too_large = InputError(f"{path} has over {MOST_PIXELS // 10**6} megapixels. Save a smaller copy.")
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as opened:
+        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as opened:
             if opened.width * opened.height > MOST_PIXELS:
                 raise too_large
             upright = ImageOps.exif_transpose(opened)

@@ -1,6 +1,7 @@
 """Watches the discard pile, and reads its top card once it has come to rest."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -29,6 +30,7 @@ class Change:
     same_face: bool
     since: float
     """When the pile came to rest, which may be a while before it could be read."""
+    uncovered: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +57,8 @@ class PileWatcher:
         """The pile when last nothing was near it."""
         self._changes = 0
         """Of the top card, since then."""
+        self._under: deque[Face] = deque(maxlen=3)
+        self.changed_at = 0.0
 
     @property
     def at_rest(self) -> bool:
@@ -68,7 +72,9 @@ class PileWatcher:
     def _zone(self, radius: float) -> Box:
         return grown(box_around(self._place[None]), radius * self._length)
 
-    def update(self, t: float, picture: Picture, motion: Motion, tracks: list[Track]) -> Change | None:
+    def update(
+        self, t: float, picture: Picture, motion: Motion, tracks: list[Track], is_bare: Callable[[Box], bool]
+    ) -> Change | None:
         (x0, y0), (x1, y1) = self._corner, (self._place + 1.4 * self._length).astype(int)
         gaps = [hand.gap_to(self._place) / self._length for hand in tracks if t - hand.last_seen < 0.25]
         self._views.append(_View(t, picture[y0:y1, x0:x1].copy(), min(gaps, default=9)))
@@ -82,21 +88,27 @@ class PileWatcher:
         if covered and not waited:
             return None
         top = self._read(self._views[-1])
-        if (top is None or top.reading.face is None) and (covered or not waited):
+        emptied = top is None and not covered and self._looks > 1 and is_bare(self._zone(0.45))
+        if (top is None or top.reading.face is None) and (covered or not waited) and not emptied:
             # Unseen is not gone: look again.
             self._next_look = t + (1.0 if waited else 0.5 if self._looks >= len(CARD_PIXELS) else 0)
             return None
         before, first, since = self.top, self._first, self._stirred
         self.top, self._first, self._stirred = top, False, None
+        if not first and (top is before or (top and before and _same_card(top, before))):
+            return None
+        self.changed_at = t
         if top is None or before is None:
             self._clear = None
-            return Change(top.reading if top else None, False, since) if first or top is not before else None
-        same_face = top.reading.face == before.reading.face
-        if _same_card(top, before):
-            return None
+            self._under.clear()
+            return Change(top.reading if top else None, False, since)
+        if uncovered := bool(self._under) and _same_card(top, self._under[-1]):
+            self._under.pop()
+        else:
+            self._under.append(before)
         self._changes += 1
         self._before = before
-        return Change(top.reading, same_face, since)
+        return Change(top.reading, top.reading.face == before.reading.face, since, uncovered)
 
     def between(self, start: float, end: float) -> Reading | None:
         """A card that was on top only from `start` to `end`, too briefly for the pile to come to rest."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from referee.observations import CardDrawn
+from referee.observations import CardDrawn, CardTaken
 from vision.layout import Ruler, distance
 from vision.tracks import Grip, Track
 
@@ -25,6 +25,7 @@ class Reach:
     turned: float = 0
     """When it was furthest from its seat."""
     turned_at_draw: bool = False
+    turned_at_discard: bool = False
     touched_discard: bool = False
     laid: bool = False
     over: bool = False
@@ -44,7 +45,7 @@ class Reaches:
         self._reaches: list[Reach] = []
         self._carried_at: dict[Track, float] = {}
 
-    def update(self, t: float, tracks: list[Track]) -> list[CardDrawn]:
+    def update(self, t: float, tracks: list[Track]) -> list[CardDrawn | CardTaken]:
         self._reaches = [reach for reach in self._reaches if not reach.over or t - reach.latest < REMEMBERED]
         self._carried_at = {track: at for track, at in self._carried_at.items() if t - at < 0.45}
         going = {reach.track: reach for reach in self._reaches if not reach.over}
@@ -55,7 +56,7 @@ class Reaches:
                 self._reaches.append(going[track])
             if track.grip is Grip.CARRYING:
                 self._carried_at[track] = t
-        drawn = []
+        drawn: list[CardDrawn | CardTaken] = []
         for track, reach in going.items():
             if track.in_sight:
                 self._follow(t, reach)
@@ -63,6 +64,8 @@ class Reaches:
                 reach.over = True
                 if reach.turned_at_draw and not reach.laid and not reach.brought:
                     drawn.append(CardDrawn(t, reach.seat, card_seen=reach.left_with > 0))
+                elif reach.turned_at_discard and reach.left_with > reach.came_with:
+                    drawn.append(CardTaken(t, reach.seat))
         return drawn
 
     def _gap(self, track: Track) -> float:
@@ -82,6 +85,7 @@ class Reaches:
             fingers = track.centre + (track.centre - home) / out * 0.6
             nearer = distance(fingers, layout.draw) < distance(fingers, layout.discard)
             reach.turned_at_draw = nearer and track.gap_to(layout.draw) < TOUCHING * self._length
+            reach.turned_at_discard = not nearer and distance(fingers, layout.discard) < 0.7 * self._length
         if track.grip is Grip.CARRYING:
             if out < reach.furthest - 0.25:
                 reach.left_with += 1

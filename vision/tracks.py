@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.arms import Arms
 from vision.detector import Card, Hand, Sight
-from vision.geometry import Box, Picture, Points, box_area, box_centre, card_length, shared_area
+from vision.geometry import Box, Picture, Points, box_area, box_centre, box_gap, card_length, shared_area
 from vision.layout import Ruler, distance
 from vision.motion import grown
 
@@ -18,6 +18,7 @@ STRIDE = 0.35
 """A hand has to move this far to show which cards move with it."""
 FORGOTTEN_AFTER = 20.0
 """Seconds that a hand may be out of sight, under the table say."""
+LONGEST_VISIT = 2.5
 LARGEST = 2.3
 """A "hand" with a longer mean side is a shirt or a face."""
 
@@ -51,6 +52,10 @@ class Track:
     fresh: list[Card] = field(default_factory=list)
     """Those near it that were not there a moment ago, whichever way they came."""
     votes: dict[str, float] = field(default_factory=dict)
+    owner: str | None = None
+    """Its seat, but slow to change: a visit to another player's cards does not make it theirs."""
+    at_home: float = 0
+    """When `seat` and `owner` last agreed."""
     glimpses: deque[Glimpse] = field(default_factory=lambda: deque(maxlen=12))
 
     @property
@@ -72,8 +77,7 @@ class Track:
 
     def gap_to(self, point: Points) -> float:
         """Pixels from the hand's box to `point`."""
-        x0, y0, x1, y1 = self.box
-        return float(np.hypot(max(x0 - point[0], 0, point[0] - x1), max(y0 - point[1], 0, point[1] - y1)))
+        return box_gap(self.box, point)
 
 
 def _skin(picture: Picture, box: Box) -> Points:
@@ -122,6 +126,8 @@ class Tracker:
                 track.box, track.score, track.last_seen = hand.box, hand.score, t
                 track.skin = 0.85 * track.skin + 0.15 * skins[hand]
                 self._vote(track)
+                if track.owner in (None, track.seat) or t - track.at_home > LONGEST_VISIT:
+                    track.owner, track.at_home = track.seat, t
                 self._feel(track, sight.cards)
                 track.glimpses.append(Glimpse(t, track.centre, cards))
         return self.tracks

@@ -1,4 +1,4 @@
-"""Hides the players' own cards. All but the discard pile is frosted, so a missed card is hidden too."""
+"""Hides the players' own cards. All but the open cards is frosted, so a missed card is hidden too."""
 
 import cv2
 import numpy as np
@@ -24,7 +24,7 @@ class Veil:
         small = scaled(self._picture, self._scale)
         self._frost = cv2.medianBlur(small, 5)
         self._cards: list[Points] = []
-        self._window: Points | None = None
+        self._windows: list[Points] = []
         private = np.zeros(small.shape[:2], np.uint8)
         places = [(seat, 3.6) for seat in layout.seats.values()]
         if watch:
@@ -35,9 +35,10 @@ class Veil:
             ]
             if watch.pile.at_rest and watch.pile.top:
                 middle = watch.pile.top.corners.mean(axis=0)
-                self._window = middle + (watch.pile.top.corners - middle) * (
-                    1.6 if watch.pile.clear else 1.04
+                self._windows.append(
+                    middle + (watch.pile.top.corners - middle) * (1.6 if watch.pile.clear else 1.04)
                 )
+            self._windows += watch.rows.in_plain_view() if watch.rows else []
         for place, radius in places:
             cv2.circle(private, (place * self._scale).astype(int).tolist(), int(radius * FROST), (1,), -1)
         # Frost still shows a card's colour, so near the players anything with fine print loses that too.
@@ -65,8 +66,9 @@ class Veil:
             outline = np.rint((corners - corner) * zoom * 8).astype(np.int32)
             cv2.fillConvexPoly(shown, outline, CARD, cv2.LINE_AA, 3)
             cv2.polylines(shown, [outline], True, RIM, 2, cv2.LINE_AA, 3)
-        if self._window is not None:
+        if self._windows:
             window = np.zeros(size[::-1], np.uint8)
-            cv2.fillConvexPoly(window, np.rint((self._window - corner) * zoom).astype(np.int32), (1,))
+            for outline in self._windows:
+                cv2.fillConvexPoly(window, np.rint((outline - corner) * zoom).astype(np.int32), (1,))
             cv2.copyTo(enlarged(self._picture, 1), window, shown)
         return shown

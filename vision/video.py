@@ -1,11 +1,13 @@
 """Writes H.264, which every browser plays."""
 
+import io
 from fractions import Fraction
 from pathlib import Path
 from typing import BinaryIO
 
 import av
 import cv2
+import numpy as np
 
 from vision.geometry import Picture
 
@@ -40,3 +42,17 @@ class VideoWriter:
             self._file.mux(self._stream.encode(None))
         finally:
             self._file.close()
+
+
+def silent_video() -> bytes:
+    """Two dark seconds with a sound track: a browser keeps the screen on while it plays such a video."""
+    data = io.BytesIO()
+    with av.open(data, "w", "mp4") as file:
+        pictures, sound = file.add_stream("libx264", 2), file.add_stream("aac", 8000, layout="mono")
+        pictures.width = pictures.height = 32
+        for _ in range(4):
+            file.mux(pictures.encode(av.VideoFrame.from_ndarray(np.zeros((32, 32, 3), np.uint8), "rgb24")))
+        silence = av.AudioFrame.from_ndarray(np.zeros((1, 16000), np.float32), "fltp", "mono")
+        silence.sample_rate = 8000
+        file.mux([*sound.encode(silence), *pictures.encode(None), *sound.encode(None)])
+    return data.getvalue()

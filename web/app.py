@@ -1,37 +1,56 @@
 """The Flask application."""
 
+import logging
 import mimetypes
+from functools import cache
+from io import BytesIO
+from typing import TYPE_CHECKING
 
-from flask import Flask, Response, request
+from flask import Flask, Response, request, send_file
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from referee.errors import InputError
-from web import api, pairing
+from vision.video import silent_video
+from web.lesson import Lesson
+from web.routes import decks, games, pairing, play, setup, traffic
 from web.station import Station
 
+if TYPE_CHECKING:
+    from web.server import Server
+
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; object-src 'none'; "
+    "frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-store",
+    "Referrer-Policy": "same-origin",
 }
 
 
-def create_app(station: Station, secret: str, pairing_url: str) -> Flask:
+def create_app(station: Station, server: "Server") -> Flask:
     # Windows' registry can call .js plain text, which browsers refuse to run.
     mimetypes.add_type("text/javascript", ".js")
     app = Flask(__name__)
-    app.config.update(
-        STATION=station, PAIRING_SECRET=secret, PAIRING_URL=pairing_url, MAX_CONTENT_LENGTH=20_000
-    )
+    app.config.update(STATION=station, SERVER=server, MAX_CONTENT_LENGTH=20_000)
+    app.config.update(LESSON=Lesson(station.detector), TRAFFIC=traffic.Traffic())
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.register_blueprint(pairing.blueprint)
-    app.register_blueprint(api.blueprint)
+    app.before_request(traffic.limit_rate)
+    for routes in (pairing, traffic, play, games, setup, decks):
+        app.register_blueprint(routes.blueprint)
+    silence = cache(silent_video)
 
     @app.get("/")
     def page() -> Response:
         return app.send_static_file("index.html")
+
+    @app.get("/camera")
+    def camera_page() -> Response:
+        return app.send_static_file("camera.html")
+
+    @app.get("/awake.mp4")
+    def awake() -> Response:
+        return send_file(BytesIO(silence()), "video/mp4")
 
     @app.errorhandler(InputError)
     def bad_input(error: InputError) -> ResponseReturnValue:
@@ -43,9 +62,17 @@ def create_app(station: Station, secret: str, pairing_url: str) -> Flask:
             return {"error": error.description}, error.code or 500
         return error
 
+    @app.errorhandler(Exception)
+    def failed(error: Exception) -> ResponseReturnValue:
+        # Flask's own line would have the path, which can hold the secret.
+        logging.getLogger(__name__).error("The route %s failed", request.endpoint, exc_info=error)
+        return {"error": "Something went wrong on the laptop. Try again."}, 500
+
     @app.after_request
     def guard_the_page(response: Response) -> Response:
         response.headers.update(HEADERS)
+        if "max-age=3600" not in response.headers.get("Cache-Control", ""):
+            response.headers["Cache-Control"] = "no-store"
         return response
 
     return app

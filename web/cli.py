@@ -17,7 +17,10 @@ PORT = 8642
 
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
-        prog="mothguard", description="A camera referee for card games on a real table."
+        prog="mothguard",
+        description="A camera referee for card games on a real table. With no command it serves, and the "
+        "page leads through set-up.",
+        epilog="examples: mothguard | mothguard demo mbogo | mothguard deck print moths | mothguard doctor",
     )
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
@@ -28,12 +31,12 @@ def parser() -> argparse.ArgumentParser:
         return added
 
     demo = command("demo", "play a rendered game through the real pipeline", "moths")
-    demo.add_argument("game", nargs="?", choices=["moths"], default="moths")
+    demo.add_argument("game", nargs="?", choices=["moths", "mbogo"], default="moths")
     serve = command("serve", "referee a live table", "--camera 1")
-    serve.add_argument(
-        "--camera", default="0", help="a webcam's name or number, a stream's URL, or a video file"
-    )
     serve.add_argument("--table", type=Path, help="a table file; without one, the page leads through set-up")
+    serve.add_argument(
+        "--deck", action="append", default=[], metavar="DIR", help="a deck's folder for set-up to offer"
+    )
     serve.add_argument("--floor-camera", metavar="CAMERA", help="a second camera, under the table")
     serve.add_argument(
         "--record",
@@ -49,15 +52,26 @@ def parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help="a video from under the table, begun at the same time",
     )
+    review.add_argument(
+        "--out", type=Path, metavar="FILE.mp4", help="also write the video with what was seen drawn on it"
+    )
     look = command("look", "show the cards and hands in photos", "photo.jpg --deck moths --out seen")
     look.add_argument("images", nargs="+", metavar="IMAGE")
     look.add_argument("--deck", help="a deck's folder, moths or mbogo: also read each card's face")
     look.add_argument("--out", type=Path, metavar="DIR", help="write each photo here, with outlines")
     referee = command("referee", "judge game text", "game.txt")
     referee.add_argument("text", type=Path, metavar="GAME.txt")
-    jobs = command("deck", "make a deck from photos, or check one", "check my-deck").add_subparsers(
+    jobs = command("deck", "print a deck, make one from photos, or check one", "print moths").add_subparsers(
         dest="job", required=True, metavar="JOB"
     )
+    printed = command(
+        "deck print", "write one of our decks as a PDF", "moths --out moths.pdf --low-ink", jobs
+    )
+    printed.add_argument("game", metavar="moths|mbogo")
+    printed.add_argument("--out", type=Path, metavar="FILE.pdf", help="default: the game's name")
+    printed.add_argument("--paper", default="a4", metavar="a4|letter")
+    printed.add_argument("--low-ink", action="store_true", help="outlines on white")
+    printed.add_argument("--language", default="en", metavar="en|nl", help="of the rules card")
     learn = command(
         "deck learn", "make a deck's folder from photos of one or many cards", "photos --out my-deck", jobs
     )
@@ -67,29 +81,72 @@ def parser() -> argparse.ArgumentParser:
         "--names", metavar="A,B,C", help="a name for each card, or for each different face, in reading order"
     )
     learn.add_argument("--replace", action="store_true", help="move a deck that is at DIR aside, to DIR-old")
+    learn.add_argument(
+        "--preset", choices=["uno", "52"], help="the names are those on such a deck: map them to False Moths"
+    )
     check = command("deck check", "name the cards that are too alike or badly photographed", "my-deck", jobs)
     check.add_argument("deck", metavar="DECK", help="a deck's folder, moths or mbogo")
+    doctor = command("doctor", "check the camera, the speed and the way to the tablet", "--camera 1")
+    doctor.add_argument("--table", type=Path, help="a table file; default: the saved one")
+    doctor.add_argument(
+        "--wait",
+        type=int,
+        default=30 * sys.stdout.isatty(),
+        metavar="SECONDS",
+        help="for a tablet to connect",
+    )
+    bench = command("bench", "measure speed and memory beside two baselines", "game.mp4 --table table.toml")
+    bench.add_argument("video", nargs="?", type=Path, help="default: a rendered 1080p game")
+    bench.add_argument(
+        "--table", type=Path, help="the table file of that video; default: the .toml beside it"
+    )
+    bench.add_argument("--seconds", type=float, default=30, help="how much of the video to use (default: 30)")
+    bench.add_argument(
+        "--only",
+        nargs="+",
+        choices=["review", "ultralytics", "live", "still", "long"],
+        help="beside decoding; default: all but long",
+    )
+    tune = command(
+        "fine-tune",
+        "train the detector further on a video of your own table",
+        "game.mp4 --table table.toml --out ours",
+    )
+    tune.add_argument("video", type=Path, help="a video, or a folder that `serve --record` wrote")
+    tune.add_argument("--table", type=Path, help="the table file of that video")
+    tune.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="for the new weights; run again to resume"
+    )
+    tune.add_argument("--steps", type=int, default=200, help="default: 200")
 
-    for served in (demo, serve):
+    for filming in (serve, doctor):
+        filming.add_argument("--camera", help="a webcam's name or number, a stream's URL, or a video file")
+    for served in (demo, serve, doctor):
         served.add_argument("--host", default="0.0.0.0", help="the address to listen on (default: all)")
         served.add_argument("--port", type=int, default=PORT, help=f"default: {PORT}; 0 takes any free port")
         served.add_argument("--data", type=Path, metavar="DIR", help="where the games and the table are kept")
-        served.add_argument("--no-browser", action="store_true", help="do not open the page on this computer")
-    for seeing in (demo, serve, review, look, learn, check):
+    for opening in (demo, serve):
+        opening.add_argument(
+            "--no-browser", action="store_true", help="do not open the page on this computer"
+        )
+    for seeing in (demo, serve, review, look, learn, check, doctor, bench):
+        seeing.add_argument("--device", help="run the detector through ultralytics on 0 (a GPU), mps or cpu")
         seeing.add_argument("--weights", type=Path, default=WEIGHTS, help="another detector, as .onnx or .pt")
-    for printing in (review, look, referee, learn, check):
+    for printing in (review, look, referee, learn, check, doctor, bench):
         printing.add_argument("--json", action="store_true", help="print only JSON")
     return top
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = parser().parse_args(arguments)
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    serves = not words or (words[0].startswith("--") and not "--help".startswith(words[0]))
+    options = parser().parse_args(["serve"] * serves + words)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     # numpy's matrices here are tiny, and its idle threads spin on cores that the detector needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        return int(importlib.import_module(f"web.commands.{options.command}").run(options))
+        return int(importlib.import_module(f"web.commands.{options.command.replace('-', '_')}").run(options))
     except InputError as error:
         return complain(error)
     except ImportError as error:

@@ -9,17 +9,28 @@ from typing import Any
 import cv2
 
 from models.synthetic.acted_game import ActedGame
+from models.synthetic.mbogo_game import MbogoGame
+from referee.game import Setup
 from referee.match import Match
 from vision.source import LOOKS_A_SECOND, Frame, paced
 
-SEED = 2
+SEED, MBOGO_SEEDS = 2, (46, 86, 96, 6)
+"""In those games of MBOGO there is a capture, a foul and a steal."""
+
+
+def demo_game(name: str, number: int = 0) -> ActedGame | MbogoGame:
+    """Every game is for the same table."""
+    if name == "mbogo":
+        return MbogoGame(MBOGO_SEEDS[number % len(MBOGO_SEEDS)], plain=True)
+    return ActedGame(SEED + number)
 
 
 class DemoCamera:
     def __init__(self) -> None:
         self.trouble: str | None = None
+        self.granted: str | None = None
         self._stopped = threading.Event()
-        self._page: tuple[int, bool, tuple[str, str] | None] = (0, True, None)
+        self._page: tuple[int, Setup, bool, tuple[str, str] | None] | None = None
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=_render, args=(theirs,), daemon=True)
@@ -29,7 +40,8 @@ class DemoCamera:
     def show(self, match: Match) -> None:
         """The drawn players read the page as real ones would: they wait for Start, and do their chores."""
         chore = match.now.chore
-        self._page = match.number, match.now.phase != "playing", (chore.kind, chore.player) if chore else None
+        waits = match.now.phase != "playing" or match.now.paused
+        self._page = match.number, match.now.setup, waits, (chore.kind, chore.player) if chore else None
 
     def frames(self) -> Iterator[Frame]:
         return paced(self._receive(), self._stopped)
@@ -54,9 +66,9 @@ def _render(pipe: Any) -> None:
     t, games = 0.0, 0
     try:
         while True:
-            number, paused, chore = pipe.recv()
+            number, setup, paused, chore = pipe.recv()
             if number != dealt:
-                game = ActedGame(SEED + games)
+                game = demo_game(setup.game, games)
                 frames, dealt, games = game.frames(), number, games + 1
                 frame = next(frames)
             game.paused = paused

@@ -7,7 +7,7 @@ import numpy as np
 from referee.log import Entry
 from referee.match import Match
 from referee.notes import ACCUSED_WITHIN
-from referee.observations import CardDrawn, CardGone, Observation, PileSeen, TwoCardsLaid
+from referee.observations import CardDrawn, CardGone, Observation, PileSeen, RowsSeen, TwoCardsLaid
 from vision.layout import Ruler
 from web.reel import Reel, frame_around
 from web.replays import Replays, still
@@ -21,6 +21,8 @@ def pictured(seen: Observation, reel: Reel, ruler: Ruler) -> Observation:
         pile, across = (ruler.layout.draw, 6) if isinstance(seen, CardDrawn) else (ruler.layout.discard, 3)
         box = frame_around(np.array([pile]), ruler.layout.size, across * ruler.length)
         return replace(seen, picture=reel.close_up(box))
+    if isinstance(seen, RowsSeen) and seen.rows:
+        return replace(seen, picture=shot.jpeg if (shot := reel.newest) else None)
     if isinstance(seen, CardGone):
         return replace(seen, picture=still(reel, seen.seat, seen.last_seen))
     return seen
@@ -28,7 +30,7 @@ def pictured(seen: Observation, reel: Reel, ruler: Ruler) -> Observation:
 
 def order_replay(replays: Replays, match: Match, entry: Entry) -> None:
     body = entry.body
-    if entry.kind in ("suspicion", "secret"):
+    if entry.kind in ("suspicion", "secret", "lost"):
         replays.order(entry.id, body["player"], body["began"] - BEFORE, body["t"] + AFTER)
     elif entry.kind == "accusation" and match.now.help.level != "off":
         hinted = [it.body["began"] - BEFORE for it in match.entries if it.id == body.get("answers")]
@@ -41,12 +43,13 @@ def order_replay(replays: Replays, match: Match, entry: Entry) -> None:
         replays.order(entry.id, body["move"]["player"], body["t"] - 3, body["t"] + AFTER)
 
 
-def may_see(match: Match, number: int) -> bool:
-    """Whether the still and the replay of this entry are the guard's to see."""
+def may_see(match: Match, number: int, is_guard: bool = True) -> bool:
+    """Whether the still and the replay of this entry are the guard's to see, or a scoreboard's."""
     now = match.now
     if any(step.id == number for step in now.steps):
         return True
-    allowed = {"full": ("suspicion", "accusation"), "off": ()}.get(now.help.level, ("accusation",))
+    allowed = {"full": ("suspicion", "accusation"), "off": ()}.get(now.help.level, ("accusation",)) * is_guard
     return any(
-        alert.id == number and (alert.kind in allowed or now.phase == "over") for alert in now.suspicions
+        alert.id == number and (alert.kind in (*allowed, "lost") or now.phase == "over")
+        for alert in now.suspicions
     )

@@ -14,13 +14,13 @@ from typing import Any
 import av
 
 from referee.errors import InputError
+from referee.events import MOVES, Event
 from referee.files import choose, read_text
 from referee.game import Game
 from referee.games import new_game
 from referee.match import Match
 from referee.notes import take_notes
 from referee.text import Record, make_move, read_game
-from referee.umpire import Event
 from vision.source import Frame
 from vision.video import VideoWriter
 from web.table_file import Table, write_table
@@ -98,6 +98,11 @@ class Recorder:
         self._thread.join(10)
 
 
+def delete_recordings(data: Path, game: int) -> None:
+    for folder in (data / "recordings").glob(f"*-game-{game}"):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
 @dataclass(frozen=True)
 class Notes:
     before: Record
@@ -123,7 +128,7 @@ def read_notes(path: Path) -> Notes:
 
 
 def _checked(note: Any, game: Game) -> Event:
-    kind = choose(note["event"], ("play", "draw", "foul", "tap", "take-back", "cheat", "innocent"), "event")
+    kind = choose(note["event"], (*MOVES, "foul", "tap", "take-back", "cheat", "innocent"), "event")
     t, within = float(note["t"]), float(note.get("within", 0))
     if not math.isfinite(t + within):
         raise ValueError

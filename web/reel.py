@@ -57,8 +57,12 @@ class Reel:
         with self._grew:
             return self._shots[-1] if self._shots else None
 
-    def add(self, eyes: Eyes) -> None:
+    def add(self, eyes: Eyes, keep: bool = True) -> None:
+        """Without `keep` it is only shown, and no replay can reach back to it."""
         assert eyes.frame
+        if not keep:
+            with self._grew:
+                self._shots.clear()
         self._veil, scale = Veil(eyes), WIDTH / eyes.layout.size[0]
         tracks = eyes.watch.tracker.tracks if eyes.watch else []
         shot = Shot(

@@ -127,6 +127,11 @@ class Replays:
                 path.unlink()
                 total -= size
 
+    def delete(self, alert: int) -> None:
+        with self._lock, contextlib.suppress(OSError):
+            self._in_memory.pop(alert, None)
+            self._path(alert).unlink(missing_ok=True)
+
     def make_room(self) -> None:
         """Moves matter more than replays."""
         with self._lock, contextlib.suppress(OSError):

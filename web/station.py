@@ -1,18 +1,16 @@
-"""The laptop beside the table: the camera, the eyes and the game, shared by every tablet."""
+"""The laptop beside the table: the eyes and the game, shared by every tablet."""
 
-import logging
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
 from models import MATCHER
 from referee.errors import InputError
-from referee.games import new_game
-from referee.log import Log
+from referee.games import GAMES, new_game
 from referee.match import Match
 from referee.observations import Observation
 from referee.umpire import Umpire
@@ -24,14 +22,19 @@ from vision.looks import cut_out_looks
 from vision.matcher import Matcher
 from vision.pictures import jpeg, shrunk
 from vision.source import Frame, Source
-from web import recording
+from web import data_folder, recording
+from web.cameras import NONE, Cameras
+from web.devices import Devices
+from web.evening import Evening, next_table, remember_choices, today
 from web.evidence import order_replay, pictured
-from web.floor_feed import FloorFeed
+from web.lookout import Lookout
+from web.practice import Practice
 from web.reel import WIDTH, Reel
 from web.replays import Replays
-from web.table_file import Table, read_table, write_table
+from web.shelf import Shelf
+from web.table_file import Table, write_table
 
-FAULT_SHOWS_FOR = 10.0
+ASLEEP_AFTER, SLEEP_SHOWS_FOR = 15.0, 60.0
 
 
 class Station:
@@ -42,29 +45,37 @@ class Station:
         on_change: Callable[[Match], None] = lambda _: None,
         record: bool = False,
     ) -> None:
-        self.data, self.reel = data, Reel()
+        self.data, self.detector, self.record = data, detector, record
+        self.notices: list[str] = []
+        """What was wrong at the start, or since."""
+        self.settings = data_folder.Settings(data, self.notices)
+        self.reel, self.devices, self.shelf = Reel(), Devices(), Shelf(data)
         self.replays = Replays(data / "replays", self.reel, self._settle)
-        self.log = Log(data / "games.sqlite", self.replays.make_room)
-        self.record = record
+        self.log = data_folder.open_log(data, self.replays.make_room, self.notices)
+        self.lookout, self._floor = Lookout("vision", self.see), Lookout("floor", self._see_floor)
+        self.cameras = Cameras(
+            {"table": self.lookout, "floor": self._floor}, self.settings, self._has_started
+        )
         self.table: Table | None = None
+        self.reader: FaceReader | None = None
         self.card_pictures: dict[str, bytes] = {}
+        self.evening: Evening | None = None
+        self.practice: Practice | None = None
         self.revision = 0
-        self.frame: Frame | None = None
-        self._detector, self._on_change = detector, on_change
+        self.passes_roles = True
+        """False for the demo, whose drawn players keep theirs."""
+        self._on_change, self._floor_camera = on_change, FloorCamera(detector)
         self._lock = threading.Condition()
         """Held for every use of the log and the game, so that there is one writer at a time."""
         self._umpire: Umpire | None = None
         self._eyes: Eyes | None = None
-        self._source: Source | None = None
-        self._thread: threading.Thread | None = None
         self._closed = False
-        self._fault: str | None = None
-        self._clock = -time.monotonic()
-        self._frame_came = 0.0
-        self._floor: FloorFeed | None = None
+        self.is_saved = False
+        """Whether the table is the one in the data folder, and not one from the command line."""
         self._recorder: recording.Recorder | None = None
         self._shown: object = None
-        self._followed: tuple[Match, int] | None = None
+        self._woke_at = -math.inf
+        self._followed = 0
         """How many of this game's entries have had their replays ordered."""
         threading.Thread(target=self._keep_time, name="clock", daemon=True).start()
 
@@ -75,28 +86,49 @@ class Station:
         return self._umpire
 
     @property
+    def phase(self) -> str:
+        return self._umpire.match.now.phase if self._umpire else "setup"
+
+    def _has_started(self) -> bool:
+        return self.phase not in ("setup", "dealing")
+
+    @property
     def now(self) -> float:
-        """The source's time, which runs on when the camera stops."""
-        return time.monotonic() + self._clock
+        return self.lookout.now
 
     @property
     def trouble(self) -> str | None:
-        if self._source is None or self._source.trouble or self._fault:
-            cause = (self._source.trouble or self._fault) if self._source else "There is no camera."
-            return f"{cause} You can go on by taps."
-        if self.frame is None:
+        if self.table and self.table.layout is None:
+            return None
+        if cause := self.lookout.trouble or (
+            self.lookout.source is None and self.table and "There is no camera."
+        ):
+            return f"{cause} You can go on by taps." if self.table else cause
+        if self.lookout.source and self.lookout.frame is None:
             return "Opening the camera."
         return "Waiting to see a card on the piles." if self._eyes and not self._eyes.watch else None
 
     @property
     def warnings(self) -> list[str]:
-        full = "The last moves cannot be saved yet. The game goes on: free some disk space before you quit."
-        troubles = [part.trouble for part in (self._floor, self._recorder) if part]
-        return [*filter(None, troubles), *[full] * bool(self.log.unsaved)]
+        floor = self._floor.trouble if self.cameras.chosen["floor"] != NONE else None
+        unsaved = (
+            "The last moves cannot be saved yet. The game goes on: free some disk space before you quit."
+        )
+        slow = "This computer is slow, so I look less often, and may miss a quick hand. Close other programs."
+        troubles = [
+            floor and f"Floor camera: {floor} The game goes on without it.",
+            self._recorder and self._recorder.trouble,
+            self.log.unsaved and unsaved,
+            self.lookout.too_slow and slow,
+        ]
+        if time.monotonic() < self._woke_at + SLEEP_SHOWS_FOR:
+            troubles.append("The laptop was asleep, so I may have missed moves. Check the piles.")
+        return [*self.notices, *(str(it) for it in troubles if it)]
 
     @property
     def recording(self) -> bool:
-        return self.record and not (self._recorder and self._recorder.trouble)
+        paused = self._umpire and self._umpire.match.now.paused
+        return self.record and not paused and not (self._recorder and self._recorder.trouble)
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -105,37 +137,6 @@ class Station:
             self._shown = None
             self._settle()
 
-    def _settle(self) -> None:
-        """Follows up on new entries. The revision moves only for what a page may see, to keep secrets."""
-        with self._lock:
-            shown: list[object] = [self.trouble, self.warnings]
-            if self._umpire:
-                match = self._umpire.match
-                self._follow(match)
-                replays = [
-                    self.replays.status(alert.id) for alert in match.now.alerts if alert.kind != "hint"
-                ]
-                shown += [sum(entry.id > 0 for entry in match.entries), self._umpire.starter, replays]
-            if shown != self._shown:
-                self._shown, self.revision = shown, self.revision + 1
-                if self._umpire:
-                    self._on_change(self._umpire.match)
-                self._lock.notify_all()
-
-    def _follow(self, match: Match) -> None:
-        done = self._followed[1] if self._followed and self._followed[0] is match else len(match.entries)
-        self._followed = match, len(match.entries)
-        for entry in match.entries[done:]:
-            order_replay(self.replays, match, entry)
-        recorder, running = self._recorder, match.now.phase in ("playing", "ending")
-        if recorder and recorder.match is match and match.entries[done:]:
-            recorder.note(self.now)
-        if recorder and not (running and recorder.match is match and recorder.table is self.table):
-            recorder.close()
-            self._recorder = None
-        if self.record and running and self.table and self._eyes and self._eyes.frame and not self._recorder:
-            self._recorder = recording.Recorder(self.data, self.table, match, self._eyes.frame.t)
-
     @contextmanager
     def reading(self, after: int | None = None, patience: float = 0) -> Iterator[None]:
         """Waits up to `patience` seconds for a revision other than `after`."""
@@ -143,30 +144,88 @@ class Station:
             self._lock.wait_for(lambda: self.revision != after or self._closed, patience)
             yield
 
-    def lay_table(self, table: Table, dealt: bool = False) -> None:
+    def _settle(self) -> None:
+        """Follows up on new entries. The revision moves only for what a page may see, to keep secrets."""
+        with self._lock:
+            devices = self.devices
+            shown: list[object] = [
+                self.trouble,
+                self.warnings,
+                devices.guard,
+                devices.guard_is_here,
+                devices.tablets,
+            ]
+            shown += [self.cameras.working, self.practice and self.practice.results()]
+            if umpire := self._umpire:
+                match = umpire.match
+                self._follow(match)
+                replays = [self.replays.status(it.id) for it in match.now.alerts if it.kind != "hint"]
+                shown += [sum(it.id > 0 for it in match.entries), umpire.on_top, umpire.laid_mbogo, replays]
+            if shown != self._shown:
+                self._shown, self.revision = shown, self.revision + 1
+                if self._umpire:
+                    self._on_change(self._umpire.match)
+                self._lock.notify_all()
+
+    def _follow(self, match: Match) -> None:
+        new, self._followed = match.entries[self._followed :], len(match.entries)
+        for entry in new:
+            order_replay(self.replays, match, entry)
+        recorder, running = self._recorder, match.now.phase in ("playing", "ending") and not match.now.paused
+        if recorder and recorder.match is match and new:
+            recorder.note(self.now)
+        if recorder and not (running and recorder.match is match and recorder.table is self.table):
+            recorder.close()
+            self._recorder = None
+        if self.record and running and self.table and self._eyes and self._eyes.frame and not self._recorder:
+            self._recorder = recording.Recorder(self.data, self.table, match, self._eyes.frame.t)
+
+    def lay_table(self, table: Table, dealt: bool = False, new_game: bool = False) -> None:
         """A new game at this table; or the same game, if only the camera's view of it has changed."""
-        looks = cut_out_looks(table.deck, self._detector)
-        eyes = Eyes(self._detector, FaceReader(looks, Matcher(MATCHER)), table.layout)
+        same_deck = self.table is not None and self.table.deck == table.deck
+        looks = [] if same_deck else cut_out_looks(table.deck, self.detector)
+        reader = self.reader if same_deck and self.reader else FaceReader(looks, Matcher(MATCHER))
+        rows = GAMES[table.setup.game].played_to == "herds"
         with self.changing():
-            if self.table is None or self.table.setup != table.setup:
-                self._umpire = Umpire(Match.begin(self.log, table.setup, _today()), dealt)
-                self._umpire.match.set_help(table.help)
-            self.table, self._eyes = table, eyes
-            self.card_pictures = {name: jpeg(card, 88) for name, card in reversed(looks)}
+            if new_game or self.table is None or self.table.setup != table.setup:
+                self._play(Match.begin(self.log, table.setup, today()), dealt)
+            self.umpire.match.set_help(table.help)
+            self.table, self.reader = table, reader
+            self._eyes = Eyes(self.detector, reader, table.layout, rows) if table.layout else None
+            if not same_deck:
+                self.card_pictures = {name: jpeg(card, 88) for name, card in reversed(looks)}
+                self.shelf.add(next(iter(table.deck.pictures.values()))[0].parents[1])
 
-    def remember_help(self) -> None:
-        """In the saved table, if this is that table."""
-        saved = self.data / "table.toml"
-        with self._lock, suppress(InputError):
-            if self.table and (table := read_table(saved)).setup == self.table.setup:
-                write_table(replace(table, help=self.umpire.match.now.help), saved)
+    def _play(self, match: Match, dealt: bool = False) -> None:
+        self._umpire = Umpire(match, dealt, self._umpire.top if self._umpire else None)
+        self._followed, self.practice = len(match.entries), None
+        self.evening = Evening(self.log, match.number)
 
-    def deal_again(self) -> None:
-        umpire = self.umpire
-        assert self.table
-        with self.changing():
-            self._umpire = Umpire(Match.begin(self.log, self.table.setup, _today()), top=umpire.top)
-            self._umpire.match.set_help(umpire.match.now.help)
+    def keep_table(self) -> None:
+        with self._lock:
+            if self.table and self.is_saved:
+                remember_choices(self.table, self.settings, self.shelf)
+                try:
+                    write_table(
+                        replace(self.table, help=self.umpire.match.now.help), self.data / data_folder.TABLE
+                    )
+                except InputError:
+                    unsaved = "The table cannot be saved. You can play: free some disk space."
+                    self.notices += [unsaved] * (unsaved not in self.notices)
+
+    def deal_again(self, game: str | None = None) -> None:
+        with self._lock:
+            match = self.umpire.match
+            assert self.table
+            if not self.passes_roles and game not in (None, self.table.setup.game):
+                raise InputError("The demo plays one game. Start it again for the other.")
+            table = (
+                next_table(self.table, match, game, self.settings, self.shelf)
+                if self.passes_roles
+                else self.table
+            )
+        self.lay_table(table, new_game=True)
+        self.keep_table()
 
     def resume(self, number: int) -> None:
         with self.changing():
@@ -175,53 +234,43 @@ class Station:
                 raise InputError(
                     "That game had other players or another deck. Set the table up for them first."
                 )
-            self._umpire = Umpire(match, top=self.umpire.top)
+            self._play(match)
 
     def fits(self, match: Match) -> bool:
         """Whether an earlier game can go on at this table."""
         game, here = match.now.game, new_game(self.table.setup) if self.table else None
-        return here is not None and (game.players, game.counts) == (here.players, here.counts)
+        return here is not None and (type(game), {*game.players}, game.counts) == (
+            type(here),
+            {*here.players},
+            here.counts,
+        )
 
-    def preview(self) -> bytes | None:
-        """The live picture. It is clear only before there is a table, and so a game."""
-        if self.table is None:
-            return jpeg(shrunk(self.frame.picture, WIDTH)) if self.frame else None
+    def delete(self, number: int) -> None:
+        """With its pictures, replays and recordings."""
+        self.log.setup(number)
+        if number == self.umpire.match.number:
+            self.deal_again()
+        with self.changing():
+            for entry in self.log.entries(number):
+                self.replays.delete(entry.id)
+            self.log.delete(number)
+            recording.delete_recordings(self.data, number)
+            self.evening = Evening(self.log, self.umpire.match.number)
+
+    def preview(self, clear: bool = False) -> bytes | None:
+        """The live picture. It can be had `clear` only while no game runs."""
+        frame = self.lookout.frame
+        if self.table is None or (clear and self.phase not in ("playing", "ending")):
+            return jpeg(shrunk(frame.picture, WIDTH)) if frame else None
         return shot.jpeg if (shot := self.reel.newest) else None
 
     def watch(self, source: Source) -> None:
-        self._source = source
-        self._thread = threading.Thread(target=self._watch, args=(source,), name="vision", daemon=True)
-        self._thread.start()
-
-    def watch_floor(self, camera: str) -> None:
-        eye = FloorCamera(self._detector)
-
-        def look(frame: Frame) -> None:
-            frame = Frame(self.now, frame.picture)
-            self._judge(list(eye.update(frame.t, frame.picture)))
-            if recorder := self._recorder:
-                recorder.film(recording.FLOOR, frame)
-
-        self._floor = FloorFeed(camera, look)
-
-    def _watch(self, source: Source) -> None:
-        failed_at = 0.0
-        for frame in source.frames():
-            self._frame_came = time.monotonic()
-            self._clock, self.frame = frame.t - self._frame_came, frame
-            try:
-                self.see(frame)
-                if frame.t > failed_at + FAULT_SHOWS_FOR:
-                    self._fault = None
-            except InputError as error:
-                self._fault, failed_at = str(error), frame.t
-            except Exception:
-                if self._fault is None:
-                    logging.getLogger(__name__).exception("Vision failed on a frame")
-                self._fault, failed_at = "Something went wrong while looking at the table.", frame.t
+        self.lookout.watch(source)
 
     def see(self, frame: Frame) -> None:
         if (eyes := self._eyes) is None:
+            if self.table:
+                self.reel.add_unknown(frame)
             return
         try:
             observations = eyes.update(frame)
@@ -229,12 +278,18 @@ class Station:
             # The picture no longer fits the table, which has to be set up again on it.
             self.reel.add_unknown(frame)
             raise
-        self.reel.add(eyes)
+        self.reel.add(eyes, keep=not (self._umpire and self._umpire.match.now.paused))
         self._judge(
             [pictured(seen, self.reel, eyes.watch.ruler) for seen in observations if eyes.watch], frame.t
         )
         if (recorder := self._recorder) and eyes.frame:
             recorder.film(recording.VIDEO, eyes.frame)
+
+    def _see_floor(self, frame: Frame) -> None:
+        frame = Frame(self.now, frame.picture)
+        self._judge(list(self._floor_camera.update(frame.t, frame.picture)))
+        if recorder := self._recorder:
+            recorder.film(recording.FLOOR, frame)
 
     def _judge(self, observations: list[Observation], t: float | None = None) -> None:
         with self._lock:
@@ -243,16 +298,21 @@ class Station:
                     self._umpire.observe(seen)
                 if t is not None:
                     self._umpire.tick(t)
+                if self.practice and self.phase == "dealing":
+                    self.practice.observe(observations, self.now if t is None else t)
                 self._settle()
 
     def _keep_time(self) -> None:
         """For what has to go on while no frames come."""
         while True:
+            before = time.time()  # on some systems the monotonic clock stands still during a sleep
             with self._lock, suppress(InputError):
                 if self._lock.wait_for(lambda: self._closed, 0.5):
                     return
+                if time.time() - before > ASLEEP_AFTER and self.phase == "playing":
+                    self._woke_at = time.monotonic()
                 self.log.save()
-                if time.monotonic() - self._frame_came > 2:
+                if self.lookout.idle or self._eyes is None:
                     self._judge([], self.now)
                 self._settle()
 
@@ -260,14 +320,8 @@ class Station:
         with self._lock:
             self._closed, self.record = True, False
             self._lock.notify_all()
-        if self._source and self._thread:
-            self._source.close()
-            self._thread.join(5)
-        for part in (self._floor, self._recorder, self.replays):
+        for part in (self.lookout, self._floor, self._recorder, self.replays):
             if part:
                 part.close()
-        self.log.save()
-
-
-def _today() -> str:
-    return datetime.now().astimezone().isoformat(timespec="seconds")
+        with self._lock:
+            self.log.close()

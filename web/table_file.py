@@ -18,6 +18,7 @@ from referee.games import GAMES, new_game
 from referee.help import Help
 from vision.geometry import Points, clockwise, quad_area
 from vision.layout import Layout, distance
+from web.data_folder import write_whole
 
 VERSION = 1
 LARGEST_PICTURE = 10_000
@@ -29,7 +30,8 @@ class Table:
     deck_name: str
     """A shipped deck, or the whole path of a folder."""
     deck: Deck
-    layout: Layout
+    layout: Layout | None
+    """None where the score is kept by taps alone."""
     help: Help = field(default_factory=Help)
 
 
@@ -52,24 +54,21 @@ def make_table(contents: object, folder: Path) -> Table:
         contents, "table", ("game", "deck", "players", "guard", "help", "sensitivity", "house", "camera")
     )
     game = choose(_text(top.get("game"), "game", '"moths"'), GAMES, "game")
-    if game != "moths":
-        raise InputError(
-            f"The camera cannot follow {GAMES[game].title}. Judge its text with: mothguard referee"
-        )
     if not isinstance(top.get("players"), list):
         raise InputError('players must list the names clockwise, like players = ["Ann", "Bo", "Cas"].')
     players = tuple(_text(name, "Each player", '"Ann"') for name in top["players"])
-    guard = _text(top["guard"], "guard", '"Ann"') if "guard" in top else None
+    guard = _text(top["guard"], "guard", '"Ann"') if "guard" in top and GAMES[game].guarded else None
     deck_name = _text(top.get("deck", game), "deck", '"moths"')
     deck_folder = find_deck(deck_name, folder)
     deck = read_deck(deck_folder)
     deck_name = deck_folder.name if deck_folder.parent == DECKS else str(deck_folder.resolve())
     setup = new_game(Setup(game, players, guard, section(top.get("house", {}), "house"), deck.counts)).setup
     help_wanted = Help().changed(top.get("help"), top.get("sensitivity"))
-    return Table(setup, deck_name, deck, _layout(top.get("camera"), setup.players), help_wanted)
+    layout = read_layout(top["camera"], setup.players) if "camera" in top else None
+    return Table(setup, deck_name, deck, layout, help_wanted)
 
 
-def _layout(contents: object, players: tuple[str, ...]) -> Layout:
+def read_layout(contents: object, players: tuple[str, ...]) -> Layout:
     camera = section(contents, "camera", ("size", "table", "rim", "discard", "draw", "seats"))
     width, height = _point(camera.get("size"), "size").astype(int).tolist()
     if min(width, height) < 100:
@@ -122,16 +121,7 @@ def _point(value: Any, what: str) -> Points:
 
 def describe(table: Table) -> dict[str, Any]:
     """What `make_table` would make this table from."""
-    setup, layout = table.setup, table.layout
-    places = {
-        "rim" if layout.is_round else "table": layout.table,
-        "discard": layout.discard,
-        "draw": layout.draw,
-    }
-
-    def pixels(points: Points) -> Any:
-        return np.rint(points).astype(int).tolist()
-
+    setup = table.setup
     return {
         "game": setup.game,
         "deck": table.deck_name,
@@ -140,11 +130,20 @@ def describe(table: Table) -> dict[str, Any]:
         "help": table.help.level,
         "sensitivity": table.help.sensitivity,
         "house": dict(setup.house),
-        "camera": {
-            "size": list(layout.size),
-            **{name: pixels(points) for name, points in places.items()},
-            "seats": {name: pixels(point) for name, point in layout.seats.items()},
-        },
+        **({"camera": describe_layout(table.layout)} if table.layout else {}),
+    }
+
+
+def describe_layout(layout: Layout) -> dict[str, Any]:
+    def pixels(points: Points) -> Any:
+        return np.rint(points).astype(int).tolist()
+
+    return {
+        "size": list(layout.size),
+        "rim" if layout.is_round else "table": pixels(layout.table),
+        "discard": pixels(layout.discard),
+        "draw": pixels(layout.draw),
+        "seats": {name: pixels(point) for name, point in layout.seats.items()},
     }
 
 
@@ -161,14 +160,11 @@ def write_table(table: Table, path: Path) -> None:
                 own += ["", f"[{title}{key}]", *lines(value, f"{title}{key}.")]
         return own
 
-    draft = path.with_suffix(".tmp")
-    try:
-        draft.write_text(
-            "\n".join(lines({"version": VERSION} | describe(table), "")) + "\n", encoding="utf-8"
-        )
-        draft.replace(path)
-    except OSError as error:
-        raise InputError(f"Cannot save {path}: {error.strerror}. Pick another --data folder.") from None
+    contents = {"version": VERSION} | describe(table)
+    # A deck inside the data folder moves with it.
+    if Path(table.deck_name).is_relative_to(path.parent.resolve()):
+        contents["deck"] = Path(table.deck_name).relative_to(path.parent.resolve()).as_posix()
+    write_whole(path, "\n".join(lines(contents, "")) + "\n")
 
 
 def _json(value: object) -> str:

@@ -1,90 +1,24 @@
-"""The game as the page reads it: the JSON of `GET /api/state`."""
+"""The game as the page reads it: the JSON of `GET /api/state`, and of the earlier games."""
 
-from dataclasses import asdict, replace
+from collections import Counter
 from typing import Any
 
 import numpy as np
 
 from referee.game import UNREAD
-from referee.help import LEVELS
-from referee.history import Alert
+from referee.history import Alert, Step
 from referee.match import Match
-from referee.moths import Moths, number
+from referee.recap import recap
+from vision.layout import Layout
+from web.evening import earlier
 from web.evidence import may_see
 from web.station import Station
 from web.table_file import describe
 
-EARLIER_GAMES = 10
 SIDES = ("right", "bottom right", "bottom", "bottom left", "left", "top left", "top", "top right")
-
-
-def state(station: Station) -> dict[str, Any]:
-    frame = station.frame
-    shared = {
-        "revision": station.revision,
-        "camera": {"trouble": station.trouble, "size": frame.picture.shape[1::-1] if frame else None},
-        "warnings": station.warnings,
-        "recording": station.recording,
-        "levels": LEVELS,
-        "options": {name: asdict(option) for name, option in Moths.options.items()},
-        "table": _without_paths(describe(station.table)) if station.table else None,
-    }
-    if station.table is None:
-        return shared | _NO_GAME
-    match = station.umpire.match
-    now, game = match.now, match.now.game
-    starter = station.umpire.starter if now.phase == "dealing" else now.setup.starter
-    return (
-        shared
-        | match.judged()
-        | {
-            "phase": now.phase,
-            "game": match.number,
-            "deal": game.deal,
-            "starter": None if starter == UNREAD else starter,
-            "cards": sorted((card for card, count in game.counts.items() if count), key=_in_order),
-            "chore": now.chore.says if now.chore else None,
-            "moves": [
-                {
-                    "id": step.id,
-                    **step.move.as_json(),
-                    "by": step.by,
-                    "guessed": step.guessed,
-                    "picture": step.picture,
-                }
-                | {"fouls": [foul.rule for foul in step.fouls]}
-                for step in now.steps
-            ],
-            "help": now.help.level,
-            "sensitivity": now.help.sensitivity,
-            "alerts": [_alert(station, alert) | {"answers": match.answers(alert)} for alert in now.alerts],
-            "afterwards": [
-                _alert(station, replace(alert, kind="suspicion"))
-                for alert in now.suspicions
-                if now.phase == "over" and alert.kind != "accusation"
-            ],
-        }
-    )
-
-
-def _alert(station: Station, alert: Alert) -> dict[str, Any]:
-    """Built up from what may be told, so that nothing else slips out."""
-    assert station.table
-    if alert.kind == "hint":
-        layout = station.table.layout
-        spot = np.mean([layout.seats[name] for name in alert.pair], axis=0)
-        x, y = (spot - layout.outline.mean(axis=0)) / np.ptp(layout.outline, axis=0)
-        says = f"Keep an eye on the {SIDES[round(np.arctan2(y, x) * 4 / np.pi) % 8]} of the table."
-        return {"id": alert.id, "kind": "hint", "says": says, "spot": spot.round().tolist()}
-    told = {key: getattr(alert, key) for key in ("id", "kind", "player", "says", "picture", "rules")}
-    return told | {
-        "replay": station.replays.status(alert.id) if may_see(station.umpire.match, alert.id) else None
-    }
-
-
 _NO_GAME: dict[str, Any] = {
     "phase": "setup",
-    **dict.fromkeys(("turn", "winner", "guard", "top")),
+    **dict.fromkeys(("turn", "winner", "guard", "top", "table")),
     "hands": {},
     "vanished": {},
     "discard": 0,
@@ -93,23 +27,134 @@ _NO_GAME: dict[str, Any] = {
 }
 
 
-def _without_paths(table: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in table.items() if key != "deck"}
+def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
+    frame, devices = station.lookout.frame, station.devices
+    shared = {
+        "revision": station.revision,
+        "camera": {"trouble": station.trouble, "size": frame.picture.shape[1::-1] if frame else None}
+        | {"working": station.cameras.working}
+        | station.cameras.chosen,
+        "warnings": station.warnings,
+        "recording": station.recording,
+        "device": {
+            "guard": is_guard,
+            "laptop": is_laptop,
+            "tablets": devices.tablets,
+            "guard_here": devices.guard_is_here,
+        },
+    }
+    if (table := station.table) is None:
+        return shared | _NO_GAME
+    umpire = station.umpire
+    match, now, game = umpire.match, umpire.match.now, umpire.match.now.game
+    starter = umpire.starter if now.phase == "dealing" else now.setup.starter
+    wins = (station.evening.wins if station.evening else Counter()) + Counter(
+        [game.winner] * (now.phase == "over")
+    )
+    return (
+        shared
+        | match.judged()
+        | {
+            "phase": now.phase,
+            "paused": now.paused,
+            "game": match.number,
+            "table": describe(table) | {"deck": station.shelf.name_of(table.deck_name)},
+            "rules": {
+                "title": game.title,
+                "phrases": game.phrases,
+                "guarded": game.guarded,
+                "played_to": game.played_to,
+            },
+            "deal": game.deal,
+            "starter": None if starter == UNREAD else starter,
+            "on_top": umpire.on_top,
+            "cards": game.cards_in_order(),
+            "advice": game.advice() if game.turn else "",
+            "legal": [move.as_json() for move in game.legal_moves()],
+            "chore": now.chore.says if now.chore else None,
+            "laid_mbogo": umpire.laid_mbogo,
+            "checklist": now.checklist
+            and {
+                "move": now.checklist.step.move.as_json(),
+                "tasks": [
+                    vars(task) | {"done": task.player in now.checklist.ticked} for task in now.checklist.tasks
+                ],
+            },
+            "moves": [_move(step) for step in now.steps],
+            "help": now.help.level,
+            "sensitivity": now.help.sensitivity,
+            "alerts": [
+                _alert(station, alert) | {"answers": match.answers(alert) * is_guard}
+                for alert in now.alerts
+                if is_guard or alert.kind == "foul"
+            ],
+            "wins": {player: wins[player] for player in game.players},
+            "look_for": station.evening.look_for if station.evening else 0,
+            "to_find": sum(recap(now).vanished.values()) if now.phase == "over" else 0,
+            "practice": station.practice and station.practice.results(),
+        }
+    )
 
 
-def _in_order(card: str) -> tuple[bool, int]:
-    return number(card) is None, number(card) or 0
+def _move(step: Step) -> dict[str, Any]:
+    seen = {"by": step.by, "guessed": step.guessed, "picture": step.picture}
+    return {"id": step.id, **step.move.as_json(), **seen, "fouls": [foul.rule for foul in step.called]}
 
 
-def earlier_games(station: Station) -> list[dict[str, Any]]:
-    current = station.umpire.match.number
-    listed = []
-    for game, began in station.log.games()[:EARLIER_GAMES]:
-        if game != current:
-            match = Match(station.log, game)
-            now = match.now
-            listed.append(
-                {"game": game, "began": began, "players": now.game.players, "moves": len(now.steps)}
-                | {"over": now.phase == "over", "winner": now.game.winner, "fits": station.fits(match)}
-            )
-    return listed
+def _alert(station: Station, alert: Alert) -> dict[str, Any]:
+    """Built up from what may be told, so that nothing else slips out."""
+    if alert.kind == "hint":
+        return {"id": alert.id, "kind": "hint"} | _hint(
+            alert.pair, station.table.layout if station.table else None
+        )
+    told = {key: getattr(alert, key) for key in ("id", "kind", "player", "says", "picture", "rules")}
+    return told | {
+        "replay": station.replays.status(alert.id) if may_see(station.umpire.match, alert.id) else None
+    }
+
+
+def _hint(pair: tuple[str, ...], layout: Layout | None) -> dict[str, Any]:
+    if layout is None:
+        return {"says": "Keep an eye on the table."}
+    spot = np.mean([layout.seats[name] for name in pair], axis=0)
+    x, y = (spot - layout.outline.mean(axis=0)) / np.ptp(layout.outline, axis=0)
+    side = SIDES[round(np.arctan2(y, x) * 4 / np.pi) % 8]
+    return {"says": f"Keep an eye on the {side} of the table.", "spot": spot.round().tolist()}
+
+
+def story(station: Station, match: Match) -> dict[str, Any]:
+    """An unfinished game can be taken up again, so its secrets stay."""
+    now, told = match.now, recap(match.now)
+    over = now.phase == "over"
+    return {
+        "game": match.number,
+        "title": now.game.title,
+        "over": over,
+        "guarded": now.game.guarded,
+        "winner": now.game.winner if over else None,
+        "players": now.game.players,
+        "sizes": told.sizes,
+        "highlights": [_move(step) | {"number": number} for number, step in told.highlights],
+        "vanished": told.vanished if over else now.game.state()["vanished"],
+        "catches": told.catches,
+        "wrong_accusations": told.wrong_accusations,
+        "uncaught": [
+            {"id": it.id, "player": it.player, "says": it.says, "replay": station.replays.status(it.id)}
+            for it in told.uncaught * over
+        ],
+    }
+
+
+def earlier_games(station: Station, most: int) -> list[dict[str, Any]]:
+    return [
+        {
+            "game": match.number,
+            "began": began,
+            "name": match.now.setup.game,
+            "title": match.now.game.title,
+            "players": match.now.game.players,
+        }
+        | {"moves": len(match.now.steps), "over": match.now.phase == "over", "winner": match.now.game.winner}
+        | {"fits": station.fits(match)}
+        for match, began in earlier(station.log, station.umpire.match.number, most)
+    ]

@@ -7,11 +7,12 @@ import numpy as np
 
 from models.synthetic import furniture, tricks
 from models.synthetic.moment import Player
+from models.synthetic.moths_troupe import MothsTroupe
 from models.synthetic.room import Room
 from models.synthetic.stage import Lens, Seat, Stage
-from models.synthetic.troupe import Act, Troupe
+from models.synthetic.troupe import Act
 from referee.game import Move, Setup
-from referee.moths import MOTH, Moths
+from referee.games.moths import MOTH, Moths
 from vision.source import LOOKS_A_SECOND, Frame
 
 STAGE = Stage(
@@ -30,7 +31,7 @@ CHEATS = ("East", "West")
 """They get three moths each and keep one, so the winner plays out in the open and needs no tap."""
 
 
-class ActedGame(Troupe):
+class ActedGame(MothsTroupe):
     def __init__(self, seed: int) -> None:
         rng = np.random.default_rng(seed)
         top, floor = (
@@ -43,9 +44,7 @@ class ActedGame(Troupe):
             for name, seat in STAGE.seats.items()
         ]
         super().__init__(rng, replace(SETUP, starter="2"), players, LOOKS_A_SECOND)
-        self.orders: list[tuple[str, str]] = []
-        """What the page tells a player to do: a kind of chore, and who."""
-        self.paused = False
+        self.setup, self.stage = SETUP, STAGE
         self._fouled = False
 
     def frames(self) -> Iterator[Frame]:

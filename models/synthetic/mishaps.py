@@ -4,6 +4,7 @@ from copy import deepcopy
 from itertools import chain, zip_longest
 
 from models.synthetic.moment import Player
+from models.synthetic.moths_troupe import MothsTroupe
 from models.synthetic.stage import DISCARD, DRAW
 from models.synthetic.tricks import Trick, carry_mug
 from models.synthetic.troupe import Act, Troupe
@@ -57,7 +58,7 @@ def reshuffle(troupe: Troupe, player: Player) -> Act:
     player.holding = []
 
 
-def two_quick_plays(troupe: Troupe) -> Act:
+def two_quick_plays(troupe: MothsTroupe) -> Act:
     """The next player lays their card 0.8 seconds after this one, if both can. Every hand has to be free."""
     first, then = troupe.players[str(troupe.game.turn)], deepcopy(troupe.game)
     if not (card := troupe.choice(first)):

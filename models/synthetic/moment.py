@@ -113,6 +113,8 @@ class Moment:
     players: list[Player]
     discard: list[Lying] = field(default_factory=list)
     draw: int = 0
+    open: list[Lying] = field(default_factory=list)
+    """In rows before the players, the lowest first."""
     aside: list[Lying] = field(default_factory=list)
     floor: list[Lying] = field(default_factory=list)
     """Also those on their way down."""

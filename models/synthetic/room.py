@@ -21,11 +21,11 @@ CARD = 6.3, 8.8
 HAND_LENGTH, FAN = 14.0, 17
 
 
-def card_sprites() -> dict[str, Picture]:
+def card_sprites(deck: str = "moths") -> dict[str, Picture]:
     """Our own deck, by name."""
     return {
         name: paint.rounded(cv2.resize(read_picture(paths[0]), (126, 176), interpolation=cv2.INTER_AREA), 7)
-        for name, paths in read_deck(DECKS / "moths").pictures.items()
+        for name, paths in read_deck(DECKS / deck).pictures.items()
     }
 
 
@@ -64,10 +64,16 @@ def _figure(rng: Generator, skin: Colour, shirt: Colour, photographed: Sequence[
 
 class Room:
     def __init__(
-        self, rng: Generator, stage: Stage, top: Picture, floor: Picture, photographed: Sequence[Picture] = ()
+        self,
+        rng: Generator,
+        stage: Stage,
+        top: Picture,
+        floor: Picture,
+        photographed: Sequence[Picture] = (),
+        deck: str = "moths",
     ) -> None:
         """`top` and `floor` are their surfaces. Without `photographed` hands, the hands are drawn."""
-        self._lens, self._cards, self._floor = stage.lens, card_sprites(), floor
+        self._lens, self._cards, self._floor = stage.lens, card_sprites(deck), floor
         seats = len(stage.seats)
         skins = [
             hands.skin_tone(rng, darkness) for darkness in rng.permutation(np.linspace(0.08, 0.8, seats))
@@ -112,7 +118,7 @@ class Room:
         cv2.copyTo(self._table.picture, self._table.owner, canvas.picture)
         for layer in range(min(moment.draw, 3)):
             self._card(canvas, Lying(BACK, DRAW - layer * np.array([0.15, 0.15, 0]), 0.03))
-        for card in moment.discard[-6:]:
+        for card in moment.discard[-6:] + moment.open:
             self._card(canvas, card)
         for player in moment.players:
             if player.tucking and player.hand[2] >= 0:
@@ -176,8 +182,8 @@ class Room:
         return np.dstack([canvas.picture, canvas.owner])
 
     def _held(self, canvas: Canvas, player: Player) -> None:
-        for card in player.holding:
-            self._card(canvas, Lying(card, player.grip, player.angle), 0.4)
+        for index, card in enumerate(player.holding):
+            self._card(canvas, Lying(card, player.grip, player.angle + 0.15 * index), 0.4)
 
     def _free_arm(self, canvas: Canvas, player: Player) -> None:
         figure = self._figures[player.name]

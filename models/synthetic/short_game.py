@@ -8,11 +8,13 @@ import numpy as np
 from numpy.random import Generator
 
 from models.synthetic import furniture, paint, tricks
+from models.synthetic.filming import Filming
 from models.synthetic.mishaps import MISHAPS, two_quick_plays
 from models.synthetic.moment import Keeps, Player, Thing
+from models.synthetic.moths_troupe import MothsTroupe
 from models.synthetic.room import Room
-from models.synthetic.stage import Lens, Stage, seats_around
-from models.synthetic.troupe import Act, Troupe
+from models.synthetic.stage import Lens, Seat, Stage, seats_around
+from models.synthetic.troupe import Act
 from referee.game import Setup
 from vision.geometry import Picture
 from vision.source import Frame
@@ -20,11 +22,22 @@ from vision.source import Frame
 NAMES = ("North", "East", "South", "West", "Fifth")
 TILTS = {"overhead": 0, "tilted": 35, "low": 55}
 """Degrees from straight down: the low camera is 35 degrees above the table top."""
-SECONDS, RATE, SHUTTER = 30, 15, 1 / 60
+SECONDS, RATE = 30, 15
 
 
 def view_of(seed: int) -> str:
     return list(TILTS)[seed % 3]
+
+
+def framing(lens: Lens, top: tuple[float, float], seats: list[Seat]) -> Lens:
+    """The lens, zoomed to take in the table and some floor past each seat."""
+    players = [Player("", seat) for seat in seats]
+    needed = [player.at(side, -18, up) for player in players for side in (-28, 28) for up in (0, 10)]
+    seen = (
+        lens.project(np.array([*needed, (0, top[1] / 2, 0), (0, -top[1] / 2, 0)])) - np.array(lens.size) / 2
+    )
+    zoom = min(lens.size[0] / 2 / np.abs(seen[:, 0]).max(), lens.size[1] / np.ptp(seen[:, 1]))
+    return replace(lens, zoom=zoom, shift=zoom * (seen[:, 1].min() + seen[:, 1].max()) / 2)
 
 
 def invent_stage(rng: Generator, seed: int) -> Stage:
@@ -34,13 +47,7 @@ def invent_stage(rng: Generator, seed: int) -> Stage:
     top = width, width if is_round else rng.uniform(68, 80)
     lens = Lens((1920, 1080) if seed % 5 == 4 else (1280, 720), tilt, rng.uniform(140, 180), 1)
     seats = seats_around(top, is_round, count, camera_side_free=tilt > 0)
-    players = [Player("", seat) for seat in seats]
-    needed = [player.at(side, -18, up) for player in players for side in (-28, 28) for up in (0, 10)]
-    seen = (
-        lens.project(np.array([*needed, (0, top[1] / 2, 0), (0, -top[1] / 2, 0)])) - np.array(lens.size) / 2
-    )
-    zoom = min(lens.size[0] / 2 / np.abs(seen[:, 0]).max(), lens.size[1] / np.ptp(seen[:, 1]))
-    lens = replace(lens, zoom=zoom, shift=zoom * (seen[:, 1].min() + seen[:, 1].max()) / 2)
+    lens = framing(lens, top, seats)
     return Stage(lens, top, is_round, dict(zip(NAMES, seats, strict=False)))
 
 
@@ -53,7 +60,7 @@ def _invent_player(rng: Generator, name: str, stage: Stage, huddles: bool) -> Pl
     return player
 
 
-class ShortGame(Troupe):
+class ShortGame(MothsTroupe):
     def __init__(self, seed: int, photographed: Sequence[Picture] = (), guard: str | None = None) -> None:
         """Every other game has `photographed` hands, if there are any."""
         rng = np.random.default_rng([seed, 4])
@@ -70,45 +77,12 @@ class ShortGame(Troupe):
         self.seed = seed
         self._mishap = MISHAPS[seed // 3 % len(MISHAPS)]
         self._cheats = list(rng.permutation([*tricks.CHEATS, "drop", "under"]))
-        self._balance = np.diag(rng.uniform(0.8, 1.1) * (1 + rng.normal(0, 0.05, 3)))
-        self._grain = [rng.integers(0, 7, (*stage.lens.size[::-1], 3), np.uint8) for _ in range(3)]
+        self._filming = Filming(rng, stage, self.room)
 
     def frames(self, *script: Act) -> Iterator[Frame]:
         """The acts of `script` run side by side, in place of the game."""
         acts = list(script) or [self._turns(), *(self._fidget(player) for player in self.players.values())]
-        index = 0
-        while acts:
-            self.t, before = index / RATE, [player.hand for player in self.players.values()]
-            acts = [act for act in acts if next(act, False) is None]
-            tricks.fall(self)
-            picture = self.room.draw(self.moment)
-            for player, hand in zip(self.players.values(), before, strict=True):
-                self._streak(picture, player, hand)
-            yield Frame(self.t, self._film(picture, index))
-            index += 1
-
-    def _streak(self, picture: Picture, player: Player, before: Picture) -> None:
-        lens = self.stage.lens
-        smear = (lens.project(player.hand) - lens.project(before)) * RATE * SHUTTER
-        if (reach := int(np.abs(smear).max() / 2)) >= 1:
-            kernel = np.zeros((2 * reach + 1, 2 * reach + 1), np.float32)
-            cv2.line(kernel, paint.pixel(reach - smear / 2), paint.pixel(reach + smear / 2), (1,))
-            middle, half = lens.project((player.hand + player.grip) / 2), 11 * lens.scale(player.hand)
-            (x0, y0), (x1, y1) = np.array([middle - half, middle + half]).clip(0).astype(int)
-            if (part := picture[y0:y1, x0:x1]).size:
-                part[:] = cv2.filter2D(part, -1, kernel / kernel.sum())
-
-    def _film(self, picture: Picture, index: int) -> Picture:
-        across, down, turn = self.moment.bump
-        if across:
-            size = self.stage.lens.size
-            warp = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), turn, 1) + [
-                [0, 0, across],
-                [0, 0, down],
-            ]
-            picture = cv2.warpAffine(picture, warp, size, borderMode=cv2.BORDER_REPLICATE)
-        lamp = self.moment.light ** np.array([0.8, 1, 1.15])
-        return cv2.add(cv2.transform(picture, self._balance * lamp), self._grain[index % 3])
+        return self._filming.frames(self, acts)
 
     def _may_cheat(self, player: Player) -> bool:
         return player.name != self.game.guard and len(player.cards) > 3

@@ -7,7 +7,7 @@ import numpy as np
 from models.synthetic.moment import LAP, Lying, Player, level
 from models.synthetic.stage import FLOOR
 from models.synthetic.troupe import Act, Troupe
-from referee.moths import MOTH
+from referee.games.moths import MOTH
 from vision.geometry import Points
 
 Trick = Callable[[Troupe, Player], Act]

@@ -1,4 +1,4 @@
-"""Drawn players who can take honest turns at False Moths. An act is a generator that yields once a frame."""
+"""Drawn players who handle cards. An act is a generator that yields once a frame."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,18 +6,20 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from models.synthetic.moment import Lying, Moment, Player
-from models.synthetic.stage import DISCARD, DRAW
+from models.synthetic.moment import Moment, Player
+from models.synthetic.stage import DRAW
 from referee.deck import BACK
 from referee.game import Move, Setup
-from referee.moths import MOTH, Moths, number
+from referee.games import new_game
 from vision.geometry import Points
 
 Act = Iterator[None]
 
 
 class Troupe:
-    def __init__(self, rng: Generator, setup: Setup, players: list[Player], rate: int) -> None:
+    def __init__(
+        self, rng: Generator, setup: Setup, players: list[Player], rate: int, stock: list[str]
+    ) -> None:
         """Cards that the players hold already count toward their deal."""
         self.rng, self.rate, self.t = rng, rate, 0.0
         self.players = {player.name: player for player in players}
@@ -25,14 +27,15 @@ class Troupe:
         """What happened, for scoring. The pipeline never sees it."""
         self.pace = dict.fromkeys(self.players, 1.0)
         self.busy: set[str] = set()
-        self.game = Moths(setup)
+        self.orders: list[tuple[str, str]] = []
+        """What the page tells a player to do: a kind of chore, and who."""
+        self.paused = False
+        self.game = new_game(setup)
         self.moves: list[Move] = []
-        self.stock = [card for card, count in Moths.own_deck.items() if card != MOTH for _ in range(count)]
-        rng.shuffle(self.stock)
-        self.stock.remove(setup.starter)
+        self.stock = stock
         for player in players:
             player.cards += [self.stock.pop() for _ in range(self.game.deal - len(player.cards))]
-        self.moment = Moment(players, [Lying(setup.starter, DISCARD.copy(), 0.1)], len(self.stock))
+        self.moment = Moment(players, [], len(self.stock))
 
     def note(self, event: str, player: Player, **more: Any) -> None:
         self.truth.append({"t": round(self.t, 2), "event": event, "player": player.name, **more})
@@ -92,14 +95,6 @@ class Troupe:
         if player.hand[2] < 0:
             yield from self.reach(player, player.at(5, -6, 1), 0.4)
 
-    def honest_cards(self, player: Player) -> list[str]:
-        return sorted((card for card in player.cards if card != MOTH), key=lambda card: number(card) or 11)
-
-    def choice(self, player: Player) -> str | None:
-        """The lowest card that the player may play."""
-        allowed = [] if self.game.owes(player.name) else self.game.playable(player.name)
-        return next((card for card in self.honest_cards(player) if card in allowed), None)
-
     def draw(self, player: Player) -> Act:
         yield from self.reach(player, DRAW + (0, 0, 0.5), 0.8)
         yield from self.wait(0.2)
@@ -108,24 +103,3 @@ class Troupe:
         self.note("draw", player)
         self.push(Move(player.name, "draws"))
         yield from self.stow(player, [card])
-
-    def play(self, player: Player, card: str, under_it: str | None = None) -> Act:
-        """`under_it` is a second card, which slips out a little as the two are laid."""
-        yield from self.pull(player, card)
-        player.holding = [card]
-        yield from self.reach(player, DISCARD + np.append(self.rng.uniform(-1.4, 1.4, 2), 0.3), 0.8)
-        angle = player.angle + self.rng.uniform(-0.4, 0.4)
-        if under_it:
-            player.cards.remove(under_it)
-            way = self.rng.uniform(0, 2 * np.pi)
-            slip = np.array([np.cos(way), np.sin(way), 0]) * self.rng.uniform(0.7, 1.8)
-            self.moment.discard.append(Lying(under_it, player.grip + slip, angle + self.rng.normal(0, 0.12)))
-            self.note("cheat", player, how="double")
-        self.moment.discard.append(Lying(card, player.grip, angle))
-        player.holding = []
-        self.note("play", player, card=card)
-        self.push(Move(player.name, "plays", card))
-
-    def take_turn(self, player: Player) -> Act:
-        card = self.choice(player)
-        yield from self.play(player, card) if card else self.draw(player)

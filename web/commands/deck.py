@@ -1,4 +1,4 @@
-"""`mothguard deck learn` and `deck check`."""
+"""`mothguard deck print`, `deck learn` and `deck check`."""
 
 import json
 from argparse import Namespace
@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from models import MATCHER
+from models.printing import deck_pdf
 from referee.deck import BACK, MOST_PICTURES, card_name, read_deck
 from referee.errors import InputError
+from referee.presets import stands_for
 from vision.deck_check import check_deck
 from vision.detector import Detector
 from vision.matcher import Matcher
@@ -16,14 +18,24 @@ from vision.pictures import read_picture
 from vision.spread import cut_out_spread, group_faces
 from web import new_deck
 from web.cli import complain, count
+from web.progress import counted, say
 from web.table_file import find_deck
 
 
 def run(options: Namespace) -> int:
-    detector, matcher = Detector(options.weights), Matcher(MATCHER)
+    if options.job == "print":
+        return _print(options)
+    detector, matcher = Detector(options.weights, options.device), Matcher(MATCHER)
     if options.job == "learn":
         return _learn(options, detector, matcher)
     _report(find_deck(options.deck), detector, matcher, options.json)
+    return 0
+
+
+def _print(options: Namespace) -> int:
+    out = options.out or Path(f"{options.game}.pdf")
+    out.write_bytes(deck_pdf(options.game, options.paper, options.low_ink, options.language))
+    print(f"Wrote {out}. Print it two-sided, flipped on the long edge, at actual size.")
     return 0
 
 
@@ -36,7 +48,7 @@ def _learn(options: Namespace, detector: Detector, matcher: Matcher) -> int:
             f"That is {count(len(photos), 'photo')}. Name 1 to {MOST_PICTURES}, or their folder."
         )
     status, cards = 0, []
-    for photo, folder in photos:
+    for photo, folder in counted(photos, "photos"):
         try:
             cuts, left_out = cut_out_spread(read_picture(photo), detector)
         except InputError as error:
@@ -50,14 +62,16 @@ def _learn(options: Namespace, detector: Detector, matcher: Matcher) -> int:
             )
             status = complain(f"{photo}: {found}. Lay the cards apart on a plain table, all in the picture.")
         if not options.json:
-            print(f"{photo}: {count(len(cuts), 'card')}")
+            say(f"{photo}: {count(len(cuts), 'card')}")
         cards += [new_deck.Taught(cut, new_deck.name_from(photo, folder, len(cuts))) for cut in cuts]
         if len(cards) > MOST_PICTURES:
             raise InputError(f"These photos show over {MOST_PICTURES} cards. Photograph each card once.")
     if not cards:
         raise InputError("No photo shows a whole card, so no deck was made.")
     groups = group_faces([card.cut.card for card in cards], matcher)
-    new_deck.write_deck(options.out, cards, groups, new_deck.name_cards(cards, groups, typed))
+    names = new_deck.name_cards(cards, groups, typed)
+    names = [stands_for(options.preset, name) for name in names] if options.preset else names
+    new_deck.write_deck(options.out, cards, groups, names)
     _report(options.out, detector, matcher, options.json)
     if not options.json:
         print(f"See {options.out / new_deck.OVERVIEW}.")

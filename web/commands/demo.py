@@ -6,17 +6,18 @@ from contextlib import closing
 from pathlib import Path
 
 from models import DECKS
-from models.synthetic.acted_game import SETUP, STAGE
 from referee.deck import read_deck
 from vision.detector import Detector
-from web.demo_camera import DemoCamera
-from web.server import Server, data_folder
+from web import data_folder
+from web.demo_camera import DemoCamera, demo_game
+from web.server import Server
 from web.station import Station
 from web.table_file import Table
 
 
-def demo_table() -> Table:
-    return Table(SETUP, "moths", read_deck(DECKS / "moths"), STAGE.layout)
+def demo_table(name: str = "moths") -> Table:
+    game = demo_game(name)
+    return Table(game.setup, name, read_deck(DECKS / name), game.stage.layout)
 
 
 def run(options: Namespace) -> int:
@@ -24,12 +25,13 @@ def run(options: Namespace) -> int:
         # A made-up game does not belong among the family's own.
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         closing(Server(options.host, options.port)) as server,
+        data_folder.claimed(options.data or Path(scratch)) as (data, notices),
         closing(DemoCamera()) as camera,
-        closing(
-            Station(data_folder(options.data or Path(scratch)), Detector(options.weights), camera.show)
-        ) as station,
+        closing(Station(data, Detector(options.weights, options.device), camera.show)) as station,
     ):
-        station.lay_table(demo_table(), dealt=True)
+        station.notices += notices
+        station.passes_roles = False
+        station.lay_table(demo_table(options.game), dealt=True)
         station.watch(camera)
         server.run(station, open_browser=not options.no_browser)
     return 0

@@ -22,7 +22,7 @@ from web.table_file import find_deck
 
 def run(options: Namespace) -> int:
     deck = read_deck(find_deck(options.deck)) if options.deck else None
-    detector = Detector(options.weights)
+    detector = Detector(options.weights, options.device)
     reader = FaceReader(cut_out_looks(deck, detector), Matcher(MATCHER)) if deck else None
     status, written = 0, set()
     for name in options.images:

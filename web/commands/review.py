@@ -1,35 +1,22 @@
 """`mothguard review`."""
 
-import heapq
 import json
 from argparse import Namespace
-from collections import deque
-from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
 
-from models import MATCHER
 from referee.errors import InputError
-from referee.help import Help
-from referee.log import Log
 from referee.match import Match
-from referee.notes import compare, obey
-from referee.umpire import Event, Umpire
+from referee.notes import compare
 from vision.detector import Detector
 from vision.eyes import Eyes
-from vision.faces import FaceReader
-from vision.floor_camera import FloorCamera
-from vision.looks import cut_out_looks
-from vision.matcher import Matcher
-from vision.source import Frame, Recording
-from web.recording import FLOOR, NOTES, TABLE, VIDEO, Notes, read_notes
-from web.table_file import Table, read_table
+from vision.source import Recording
+from web.annotated import AnnotatedVideo
+from web.cli import complain
+from web.progress import progress, say
+from web.recording import FLOOR, NOTES, TABLE, VIDEO, read_notes
+from web.reviewing import review, sentence
+from web.table_file import read_table
 
-SENTENCES = {
-    "start": "The starter is {card}.",
-    "play": "{player} plays {card}.",
-    "draw": "{player} draws.",
-    "foul": "Foul by {player}: {says}",
-    "suspicion": "Suspicion: {why}",
-}
 SCORE = (
     "Against the guard's notes: {moves_found} of {moves} moves, and {moves_false} false; "
     "{cheats_found} of {cheats} cheats; alerts that the guard called innocent: {alerts_innocent}, "
@@ -37,57 +24,40 @@ SCORE = (
 )
 
 
-def review(
-    frames: Iterable[Frame],
-    table: Table,
-    detector: Detector,
-    floor: Iterable[Frame] = (),
-    notes: Notes | None = None,
-) -> Iterator[Event]:
-    reader = FaceReader(cut_out_looks(table.deck, detector), Matcher(MATCHER))
-    eyes, floor_camera = Eyes(detector, reader, table.layout), FloorCamera(detector)
-    match = Match.begin(Log(), table.setup, began="")
-    match.set_help(Help("full", table.help.sensitivity))
-    umpire, waiting = Umpire(match, dealt=True), deque(notes.events if notes else ())
-    if notes:
-        match.start(notes.before.setup.starter)
-        for move in notes.before.moves:
-            match.see(move, 0, False, None)
-    cameras = ((frame, False) for frame in frames), ((frame, True) for frame in floor)
-    for frame, of_floor in heapq.merge(*cameras, key=lambda shot: shot[0].t):
-        while waiting and waiting[0]["t"] < frame.t:
-            obey(match, waiting.popleft())
-        for seen in floor_camera.update(frame.t, frame.picture) if of_floor else eyes.update(frame):
-            yield from umpire.observe(seen)
-        yield from umpire.tick(frame.t)
-    if eyes.watch is None or match.now.phase == "dealing":
-        raise InputError(
-            "I never saw a card on the discard pile. Check that the table file belongs to this video."
-        )
-
-
 def run(options: Namespace) -> int:
-    video, table, floor, notes = options.video, options.table, options.floor_camera, None
-    if video.is_dir():
-        notes, table = read_notes(video / NOTES), table or video / TABLE
-        video, floor = video / VIDEO, floor or (video / FLOOR if (video / FLOOR).exists() else None)
+    path, table, floor, notes = options.video, options.table, options.floor_camera, None
+    if path.is_dir():
+        notes, table = read_notes(path / NOTES), table or path / TABLE
+        path, floor = path / VIDEO, floor or (path / FLOOR if (path / FLOOR).exists() else None)
     elif table is None:
         raise InputError("A video needs its table file. Name it with --table.")
-    table, frames, said = read_table(table), Recording(video).frames(), []
+    table, video, said = read_table(table), Recording(path), []
     if notes and notes.before.setup.players != table.setup.players:
         raise InputError("That table file has other players than the recording. Leave --table out.")
-    for event in review(
-        frames, table, Detector(options.weights), Recording(floor).frames() if floor else (), notes
-    ):
-        said.append(event)
-        print(json.dumps(event) if options.json else _line(event))
+    if options.out and options.out.exists() and any(it and options.out.samefile(it) for it in (path, floor)):
+        raise InputError("--out names the video itself. Give the new one another name.")
+    with ExitStack() as stack:
+        out = stack.enter_context(closing(AnnotatedVideo(options.out))) if options.out else None
+        bar = stack.enter_context(progress(video.seconds, "s of video"))
+
+        def on_look(eyes: Eyes, match: Match) -> None:
+            bar.update(int(eyes.frame.t if eyes.frame else 0) - bar.n)
+            if out:
+                out.add(eyes, match)
+
+        detector, below = (
+            Detector(options.weights, options.device),
+            Recording(floor).frames() if floor else (),
+        )
+        for event in review(video.frames(), table, detector, below, notes, on_look):
+            said.append(event)
+            say(
+                json.dumps(event)
+                if options.json
+                else f"{int(event['t'] // 60)}:{event['t'] % 60:04.1f}  {sentence(event)}"
+            )
     if notes:
         score = {"t": said[-1]["t"] if said else 0, "event": "score"} | compare(notes.events, said)
         print(json.dumps(score) if options.json else SCORE.format_map(score))
-    return 0
-
-
-def _line(event: Event) -> str:
-    sentence = SENTENCES[event["event"]].format_map(event | {"card": event.get("card") or "an unread card"})
-    guess = " (a guess)" if event.get("guessed") else ""
-    return f"{int(event['t'] // 60)}:{event['t'] % 60:04.1f}  {sentence}{guess}"
+    # A recording of ours is whole up to wherever the laptop stopped.
+    return complain(video.cut_off) if video.cut_off and not notes else 0

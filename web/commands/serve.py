@@ -3,27 +3,42 @@
 from argparse import Namespace
 from contextlib import closing
 
-import platformdirs
-
+from referee.deck import read_deck
+from referee.errors import InputError, NewerFormat
 from vision.detector import Detector
-from vision.source import open_source
-from web.server import Server, data_folder
+from web import data_folder
+from web.server import Server
 from web.station import Station
-from web.table_file import read_table
+from web.table_file import find_deck, read_table
 
 
 def run(options: Namespace) -> int:
-    data = options.data or platformdirs.user_data_path("mothguard", appauthor=False)
-    saved = data / "table.toml"
-    table = read_table(options.table or saved) if options.table or saved.exists() else None
+    table = read_table(options.table) if options.table else None
+    decks = [find_deck(name) for name in options.deck]
+    for deck in decks:
+        read_deck(deck)
     with (
         closing(Server(options.host, options.port)) as server,
-        closing(Station(data_folder(data), Detector(options.weights), record=options.record)) as station,
+        data_folder.claimed(options.data or data_folder.usual_folder()) as (data, notices),
+        closing(Station(data, Detector(options.weights, options.device), record=options.record)) as station,
     ):
+        station.notices += notices
+        for deck in decks:
+            station.shelf.add(deck)
         if table:
-            station.lay_table(table, dealt=options.table is not None)
-        station.watch(open_source(options.camera))
-        if options.floor_camera:
-            station.watch_floor(options.floor_camera)
+            station.lay_table(table, dealt=True)
+        elif (data / data_folder.TABLE).exists():
+            _lay_saved_table(station)
+        station.cameras.begin(options.camera, options.floor_camera, waits=table is None)
         server.run(station, open_browser=not options.no_browser)
     return 0
+
+
+def _lay_saved_table(station: Station) -> None:
+    try:
+        station.lay_table(read_table(station.data / data_folder.TABLE))
+        station.is_saved = True
+    except NewerFormat:
+        raise
+    except InputError as error:
+        station.notices.append(f"The saved table cannot be used, so set it up again. {error}")

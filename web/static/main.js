@@ -1,44 +1,60 @@
-import { follow, playLive, send } from "./api.js";
-import { byId, closeSheet } from "./dom.js";
 import { showAlert } from "./alert.js";
-import { showHistory, showLabels, showSeats } from "./panels.js";
-import { showSetup } from "./setup.js";
-import { showGames, showHelp, showPairing } from "./sheets.js";
+import { follow, latest, playLive, send } from "./api.js";
+import { unlockSound, watchOverScreen } from "./comforts.js";
+import { button, byId, el, icon, place, redraw, useDeck } from "./dom.js";
+import { showMenu, showRules } from "./menu.js";
+import { showHistory } from "./moves.js";
+import { showPairing } from "./pairing.js";
+import { showRecap } from "./recap.js";
+import { showSeats } from "./seats.js";
+import { isSettingUp, showSetup } from "./setup/wizard.js";
 import { showStage } from "./stage.js";
+import { say, t, useNames } from "./words.js";
 
-let state;
-
-const showTrouble = (text) => Object.assign(byId("trouble"), { textContent: text ?? "", hidden: !text });
-
-function setUp() {
-  closeSheet();
-  byId("setup").hidden = false;
-  showSetup(
-    () => state,
-    () => {
-      byId("setup").hidden = true;
-      show(state);
-    },
-  );
-  show(state);
+function showTrouble(text) {
+  const hidden = !text || !byId("goodbye").hidden;
+  Object.assign(byId("trouble"), { hidden }).replaceChildren(icon("warning"), text);
 }
 
-function show(next) {
-  state = next;
-  showTrouble([state.camera.trouble, ...state.warnings].filter(Boolean).join(" "));
-  byId("recording").hidden = !state.recording;
-  if (state.phase === "setup" && byId("setup").hidden) return setUp();
-  const settingUp = !byId("setup").hidden;
-  for (const id of ["game", "undo", "menu", "help"]) byId(id).hidden = settingUp;
-  if (settingUp) return;
-  byId("help").textContent = `Help: ${state.help}`;
-  byId("undo").disabled = state.moves.length === 0;
-  for (const panel of [showStage, showSeats, showAlert, showLabels, showHistory]) panel(state);
+function showTools(state, inGame) {
+  const tool = (picture, key, onclick, more) => button([icon(picture), el("span", {}, t(key))], onclick, "", more);
+  const running = inGame && ["playing", "ending"].includes(state.phase);
+  const alone = state.device.laptop && !state.device.tablets;
+  const canUndo = inGame && (state.moves.length > 0 || state.phase === "over");
+  redraw(byId("tools"), [inGame, running, state.paused, alone, canUndo], () => [
+    alone && tool("tablet", "pair.title", showPairing),
+    inGame && tool("undo", "undo", () => send("undo"), { disabled: !canUndo }),
+    running && !state.paused && tool("pause", "pause", () => send("pause")),
+    inGame && tool("rules", "rules", () => showRules(latest())),
+    tool("menu", "menu", () => showMenu(latest())),
+  ]);
 }
 
-byId("undo").onclick = () => send("undo");
-byId("help").onclick = () => showHelp(state);
-byId("pair").onclick = showPairing;
-byId("menu").onclick = () => showGames(state, setUp);
+function showLabels({ table: { camera }, alerts }) {
+  byId("live").hidden = !camera || !latest().camera.size;
+  const spots = alerts.filter((alert) => alert.spot).map((alert) => alert.spot);
+  const pin = (className, label, [x, y]) => place(el("span", { className }, label), [x / camera.size[0], y / camera.size[1]]);
+  redraw(byId("labels"), [camera, spots], () => [
+    spots.map((at) => pin("spot", "", at)),
+    Object.entries(camera?.seats ?? {}).map(([player, at]) => pin("pin", player, at)),
+  ]);
+}
+
+function show(state = latest()) {
+  if (!byId("goodbye").hidden) return;
+  useNames([...(state.players ?? []), ...(state.guard ? [state.guard] : [])]);
+  useDeck(state.table?.deck ?? "");
+  showTrouble([state.camera.trouble, ...state.warnings].filter(Boolean).map(say).join(" "));
+  Object.assign(byId("recording"), { hidden: !state.recording, textContent: t("recording") });
+  const screen = isSettingUp(state) ? "setup" : state.phase === "over" ? "recap" : "game";
+  for (const id of ["setup", "recap", "game"]) byId(id).hidden = id !== screen;
+  showTools(state, screen !== "setup");
+  const panels = { setup: [showSetup], recap: [showRecap], game: [showStage, showSeats, showAlert, showLabels, showHistory] };
+  for (const panel of panels[screen]) panel(state);
+}
+
+document.addEventListener("refresh", () => show());
+document.addEventListener("click", unlockSound);
+watchOverScreen();
 follow(show, showTrouble);
-playLive(document.querySelector("#live img"));
+playLive(Object.assign(document.querySelector("#live img"), { alt: t("live") }));

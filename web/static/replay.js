@@ -1,12 +1,13 @@
 // A replay that loops, with slow motion and a frame at a time.
 
 import { button, el } from "./dom.js";
+import { t } from "./words.js";
 
 const FRAME = 0.1;
 const SLOW = 0.25;
 
 export function replayer(alert, touched = () => {}) {
-  const video = el("video", { className: "evidence", src: `/api/replays/${alert.id}.mp4`, ariaLabel: "The replay" });
+  const video = el("video", { className: "evidence", src: `/api/replays/${alert.id}.mp4`, ariaLabel: t("replay") });
   Object.assign(video, { muted: true, playsInline: true, autoplay: true, loop: true });
   if (alert.picture) video.poster = `/api/pictures/${alert.picture}.jpg`;
   const step = (frames) => () => {
@@ -15,15 +16,15 @@ export function replayer(alert, touched = () => {}) {
     const wanted = (Math.floor(video.currentTime / FRAME) + frames + 0.5) * FRAME;
     if (last > 0) video.currentTime = Math.min(Math.max(wanted, 0), last);
   };
-  const toggle = button("Pause", () => (video.paused ? video.play() : video.pause()));
-  video.onplay = video.onpause = () => (toggle.textContent = video.paused ? "Play" : "Pause");
-  const slow = button("Slow", () => {
+  const toggle = button(t("replay.stop"), () => (video.paused ? video.play().catch(() => {}) : video.pause()));
+  video.onplay = video.onpause = () => (toggle.textContent = t(video.paused ? "replay.play" : "replay.stop"));
+  const slow = button(t("replay.slow"), () => {
     video.playbackRate = video.playbackRate === 1 ? SLOW : 1;
     slow.ariaPressed = video.playbackRate === SLOW;
-    video.play();
+    video.play().catch(() => {});
   });
   slow.ariaPressed = false;
-  const arrow = (label, ariaLabel, frames) => Object.assign(button(label, step(frames)), { ariaLabel });
-  const controls = [arrow("◀ Step", "One frame back", -1), toggle, arrow("Step ▶", "One frame on", 1), slow];
+  const arrow = (label, key, frames) => button(label, step(frames), "", { ariaLabel: t(key) });
+  const controls = [arrow("‹", "replay.back", -1), toggle, arrow("›", "replay.on", 1), slow];
   return el("div", { className: "replay" }, video, el("div", { className: "controls", onclick: touched }, controls));
 }

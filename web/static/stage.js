@@ -1,22 +1,25 @@
-// The large panel: the deal, the piles and the turn, a chore, or the winner.
+// The middle of the table: the deal, the piles and the turn, something to do, or the end.
 
 import { ask, send } from "./api.js";
-import { button, byId, cardPicture, count, el, redraw } from "./dom.js";
-import { enterMove, pickCard, showAfterwards } from "./sheets.js";
+import { button, byId, cardPicture, choice, choices, el, icon, name, redraw } from "./dom.js";
+import { enterMove, pickCard, quickMoves } from "./moves.js";
+import { say, t } from "./words.js";
 
-const pickStarter = (state) => pickCard(state, "Which card is the starter?", (starter) => send("start", { starter }));
+const STEPS = ["draw", "play", "discard"];
 
-const pile = (face, caption) => el("figure", { className: "pile" }, face, el("figcaption", {}, caption));
+const pickStarter = (state) => pickCard(state, t("starter.which"), (starter) => send("start", { starter }));
+const pile = (face, caption, id = "") => el("figure", { className: "pile", id }, face, el("figcaption", {}, caption));
 const gap = (text) => el("span", { className: "card gap" }, text);
+const heading = (key, player) => el("h1", {}, t(key, { player: "\0" }).split(/(\0)/).map((part) => (part === "\0" ? name(player) : part)));
 
 // After a crash or a closed lid, the game that was going on is one tap away.
 function unfinishedGame() {
-  const offer = el("span");
-  ask("games").then(
+  const offer = el("span", { hidden: true });
+  ask("games?most=1").then(
     ([last]) => {
       if (!last || last.over || !last.fits) return;
-      const label = `Go on with the last game (${count(last.moves, "move")})`;
-      offer.append(button(label, () => send(`games/${last.game}/resume`)));
+      offer.hidden = false;
+      offer.append(button(t("resume.last", { n: last.moves }), () => send(`games/${last.game}/resume`)));
     },
     () => {},
   );
@@ -24,90 +27,88 @@ function unfinishedGame() {
 }
 
 function dealing(state) {
-  const start = () => (state.starter ? send("start") : pickStarter(state));
+  const hasStarter = state.rules.played_to === "pile";
+  // A camera reads the starter once it shows, so nobody has to tap it.
+  const start = () => (hasStarter && !state.starter && !state.table.camera ? pickStarter(state) : send("start"));
+  const step = (...content) => el("li", {}, content);
   return [
-    el("h1", {}, "Dealing"),
+    el("h1", {}, t("deal.title")),
     el(
       "div",
       { className: "piles" },
       el(
         "ol",
         { className: "steps" },
-        el("li", {}, "Shuffle, and give each player ", el("b", {}, count(state.deal, "card")), "."),
-        el("li", {}, "Turn one card up as the starter."),
-        state.draw > 0 && el("li", {}, `The other ${count(state.draw, "card")}: the draw pile, face down.`),
-        el("li", {}, el("b", {}, state.turn), " starts."),
+        state.look_for > 0 && step(t("look_for", { n: state.look_for })),
+        step(t("deal.give", { n: state.deal })),
+        hasStarter && step(t("deal.starter")),
+        state.draw > 0 && step(t("deal.rest", { n: state.draw })),
+        step(t("deal.starts", { player: state.turn })),
       ),
-      pile(state.starter ? cardPicture(state.starter) : gap("?"), state.starter ? "Starter" : "No starter seen yet"),
+      hasStarter && pile(state.starter ? cardPicture(state.starter) : gap("?"), t("starter"), "top"),
     ),
-    el("div", { className: "choices" }, button("Start", start, "primary big"), unfinishedGame()),
+    choices(button([icon("play"), t("start")], start, "primary big"), unfinishedGame()),
   ];
 }
 
-function mayBePlayed(state) {
-  if (state.owing.includes(state.turn)) return "Cockroach! Draw one card first.";
-  if (state.lowest === null) return "Any card may be played";
-  return `Play ${state.lowest} or higher, or a creature`;
+function checklist(state) {
+  const { move, tasks } = state.checklist;
+  const task = ({ player, says, done }) =>
+    el("li", {}, choice([el("span", { className: "box" }, done && icon("check")), el("span", {}, el("b", {}, name(player)), " ", say(says))], done, () => send("tick", { player })));
+  return [
+    heading(`${move.verb}.title`, move.player),
+    el("ul", { id: "checklist" }, tasks.map(task)),
+    choices(state.step === "discard" && quickMoves(state, ["discards"]), button(t("done"), () => send("done"))),
+  ];
 }
 
+const mbogoCard = ({ laid_mbogo: player }) => [
+  heading("mbogo.laid", player),
+  el("div", { className: "piles" }, pile(cardPicture("mbogo"), t("mbogo.which"), "top")),
+  choices(["mbogo steal", "mbogo reset"].map((verb) => button(t(`verb.${verb}`), () => send("moves", { player, verb }), "primary big"))),
+];
+
 function playing(state) {
-  const top = state.top ? cardPicture(state.top) : gap(state.discard ? "?" : "empty");
+  if (state.paused) return [el("h1", {}, t("paused")), el("p", {}, t("paused.says")), button([icon("play"), t("resume")], () => send("go-on"), "primary big")];
+  if (state.checklist) return checklist(state);
+  if (state.laid_mbogo) return mbogoCard(state);
+  const card = state.top ?? (state.discard ? state.on_top : null);
+  const top = card ? cardPicture(card) : gap(state.discard ? "?" : t("empty"));
   const fresh = state.moves.length === 0;
+  const step = (it) => el("li", { ariaCurrent: it === state.step ? "step" : null }, t(`step.${it}`));
   return [
-    el("h1", {}, el("bdi", {}, state.turn), "’s turn"),
-    el("p", { id: "direction" }, state.clockwise ? "↻ Clockwise" : "↺ Anticlockwise"),
-    state.chore && el("p", { id: "chore" }, el("span", {}, state.chore), button("Done", () => send("done"), "primary")),
+    heading("turn", state.turn),
+    state.step && el("ol", { id: "steps" }, STEPS.map(step)),
+    state.chore && el("p", { id: "chore" }, el("span", {}, say(state.chore)), button(t("done"), () => send("done"), "primary")),
     el(
       "div",
       { className: "piles" },
-      pile(state.draw ? cardPicture("back") : gap("empty"), `Draw pile: ${state.draw}`),
-      el("div", { id: "top" }, pile(top, `Discard pile: ${state.discard}`)),
-      el(
-        "div",
-        { id: "playable" },
-        el("h2", {}, mayBePlayed(state)),
-        el("div", { className: "minis" }, state.cards.filter((card) => state.playable.includes(card)).map(cardPicture)),
-        !state.draw && state.discard > 1 && el("p", {}, "To draw, first shuffle the cards under the top one."),
-      ),
+      pile(state.draw ? cardPicture("back") : gap(t("empty")), t("pile.draw", { n: state.draw })),
+      pile(top, t("pile.discard", { n: state.discard }), "top"),
+      !state.step && el("p", { id: "direction" }, el("b", { ariaHidden: true }, state.clockwise ? "↻" : "↺"), t(state.clockwise ? "clockwise" : "anticlockwise")),
     ),
-    el(
-      "div",
-      { className: "choices" },
-      button("Enter a move", () => enterMove(state, state.turn)),
-      fresh && [button("Change the starter", () => pickStarter(state)), unfinishedGame()],
+    !state.chore && el("p", { id: "advice" }, say(state.advice), !state.draw && state.discard > 1 && ` ${t("reshuffle")}`),
+    choices(
+      state.table.camera && !state.camera.trouble ? button(t("move.enter"), () => enterMove(state, state.turn)) : quickMoves(state),
+      fresh && [state.rules.played_to === "pile" && button(t("starter.change"), () => pickStarter(state)), unfinishedGame()],
     ),
   ];
 }
 
 function ending(state) {
   const waiting = state.alerts.length > 0;
-  const label = state.winner ? `${state.winner} wins` : "End the game";
+  const label = state.winner ? t("ending.wins", { player: state.winner }) : t("end");
   return [
-    el("h1", {}, state.winner ? `${state.winner} is out of cards` : "Everyone else has left"),
-    el("p", {}, waiting ? "Answer the open alerts first: a catch can still change this." : "Is that right?"),
-    el(
-      "div",
-      { className: "choices" },
-      Object.assign(button(label, () => send("confirm"), "primary big"), { disabled: waiting }),
-      button("No, undo that", () => send("undo"), "big"),
-    ),
+    state.winner ? heading("ending.out", state.winner) : el("h1", {}, t("ending.alone")),
+    el("p", {}, t(waiting ? "ending.alerts" : "ending.right")),
+    choices(button(label, () => send("confirm"), "primary big", { disabled: waiting }), button(t("ending.no"), () => send("undo"), "big")),
   ];
 }
 
-const over = (state) => [
-  el("div", { className: "trophy" }, ["ant", "moth", "spider"].filter((c) => state.cards.includes(c)).map(cardPicture)),
-  el("h1", {}, state.winner ? `${state.winner} wins!` : "The game is over"),
-  el(
-    "div",
-    { className: "choices" },
-    button("New game", () => send("games"), "primary big"),
-    state.afterwards.length > 0 && button("What the camera saw", () => showAfterwards(state), "big"),
-  ),
-];
-
 export function showStage(state) {
-  const { revision, camera, warnings, alerts, ...game } = state;
+  const { revision, camera, warnings, alerts, device, on_top: seen, ...game } = state;
   byId("stage").className = state.phase;
-  const waiting = state.phase === "ending" && alerts.length;
-  redraw(byId("stage"), [game, waiting], () => ({ dealing, playing, ending, over })[state.phase](state));
+  byId("board").className = `${state.rules.played_to}${state.table.camera?.rim ? " round" : ""}`;
+  const data = [game, state.phase === "ending" && alerts.length, Boolean(camera.trouble), !state.top && seen];
+  redraw(byId("stage"), data, () => (state.paused ? playing : { dealing, playing, ending }[state.phase])(state));
 }

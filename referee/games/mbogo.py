@@ -1,13 +1,13 @@
 """MBOGO. The rules, in prose and by number, are in docs/mbogo.md."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from referee.errors import InputError
 from referee.files import choose, fold
-from referee.game import UNREAD, Foul, Game, Move, Option, Setup
+from referee.game import UNREAD, Foul, Game, Move, Option, Setup, Task
 from referee.hidden_hand import HiddenHand
 
 HUNTER, TRAP, MBOGO = TOOLS = ("hunter", "trap", "mbogo")
@@ -21,7 +21,7 @@ Herd = tuple[str, str]
 
 
 @dataclass
-class _Turn:
+class Turn:
     begun: bool = False
     drew: bool = False
     played: bool = False
@@ -37,6 +37,17 @@ class _Turn:
 class Mbogo(Game):
     title = "MBOGO"
     seats = range(2, 7)
+    deal = DEAL
+    played_to = "herds"
+    excused = (
+        "no-draw",
+        "second-draw",
+        "no-discard",
+        "out-of-turn",
+        "herd-withheld",
+        "extra-card",
+        "no-such-card",
+    )
     own_deck: ClassVar = {**dict.fromkeys(ANIMALS, 7), TRAP: 11, HUNTER: 7, MBOGO: 1}
     options: ClassVar = {
         "capture_from_hand": Option(True, "The animal of a capture may come from the player's own hand."),
@@ -73,7 +84,41 @@ class Mbogo(Game):
         self.herds: dict[Herd, int] = {}
         self.captures: dict[str, list[str]] = {}
         self.retired = 0
-        self.turn, self._now = self.players[0], _Turn()
+        self.turn, self.now = self.players[0], Turn()
+
+    @classmethod
+    def suits(cls, counts: Mapping[str, int]) -> bool:
+        return HUNTER in counts and TRAP in counts and super().suits(counts)
+
+    def holds(self, player: str) -> int:
+        return self.hands[player].size
+
+    def cards_in_order(self) -> list[str]:
+        return sorted(super().cards_in_order(), key=lambda card: card in TOOLS)
+
+    @property
+    def step(self) -> str:
+        """Of the turn: `draw`, then `play`, then `discard`."""
+        now = self.now
+        if not now.drew and not now.owed and (self.draw or self.discard):
+            return "draw"
+        return "discard" if now.owed or (now.played and self.house["plays_per_turn"] == "one") else "play"
+
+    def advice(self) -> str:
+        if self.now.owed:
+            return f"Stolen cards to discard: {self.now.owed}."
+        if self.step == "draw":
+            return (
+                "Take a card from the stock or the discard pile."
+                if self.discard
+                else "Take a card from the stock."
+            )
+        end = "End with the MBOGO card on the discard pile." if self.now.stole else "End with a discard."
+        return (
+            f"Lay a herd, add to one, or capture. {end}"
+            if self.step == "play"
+            else f"You may still lay a herd. {end}"
+        )
 
     def card(self, word: str) -> str:
         typed = fold(word)
@@ -113,9 +158,11 @@ class Mbogo(Game):
             return []
         fouls = [] if player == self.turn else self._interrupt(player)
         own = [Foul(player, rule, says) for rule, says in self._fouls(move)]
-        self._now.begun = True
-        self._now.called += tuple(foul.rule for foul in own)
+        self.now.begun = True
+        self.now.called += tuple(foul.rule for foul in own)
         self._carry_out(move)
+        if move.verb != RESET and not self.now.owed:
+            self.checklist = []
         for candidate in self._round_from(player):
             if not self.hands[candidate].size:
                 self.winner, self.turn = candidate, None
@@ -124,9 +171,9 @@ class Mbogo(Game):
 
     def _interrupt(self, player: str) -> list[Foul]:
         mover = str(self.turn)
-        if not (self._now.begun and player == self.after(mover)):
+        if not (self.now.begun and player == self.after(mover)):
             fouls = [Foul(player, "out-of-turn", f"Rule 5: it was {mover}'s turn.")]
-        elif "no-discard" in self._now.called:
+        elif "no-discard" in self.now.called:
             fouls = []
         else:
             fouls = [Foul(mover, "no-discard", "Rule 13: every turn ends with a discard.")]
@@ -140,7 +187,7 @@ class Mbogo(Game):
             return Counter({card: move.count or 1})
         if move.verb == "captures":
             return Counter([HUNTER, TRAP] if move.owner else [HUNTER, TRAP, card])
-        if move.verb == "discards" and not (card == MBOGO and self._now.stole and move.player == self.turn):
+        if move.verb == "discards" and not (card == MBOGO and self.now.stole and move.player == self.turn):
             return Counter([card])
         return Counter([MBOGO] if move.verb in (STEAL, RESET) else [])
 
@@ -169,7 +216,7 @@ class Mbogo(Game):
 
     def _fouls(self, move: Move) -> Iterator[tuple[str, str]]:
         """What is wrong with a possible move of the player whose turn it is."""
-        now, hand, card = self._now, self.hands[move.player], str(move.card)
+        now, hand, card = self.now, self.hands[move.player], str(move.card)
         ends_turn = self._ends_turn(move)
         if move.verb in ("draws", "takes") and now.drew:
             yield "second-draw", "Rule 6: you take one card a turn."
@@ -196,8 +243,8 @@ class Mbogo(Game):
 
     def _play_fouls(self, move: Move) -> Iterator[tuple[str, str]]:
         herd = str(move.owner), str(move.card)
-        adding_on = move.verb == "adds" and herd == self._now.added_to
-        if self._now.played and not adding_on and self.house["plays_per_turn"] == "one":
+        adding_on = move.verb == "adds" and herd == self.now.added_to
+        if self.now.played and not adding_on and self.house["plays_per_turn"] == "one":
             yield "second-play", "Rule 7: a turn has one capture, or one herd that you add to."
         if move.verb == "adds":
             if herd not in self.herds:
@@ -213,16 +260,16 @@ class Mbogo(Game):
             yield "trapped-twice", f"Rule 12: you have trapped the {move.card} before."
 
     def _ends_turn(self, move: Move) -> bool:
-        return move.verb == "discards" and (move.card == MBOGO or not self._now.stole)
+        return move.verb == "discards" and (move.card == MBOGO or not self.now.stole)
 
     def _in_sight(self, card: str) -> int:
         caught = [animal for animals in self.captures.values() for animal in animals]
         herded = sum(size for (_, animal), size in self.herds.items() if animal == card)
-        aside = {HUNTER: len(caught), TRAP: len(caught), MBOGO: self.retired + self._now.stole}
+        aside = {HUNTER: len(caught), TRAP: len(caught), MBOGO: self.retired + self.now.stole}
         return self.discard.count(card) + herded + caught.count(card) + aside.get(card, 0)
 
     def _carry_out(self, move: Move) -> None:
-        now, player, hand, card = self._now, move.player, self.hands[move.player], str(move.card)
+        now, player, hand, card = self.now, move.player, self.hands[move.player], str(move.card)
         for name, cards in self._shown(move).items():
             hand.lose(cards, None if name == UNREAD else name)
         match move.verb:
@@ -258,6 +305,10 @@ class Mbogo(Game):
                     hand.gain(1)
                     now.owed += 1
                 now.stole = True
+                self.checklist = [
+                    Task(name, f"Let {player} take a card.") for name in self._round_from(player)[1:]
+                ]
+                self.checklist.append(Task(player, "Then discard as many cards as you took."))
             case _:
                 self._reset(player)
 
@@ -267,18 +318,22 @@ class Mbogo(Game):
         self.discard += [UNREAD] * sum(given_up.values())
         for name, cards in given_up.items():
             self.hands[name] = HiddenHand(self._from_stock(cards + (name == player)))
+        self.checklist = [
+            Task(name, f"Discard your whole hand. When all have, draw {self.holds(name)}.")
+            for name in given_up
+        ]
 
     def _put_mbogo_away(self) -> None:
-        if self._now.stole and self.house["retire_mbogo"]:
+        if self.now.stole and self.house["retire_mbogo"]:
             self.retired += 1
-        elif self._now.stole:
+        elif self.now.stole:
             self.discard.append(MBOGO)
 
     def _pass_turn(self, to: str) -> None:
-        if self._now.begun:
+        if self.now.begun:
             self._put_mbogo_away()
             self.hands[str(self.turn)].end_turn()
-        self.turn, self._now = to, _Turn()
+        self.turn, self.now = to, Turn()
 
     def _round_from(self, player: str) -> list[str]:
         first = self.players.index(player)
@@ -295,14 +350,12 @@ class Mbogo(Game):
 
     def card_total(self) -> int:
         held = sum(hand.size for hand in self.hands.values())
-        laid = sum(self.herds.values()) + 3 * sum(map(len, self.captures.values())) + self._now.stole
+        laid = sum(self.herds.values()) + 3 * sum(map(len, self.captures.values())) + self.now.stole
         return held + laid + len(self.discard) + self.draw + self.retired
 
     def state(self) -> dict[str, Any]:
         return super().state() | {
-            "guard": None,
-            "hands": {player: hand.size for player, hand in self.hands.items()},
-            "vanished": dict.fromkeys(self.players, 0),
+            "step": self.step if self.turn else None,
             "herds": [
                 {"owner": owner, "animal": kind, "size": size} for (owner, kind), size in self.herds.items()
             ],

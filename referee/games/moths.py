@@ -22,6 +22,8 @@ def creature(card: str) -> str | None:
 class Moths(Game):
     title = "False Moths"
     seats = range(3, 6)
+    guarded = True
+    excused = ("too-low", "owes-card")
     own_deck: ClassVar = {**{str(n): 4 for n in range(1, 11)}, COCKROACH: 4, SPIDER: 4, ANT: 4, MOTH: 8}
     options: ClassVar = {
         "deal": Option("all", "Cards for each player"),
@@ -71,6 +73,21 @@ class Moths(Game):
     def lowest(self) -> int | None:
         """The lowest number that may be played, or None when anything goes."""
         return None if self._stuck >= set(self.players) - self.left else number(self.top)
+
+    def holds(self, player: str) -> int:
+        return self.hands[player]
+
+    def cards_in_order(self) -> list[str]:
+        return sorted(super().cards_in_order(), key=lambda card: (number(card) is None, number(card) or 0))
+
+    def advice(self) -> str:
+        if self.owes(str(self.turn)):
+            return "Cockroach! Draw one card first."
+        return (
+            "Any card may be played."
+            if self.lowest is None
+            else f"Play {self.lowest} or higher, or a creature."
+        )
 
     def owes(self, player: str) -> bool:
         return player in self._owing and self.can_draw
@@ -199,8 +216,6 @@ class Moths(Game):
 
     def state(self) -> dict[str, Any]:
         return super().state() | {
-            "guard": self.guard,
-            "hands": dict(self.hands),
             "vanished": dict(self.vanished),
             "playable": self.playable(self.turn) if self.turn else [],
             "lowest": self.lowest,

@@ -1,0 +1,254 @@
+"""Keeps track of the cards that lie face up before the players. Unseen is not gone."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from referee.deck import BACK
+from referee.observations import Row
+from vision.cloth import Cloth
+from vision.detector import Card, Detector, Sight
+from vision.faces import FaceReader
+from vision.geometry import (
+    Box,
+    Picture,
+    Points,
+    box_around,
+    box_corners,
+    box_gap,
+    card_length,
+    quad_area,
+    quad_overlap,
+    shared_quad_area,
+)
+from vision.layout import Ruler
+from vision.motion import Motion, change_of_light, grown
+from vision.strips import Laid, StripReader
+from vision.tracks import Track
+
+CARD_PIXELS = 64, 92
+"""A card's length in the close look, and in one more if that finds none."""
+DIFFERS = 24
+"""Levels by which a part of the table has to differ from when it was read, to be read again."""
+HELD = 0.36
+"""Card lengths from a hand's box to the middle of a card that is in that hand."""
+OFF_THE_PILES = 0.85
+SECOND_LOOK, FORGOTTEN_AFTER = 0.4, 15.0
+
+
+@dataclass(eq=False)
+class Known:
+    card: Laid
+    hidden_since: float | None = None
+    seen_twice: bool = False
+    touched: dict[str, float] = field(default_factory=dict)
+    """When each seat's hand was last at it."""
+
+
+class Rows:
+    def __init__(self, detector: Detector, reader: FaceReader, ruler: Ruler) -> None:
+        self.known: list[Known] = []
+        self._detector, self._reader, self._strips, self._ruler = detector, reader, StripReader(reader), ruler
+        self._read: Picture | None = None
+        """Each part of the small picture as it was when last read."""
+        self._differs: Picture = np.zeros((1, 1), bool)
+        self._hands: list[tuple[float, str | None, Box]] = []
+        """Of the last seconds."""
+        self._second_looks: list[tuple[float, Points]] = []
+        self.rows: tuple[Row, ...] = ()
+
+    def update(self, t: float, picture: Picture, sight: Sight, motion: Motion, tracks: list[Track]) -> bool:
+        """True if a row has changed or was read again."""
+        if self._read is None:
+            self._read = np.ones_like(motion.small)
+        else:
+            self._read *= change_of_light(self._read, motion.small)
+        blue, green, red = cv2.split(cv2.absdiff(motion.small, self._read))
+        self._differs = cv2.max(cv2.max(blue, green), red) > DIFFERS
+        self._hands = [hand for hand in self._hands if t - hand[0] < 4]
+        self._hands += [(t, track.owner, track.box) for track in tracks if track.in_sight]
+        places = [it.card.corners for it in self.known]
+        places += [card.corners for card in sight.cards if self._may_lie(t, card.corners, HELD)]
+        places += self._unsighted(t, motion, places)
+        again = [quad for at, quad in self._second_looks if t >= at]
+        places += again
+        due = [
+            quad
+            for quad in places
+            if (self._stirred(quad) or any(quad is it for it in again))
+            and motion.share(box_around(quad)) < 0.06
+            and self._hand_gap(t, quad, 0) > 0.2
+        ]
+        # One part a frame: the others are still due at the next.
+        if due:
+            group = next(group for group in self._groups(places) if any(places[i] is due[0] for i in group))
+            self._look(t, picture, motion, [places[index] for index in group])
+        self.known = [it for it in self.known if t - (it.hidden_since or t) < FORGOTTEN_AFTER]
+        self.rows, before = self._rows(), self.rows
+        return bool(due) or self.rows != before
+
+    def _unsighted(self, t: float, motion: Motion, places: list[Points]) -> list[Points]:
+        """New things at rest on the table, of a row's size. The quick look misses many a tight row."""
+        ruler, things = self._ruler, []
+        for box in (
+            Cloth(ruler.layout, motion.small).things(self._differs) if self._differs.mean() > 0.001 else []
+        ):
+            quad = box_corners(box)
+            centre = quad.mean(axis=0)
+            sides = np.ptp(quad, axis=0) / ruler.length_at(centre)
+            fits = sides.min() > 0.6 and sides.max() < 3.5 and ruler.to_piles(centre) > OFF_THE_PILES
+            if (
+                fits
+                and self._hand_gap(t, quad, 0) > HELD
+                and not any(shared_quad_area(quad, it) for it in places)
+            ):
+                things.append(quad)
+        return things
+
+    def in_plain_view(self) -> list[Points]:
+        """The outlines of the rows that nothing has come over. A card or two may be held ones."""
+        sure = [it.card.corners for it in self.known if self._is_sure(it)]
+        return [sure[index] for group in self._groups(sure) if len(group) > 2 for index in group]
+
+    def _is_sure(self, known: Known) -> bool:
+        return known.hidden_since is None and not self._stirred(known.card.corners)
+
+    def _part(self, box: Box) -> tuple[slice, slice]:
+        scale = self._differs.shape[1] / self._ruler.layout.size[0]
+        x0, y0, x1, y1 = (max(0, round(edge * scale)) for edge in box)
+        return np.s_[y0:y1, x0:x1]
+
+    def _stirred(self, quad: Points) -> bool:
+        part = self._differs[self._part(box_around(quad))]
+        return bool(part.size and part.mean() > 0.1)
+
+    def _hand_gap(self, t: float, quad: Points, within: float) -> float:
+        centre = quad.mean(axis=0)
+        gaps = [box_gap(box, centre) for at, _, box in self._hands if t - at <= within]
+        return min(gaps, default=np.inf) / self._ruler.length_at(centre)
+
+    def _may_lie(self, t: float, quad: Points, held: float) -> bool:
+        ruler, centre = self._ruler, quad.mean(axis=0)
+        return (
+            ruler.depth(centre) > 0.2
+            and ruler.to_piles(centre) > OFF_THE_PILES
+            and 0.65 < card_length(quad) / ruler.length_at(centre) < 1.4
+            and self._hand_gap(t, quad, 0) > held
+        )
+
+    def _groups(self, quads: list[Points]) -> list[list[int]]:
+        """The cards that overlap, or lie side by side."""
+        wide = [quad + (quad - quad.mean(axis=0)) * 0.22 for quad in quads]
+        groups: list[list[int]] = []
+        for index, quad in enumerate(wide):
+            touching = [it for it in groups if any(shared_quad_area(quad, wide[other]) for other in it)]
+            groups = [it for it in groups if it not in touching]
+            groups.append([index, *(other for it in touching for other in it)])
+        return groups
+
+    def _look(self, t: float, picture: Picture, motion: Motion, places: list[Points]) -> None:
+        old = [it for it in self.known if any(it.card.corners is quad for quad in places)]
+        others = [it.card for it in self.known if it not in old]
+        found = self._find(t, picture, places, [it.card for it in reversed(old)], others)
+        assert self._read is not None
+        for quad in places + [card.corners for card in found]:
+            part = self._part(box_around(quad))
+            self._read[part], self._differs[part] = motion.small[part], False
+        new, again = [], []
+        for card in found:
+            same = [
+                it for it in old if it not in again and quad_overlap(card.corners, it.card.corners) > 0.68
+            ]
+            if same:
+                again.append(max(same, key=lambda it: quad_overlap(card.corners, it.card.corners)))
+                again[-1].card, again[-1].hidden_since, again[-1].seen_twice = card, None, True
+            elif self._may_lie(t, card.corners, 0.15):
+                new.append(Known(card, touched=self._touched(card)))
+        missing = [it for it in old if it not in again]
+        self._second_looks = [it for it in self._second_looks if not any(it[1] is quad for quad in places)]
+        # The first look after a change is often through the blur of the hand that made it.
+        changed = new + [it for it in missing if it.hidden_since is None]
+        self._second_looks += [(t + SECOND_LOOK, it.card.corners.copy()) for it in changed[:1]]
+        cloth = Cloth(self._ruler.layout, motion.small) if missing else None
+        for it in missing:
+            it.hidden_since = it.hidden_since or t
+            bare = cloth and cloth.is_bare(it.card.corners, [card.corners for card in found])
+            if self._hand_gap(t, it.card.corners, 0) > (0.3 if bare else np.inf if it.seen_twice else 0.8):
+                self.known.remove(it)
+        for it in new:
+            self._forget_its_old_place(it.card)
+        self.known += reversed(new)
+
+    def _find(
+        self, t: float, picture: Picture, places: list[Points], old: list[Laid], others: list[Laid]
+    ) -> list[Laid]:
+        corners = np.concatenate(places)
+        length = self._ruler.length_at(corners.mean(axis=0))
+        for pixels in CARD_PIXELS:
+            sight = self._detector.find(picture, pixels / length, grown(box_around(corners), 0.5 * length))
+            if any(card.score > 0.5 for card in sight.cards):
+                break
+        found: list[Laid] = []
+        unread = 0
+        for card in sorted(sight.cards, key=lambda card: -card.score - card.uncovered):
+            here = any(shared_quad_area(card.corners, quad) > 0.3 * length**2 * 0.7 for quad in places)
+            if not here or unread > 1 or _explained(card.corners, others + found):
+                continue
+            if top := self._top_card(t, picture, card, others + found):
+                found += [top, *self._strips.beside(picture, top, others + found)]
+            else:
+                unread += 1
+        # A hand or a fan may hide the top card, and not those under it.
+        for laid in old:
+            if not _explained(laid.corners, found) and self._strips.still_there(picture, laid, found):
+                found += [laid, *self._strips.beside(picture, laid, others + found)]
+        return found
+
+    def _top_card(self, t: float, picture: Picture, card: Card, over: list[Laid]) -> Laid | None:
+        if not self._may_lie(t, card.corners, HELD):
+            return None
+        face = self._reader.read(picture, card.corners)
+        # Fingers on a card with a hand this near are holding it.
+        held = face.covered > 0.12 and self._hand_gap(t, face.corners, 1) < 2 * HELD
+        if face.look is None or face.reading.face in (None, BACK) or held or _explained(face.corners, over):
+            return None
+        return Laid(str(face.reading.face), face.corners, face.look)
+
+    def _touched(self, card: Laid) -> dict[str, float]:
+        reach = 0.6 * self._ruler.length_at(card.centre)
+        return {seat: at for at, seat, box in self._hands if seat and box_gap(box, card.centre) < reach}
+
+    def _forget_its_old_place(self, card: Laid) -> None:
+        """A card that turns up while its twin nearby is out of sight, row and all, is that card shifted."""
+        for group in self._groups([it.card.corners for it in self.known]):
+            twins = [self.known[index] for index in group if self.known[index].card.face == card.face]
+            near = any(self._ruler.between(card.centre, it.card.centre) < 3 for it in twins)
+            if near and not any(self._is_sure(it) for it in twins):
+                self.known.remove(min(twins, key=lambda it: self._ruler.between(card.centre, it.card.centre)))
+                return
+
+    def _rows(self) -> tuple[Row, ...]:
+        rows = []
+        for group in self._groups([it.card.corners for it in self.known]):
+            cards = [self.known[index] for index in group]
+            touched = sorted((at, seat) for it in cards for seat, at in it.touched.items())
+            rows.append(
+                Row(
+                    tuple(card.face for card in _along_the_row([it.card for it in cards])),
+                    self._ruler.seats_near(np.mean([it.card.centre for it in cards], axis=0)),
+                    all(self._is_sure(it) for it in cards),
+                    {seat: at for at, seat in touched},
+                )
+            )
+        return tuple(sorted(rows, key=lambda row: (row.seats, row.faces)))
+
+
+def _along_the_row(cards: list[Laid]) -> list[Laid]:
+    axis = np.ptp([card.centre for card in cards], axis=0).argmax() if cards else 0
+    return sorted(cards, key=lambda card: float(card.centre[axis]))
+
+
+def _explained(quad: Points, cards: list[Laid]) -> bool:
+    shared = [shared_quad_area(quad, card.corners) / max(quad_area(quad), 1) for card in cards]
+    return max(shared, default=0) > 0.8 or sum(shared) > 1.25

@@ -1,0 +1,149 @@
+"""`mothguard doctor`."""
+
+import http.client
+import itertools
+import json
+import shutil
+import tempfile
+import threading
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import numpy as np
+import segno
+
+from referee.errors import InputError
+from vision.checkup import check_light, check_view
+from vision.detector import Detector
+from vision.source import Frame, open_source
+from vision.webcams import list_webcams
+from web import data_folder
+from web.network import NO_TABLET
+from web.server import Server
+from web.station import Station
+from web.table_file import read_table
+
+Finding = tuple[bool, str]
+"""Whether all is well, and what was found with what to do."""
+
+ADVICE = {
+    "dark": "The picture is too dark. Switch on more light.",
+    "glare": "There is glare on the table. Move the lamp aside, or lay a cloth.",
+    "no-cards": "I see no card on the piles. Lay the deck there to check its size.",
+    "small-cards": "The cards are too small to read. Move the camera closer.",
+    "no-room": "The picture ends too near the table's edge to see a drop. Raise the camera.",
+}
+BUSY_PATCH = 320, 320
+"""About what the detector is shown of one frame while hands move."""
+
+
+def run(options: Namespace) -> int:
+    detector, data = Detector(options.weights, options.device), options.data or data_folder.usual_folder()
+    checks = {
+        "camera": _camera(options, detector, data),
+        "speed": _speed(detector),
+        "storage": _storage(data),
+        "tablet": _tablet(options, detector),
+    }
+    status = 0
+    for name, findings in checks.items():
+        for well, says in findings:
+            status |= not well
+            print(
+                json.dumps({"check": name, "ok": well, "says": says})
+                if options.json
+                else f"{'ok ' if well else 'FIX'}  {name}: {says}"
+            )
+    return status
+
+
+def _camera(options: Namespace, detector: Detector, data: Path) -> Iterator[Finding]:
+    name = options.camera or next(iter(list_webcams()), None)
+    if name is None:
+        yield False, "I find no webcam. Plug one in, or run mothguard and pick a phone as the camera."
+        return
+    try:
+        with closing(open_source(name)) as source:
+            # A camera that stalls is closed, which ends its frames.
+            timer = threading.Timer(8, source.close)
+            timer.start()
+            frames: list[Frame] = list(itertools.islice(source.frames(), 24, 25))
+            timer.cancel()
+        if not frames:
+            yield False, source.trouble or "It gives too few pictures. Try another USB port, and more light."
+            return
+        picture, saved = frames[0].picture, options.table or data / data_folder.TABLE
+        sharp = max(picture.shape) >= 1280
+        yield (
+            sharp,
+            f"It gives {source.granted}."
+            + " Cards need 1280x720 or more: try a phone as the camera." * (not sharp),
+        )
+        layout = read_table(saved).layout if options.table or saved.exists() else None
+        for finding in check_view(picture, layout, detector) if layout else check_light(picture):
+            yield False, ADVICE[finding.kind] + "".join(f" ({seat})" for seat in finding.seats)
+    except InputError as error:
+        yield False, str(error)
+
+
+def _speed(detector: Detector) -> Iterator[Finding]:
+    patch, times = np.random.default_rng(0).integers(0, 255, (*BUSY_PATCH, 3), np.uint8), []
+    for _ in range(9):
+        began = time.perf_counter()
+        detector.find(patch, 1)
+        times.append(time.perf_counter() - began)
+    looks = 1 / float(np.median(times))
+    cure = " It needs 10. Plug the laptop in, and close other programs." * (looks < 10)
+    yield looks >= 10, f"The model manages {looks:.0f} looks a second.{cure}"
+
+
+def _storage(data: Path) -> Iterator[Finding]:
+    with data_folder.claimed(data) as (_, warnings):
+        if warnings:
+            yield False, f"{warnings[0]} Close the other, or pick another --data folder."
+            return
+    free = shutil.disk_usage(data).free
+    yield free > 3e8, f"{data} has {free / 1e9:.1f} GB free." + " Free some space." * (free <= 3e8)
+
+
+def _tablet(options: Namespace, detector: Detector) -> Iterator[Finding]:
+    try:
+        with (
+            tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+            closing(Server(options.host, options.port)) as server,
+            closing(Station(Path(scratch), detector)) as station,
+        ):
+            server.start(station)
+            yield from _reach(server, station, options)
+    except InputError as error:
+        yield False, str(error)
+
+
+def _reach(server: Server, station: Station, options: Namespace) -> Iterator[Finding]:
+    address = urlsplit(server.url)
+    try:
+        with closing(http.client.HTTPConnection(address.netloc, timeout=3)) as connection:
+            connection.request("GET", address.path)
+            connection.getresponse()
+    except OSError:
+        yield False, f"The laptop cannot reach itself at {address.netloc}. Allow Python in its firewall."
+        return
+    if address.hostname in ("127.0.0.1", "localhost", "::1"):
+        yield False, "Only this laptop can open the page. Join the home Wi-Fi, and leave --host out."
+        return
+    yield True, f"The server answers at {address.netloc}."
+    if options.wait > 0:
+        yield True, f"Open this on the tablet within {options.wait} seconds: {server.url}"
+        if not options.json:
+            segno.make_qr(server.url).terminal(compact=True)
+        until = time.monotonic() + options.wait
+        while not station.devices.tablets and time.monotonic() < until:
+            time.sleep(0.2)
+        yield (
+            bool(station.devices.tablets),
+            "A tablet has reached the server." if station.devices.tablets else NO_TABLET,
+        )

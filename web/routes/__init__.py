@@ -1,0 +1,1 @@
+"""The routes that the pages read and tap. Those that programs may use are listed in docs/api.md."""

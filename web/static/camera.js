@@ -1,0 +1,80 @@
+// The phone's page: it films, and sends the laptop one JPEG after another, whatever happens in between.
+
+import { stayAwake, watchOverScreen } from "./comforts.js";
+import { say, t } from "./words.js";
+
+const BETWEEN_FRAMES = 100;
+const MOST_UNDER_WAY = 2;
+const LONGEST_SIDE = 1920;
+const QUALITY = 0.85;
+
+const role = new URLSearchParams(location.search).get("role") === "floor" ? "floor" : "table";
+const [video, again] = [document.querySelector("video"), document.getElementById("again")];
+const canvas = document.createElement("canvas");
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+let underWay = 0;
+let refused = false;
+
+function tell(text) {
+  const status = document.getElementById("status");
+  if (status.textContent !== text) status.textContent = text;
+}
+
+const post = (path, type, body) => fetch(`/api/${path}`, { method: "POST", headers: { "Content-Type": type }, body, signal: AbortSignal.timeout(4000) });
+
+async function offerCamera() {
+  [again.hidden, refused] = [true, false];
+  await post("cameras", "application/json", JSON.stringify({ role, id: "phone" })).catch(() => {});
+}
+
+// A locked screen ends the track, or mutes it for good.
+async function film() {
+  const track = video.srcObject?.getVideoTracks()[0];
+  if (track?.readyState === "live" && !track.muted) return video.paused ? video.play() : undefined;
+  track?.stop();
+  const wanted = { facingMode: "environment", width: { ideal: 1920 }, height: { ideal: 1080 }, frameRate: { ideal: 20 } };
+  video.srcObject = await navigator.mediaDevices.getUserMedia({ video: wanted });
+  await video.play();
+  stayAwake();
+  await pause(500);
+}
+
+async function sendFrame() {
+  const taken = Date.now() / 1000;
+  const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
+  const [width, height] = [video.videoWidth * scale, video.videoHeight * scale].map(Math.round);
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  canvas.getContext("2d", { alpha: false }).drawImage(video, 0, 0, width, height);
+  const jpeg = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", QUALITY));
+  const response = await post(`frames?role=${role}&taken=${taken}`, "image/jpeg", jpeg);
+  const answer = await response.json();
+  again.hidden = Boolean(answer.wanted || answer.error);
+  tell(answer.error ? say(answer.error) : t(answer.wanted ? "phone.sending" : "phone.unused", { size: `${width}×${height}` }));
+  if (!answer.wanted) await pause(1000);
+}
+
+document.querySelector("h1").textContent = t(`phone.${role}`);
+document.getElementById("advice").textContent = t(`phone.${role}.advice`);
+Object.assign(again, { textContent: t("phone.use"), onclick: offerCamera });
+tell(t("phone.allow"));
+watchOverScreen();
+await offerCamera();
+
+for (let due = 0; ; await pause(due - performance.now())) {
+  due = Math.max(due + BETWEEN_FRAMES, performance.now() + 10);
+  if (document.hidden || refused) continue;
+  try {
+    await film();
+  } catch (error) {
+    refused = error.name === "NotAllowedError" || !navigator.mediaDevices;
+    again.hidden = !refused;
+    tell(t(refused ? "phone.refused" : "phone.busy"));
+    await pause(1000);
+    continue;
+  }
+  if (underWay >= MOST_UNDER_WAY || !video.videoWidth) continue;
+  underWay += 1;
+  sendFrame()
+    .catch(() => (tell(t("lost")), pause(500)))
+    .finally(() => (underWay -= 1));
+}

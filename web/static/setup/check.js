@@ -1,0 +1,29 @@
+// The live check: what to change about the light and the camera.
+
+import { pause, post } from "../api.js";
+import { el, fill, icon } from "../dom.js";
+import { t } from "../words.js";
+
+const EVERY = 1500;
+
+// `camera` gives the table as it stands, or nothing. It runs for as long as its panel is on the page.
+export function liveCheck(camera) {
+  const panel = el("div", { className: "check", role: "status" }, el("p", { className: "dim" }, t("check.busy")));
+  const finding = (text) => el("p", { className: "finding" }, icon("warning"), text);
+  (async () => {
+    let [before, shown] = [null, null];
+    await pause(300);
+    for (; panel.isConnected && !panel.closest("[hidden]"); await pause(EVERY)) {
+      const found = await post("check", { camera: camera() }).catch((error) => error);
+      const advice = ({ kind, seats }) => t(`check.${kind}`, { seats: seats.join(", ") });
+      const texts = found instanceof Error ? [found.message] : found.map(advice);
+      // A hand that passes over the piles is no finding: a new one has to last.
+      const lasting = texts.filter((text) => found instanceof Error || (before ?? texts).includes(text));
+      before = texts;
+      if (String(lasting) === shown) continue;
+      shown = String(lasting);
+      fill(panel, lasting.length ? lasting.map(finding) : el("p", { className: "good" }, icon("check"), t("check.good")));
+    }
+  })();
+  return panel;
+}

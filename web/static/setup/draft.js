@@ -1,0 +1,58 @@
+// The set-up so far. It is kept in this browser, so that a reload loses nothing.
+
+import { keep, recall } from "../kept.js";
+import { bearing, evenSeats, onEdge } from "./shapes.js";
+
+export const draft = recall("setup") ?? {};
+
+export const save = (change = {}) => keep("setup", Object.assign(draft, change));
+
+const shares = ([width, height]) => ([x, y]) => [x / width, y / height];
+
+export function takeView({ size, table, rim, discard, draw }) {
+  const share = shares(size);
+  save({ size, outline: (table ?? rim).map(share), discard: share(discard), draw: share(draw) });
+}
+
+export function takeProposal(proposal) {
+  takeView(proposal);
+  save({ found: proposal.found, sitting: proposal.seats.map(shares(proposal.size)) });
+}
+
+export function begin(table) {
+  for (const key of Object.keys(draft)) delete draft[key];
+  const { game = "moths", deck = game, players = [], guard, house = {}, help = "full", sensitivity, camera } = table ?? {};
+  const seat = (name) => ({ name, at: camera && shares(camera.size)(camera.seats[name]) });
+  save({ open: true, step: "camera", game, deck, guard, guardWatches: Boolean(guard) && !players.includes(guard), first: players[0], house, help, sensitivity, players: players.map(seat), byTaps: Boolean(table) && !camera });
+  if (camera) takeView(camera);
+}
+
+export const tidy = (name) => name.trim().replace(/\s+/g, " ").normalize();
+
+// Those with a name, each at their own seat or else at a proposed one.
+export function seated() {
+  const players = draft.players.filter((player) => tidy(player.name));
+  if (draft.byTaps || !draft.outline) return players.map((player) => ({ player, name: tidy(player.name) }));
+  const proposed = draft.sitting?.length === players.length ? draft.sitting : evenSeats(draft.outline, players.length);
+  return players.map((player, index) => ({ player, name: tidy(player.name), at: onEdge(draft.outline, player.at ?? proposed[index], draft.size) }));
+}
+
+export function clockwise() {
+  const players = seated();
+  if (players[0]?.at) players.sort((a, b) => bearing(draft.outline, a.at) - bearing(draft.outline, b.at));
+  const names = players.map((it) => it.name);
+  const first = names.indexOf(names.includes(draft.first) ? draft.first : seated()[0]?.name);
+  return [...names.slice(first), ...names.slice(0, first)];
+}
+
+// As the table file has it. Until there are names, the seats are those where people seem to sit.
+export function cameraSection(seats = seated().map(({ name, at }) => [name, at])) {
+  const pixels = ([x, y]) => [Math.round(x * draft.size[0]), Math.round(y * draft.size[1])];
+  return {
+    size: draft.size,
+    [draft.outline.length > 4 ? "rim" : "table"]: draft.outline.map(pixels),
+    discard: pixels(draft.discard),
+    draw: pixels(draft.draw),
+    seats: Object.fromEntries(seats.map(([name, at]) => [name, pixels(at)])),
+  };
+}
