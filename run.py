@@ -20,6 +20,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+IN_PARALLEL = [] if os.name == "nt" else ["--numprocesses", "2", "--dist", "worksteal"]
 
 
 def find_browser() -> str | None:
@@ -83,7 +84,7 @@ def main(arguments: list[str]) -> None:
         if arguments[0] == "setup":
             return
         os.chdir(ROOT)
-        command = [PYTHON, "-m", "pytest", *arguments[1:]]
+        command = [PYTHON, "-m", "pytest", *(arguments[1:] or IN_PARALLEL)]
     else:
         # Refereeing runs the ONNX export, so it can do without ultralytics' PyTorch: 5 GB on Linux.
         install("run", "--no-deps")

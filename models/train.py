@@ -3,12 +3,14 @@
 import argparse
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 import torch
+from numpy.random import Generator
 
 from models import network
 from models.export import export
@@ -16,15 +18,19 @@ from models.loss import Batch, Loss, collate
 from models.optimiser import Muon, pace
 from models.photos import SETS, read_photos
 from models.props import gather_props
-from models.synthetic.scenes import Props, compose
+from models.quantise import SCENES, quantise
+from models.synthetic.scenes import Scene, compose
 from referee.errors import InputError
 
 BATCH, STEPS, LEG = 16, 4000, 50
 
 
-def batch_at(step: int, props: Props) -> Batch:
+SceneMaker = Callable[[Generator], Scene]
+
+
+def batch_at(step: int, scene: SceneMaker) -> Batch:
     """Scenes are seeded by the step, so a resumed run sees what an unbroken one would."""
-    return collate([compose(np.random.default_rng([step, index]), props) for index in range(BATCH)])
+    return collate([scene(np.random.default_rng([step, index])) for index in range(BATCH)])
 
 
 def optimisers(model: Any, pretrained: int) -> list[torch.optim.Optimizer]:
@@ -43,7 +49,10 @@ def optimisers(model: Any, pretrained: int) -> list[torch.optim.Optimizer]:
     return [Muon(groups(hidden, 0.004, 0.02)), torch.optim.AdamW(groups(rest, 0.001, 0.003), weight_decay=0)]
 
 
-def train(model: Any, props: Props, run: Path, steps: int, overfit: bool) -> Path:
+def train(
+    model: Any, scene: SceneMaker, run: Path, steps: int, overfit: bool = False, gently: float = 1
+) -> Path:
+    """`gently` scales the learning rate."""
     model = model.to(memory_format=torch.channels_last)
     frozen, pretrained = (network.FROZEN, network.PRETRAINED) if network.has_trunk(model) else (0, 0)
     model.requires_grad_(True).model[:frozen].requires_grad_(False)
@@ -59,14 +68,14 @@ def train(model: Any, props: Props, run: Path, steps: int, overfit: bool) -> Pat
     model.train().model[:frozen].eval()
     loss, recent, began = Loss(model), [], time.monotonic()
     for step in range(first, steps):
-        batch = batch_at(step % 2 if overfit else step, props)
+        batch = batch_at(step % 2 if overfit else step, scene)
         losses = loss(model(batch["img"].permute(0, 3, 1, 2) / 255), batch)
         model.zero_grad()
         losses.sum().backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(model.parameters(), 30)
         for stepper in steppers:
             for group in stepper.param_groups:
-                group["lr"] = group["peak"] * pace(step, steps)
+                group["lr"] = gently * group["peak"] * pace(step, steps)
             stepper.step()
         average.update(model)
         recent.append(losses.detach().numpy())
@@ -79,7 +88,9 @@ def train(model: Any, props: Props, run: Path, steps: int, overfit: bool) -> Pat
                 flush=True,
             )
             recent, began = [], time.monotonic()
-    return export(average.ema, run)
+    weights = export(average.ema, run)
+    quantise(weights, (scene(np.random.default_rng(seed)).picture for seed in range(SCENES)))
+    return weights
 
 
 def main() -> None:
@@ -108,7 +119,7 @@ def main() -> None:
         sys.exit(f"Cannot start training: {error}. See models/README.md for what it needs.")
     options.run.mkdir(parents=True, exist_ok=True)
     props = gather_props(photos, 0, options.cut_outs)
-    print(train(model, props, options.run, options.steps, options.overfit))
+    print(train(model, lambda rng: compose(rng, props), options.run, options.steps, options.overfit))
 
 
 if __name__ == "__main__":

@@ -211,7 +211,10 @@ class OpenPlays:
             turns.hand_over(move.player, t, turns.now if turns.game.now.begun else 0)
             if turns.game.turn == move.player:
                 turns.see_to_draw(t)
-            turns.see(move, max(t, turns.last_move_at), self._picture)
+            # A foul waits for the turn's end, and so may be written after a later play.
+            later = (it for it in turns.recent(1)[0] if it.move.verb in PLAYS and (it.t or 0) > t)
+            before = next(later, None) if turns.game.turn == move.player else None
+            turns.see(move, t if before else max(t, turns.last_move_at), self._picture, before=before)
         if self._open_cards() == self._logged:
             self._held.add(play.group.animal)  # the log cannot take it, and would be told again and again
 

@@ -1,25 +1,34 @@
 import contextlib
 import http.server
+import json
+import os
 import socket
 import subprocess
 import sys
 import threading
 import time
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import cv2
+import numpy as np
 
 from models import DECKS
 from referee.deck import read_deck
+from referee.game import Setup
 from referee.log import Log
 from referee.match import Match
 from referee.observations import CardGone
 from referee.text import read_game
+from vision.pictures import jpeg
 from vision.source import LOOKS_A_SECOND
 from web.table_file import Table
 
 MOTHGUARD = str(Path(sys.executable).with_name("mothguard"))
+PICTURE = np.full((720, 1280, 3), 90, np.uint8)
+PATIENT = 90_000
 HEADER = "game moths\nplayers North East South\nguard North\nhouse deal 8\nstarter 3\n"
 
 
@@ -46,6 +55,38 @@ def table_of(game):
 def cheat(t, seat, **other):
     """What the eyes say of a card that was slid under the table."""
     return CardGone(t, seat, **{"began": t - 2, "last_seen": t - 1.2, "unseen": 0.6} | other)
+
+
+def table_without_camera(game, players, **setup):
+    return Table(Setup(game, tuple(players), **setup), game, read_deck(DECKS / game), None)
+
+
+def see(station, observation):
+    """Plays the camera's part."""
+    with station.changing():
+        station.umpire.observe(replace(observation, t=station.now, picture=jpeg(PICTURE)))
+
+
+def tap(within, *names):
+    for name in names:
+        within.get_by_role("button", name=name, exact=True).last.tap()
+
+
+def seat(page, name):
+    return page.get_by_role("article", name=name, exact=True)
+
+
+def paired(server):
+    """A program that has opened the pairing URL."""
+    client = server.app.test_client()
+    client.get(urlsplit(server.url).path)
+    return client
+
+
+def score(shared, *arguments):
+    path = str(Path(sys.executable).parent) + os.pathsep + os.environ["PATH"]
+    command = [sys.executable, shared / "score.py", *arguments]
+    return json.loads(subprocess.check_output(command, env=os.environ | {"PATH": path}))
 
 
 def free_port():

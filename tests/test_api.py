@@ -1,40 +1,16 @@
-import re
-from contextlib import closing
-
 import pytest
 
 from referee.text import read_game
-from web.app import create_app
+from tests.helpers import paired
 from web.commands.demo import demo_table
-from web.station import Station
 
 
 @pytest.fixture
-def app(tmp_path, detector):
-    with closing(Station(tmp_path, detector)) as station:
-        station.lay_table(demo_table())
-        yield create_app(station, "secret", "http://127.0.0.1/pair/secret")
-
-
-@pytest.fixture
-def tablet(app):
-    client = app.test_client()
-    client.get("/pair/secret")
+def tablet(station, server):
+    station.lay_table(demo_table())
+    client = paired(server)
     client.post("/api/start", json={"starter": "3"})
     return client
-
-
-def test_no_route_answers_without_pairing(app):
-    stranger, rules = app.test_client(), list(app.url_map.iter_rules())
-    assert len(rules) > 15
-    for rule in rules:
-        path = re.sub("<.*>", "undo" if "any(" in rule.rule else "1", rule.rule)
-        method = "POST" if "POST" in rule.methods else "GET"
-        assert stranger.open(path, method=method, json={}).status_code == 403
-
-
-def test_a_form_from_another_site_is_no_command(tablet):
-    assert tablet.post("/api/games", data={"a": "b"}).status_code == 415
 
 
 def test_the_state_is_what_the_referee_says_of_the_exported_text(tablet):
@@ -62,6 +38,14 @@ def test_the_state_is_what_the_referee_says_of_the_exported_text(tablet):
         ("help", {"sensitivity": 3}, "low, normal, high"),
         ("games/7/resume", {}, "no game 7"),
         ("table", {"players": ["A", "a", "B"]}, "Two players"),
+        ("table", {"players": ["A", " ", "B"]}, "needs a name"),
+        ("table", {"players": ["A", "B", "C"], "deck": "../../etc"}, "no deck"),
+        ("games", {"game": "chess"}, "no game"),
+        ("games/7/delete", {}, "no game 7"),
+        ("cameras", {"id": "rtsp://elsewhere/"}, "no camera"),
+        ("lesson/save", {"name": "../up", "groups": []}, "cannot name"),
+        ("lesson/save", {"groups": 3}, "Each group"),
+        ("lesson/photos", {}, "Add a photo"),
     ],
 )
 def test_a_bad_command_is_explained_and_changes_nothing(tablet, path, body, cause):

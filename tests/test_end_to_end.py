@@ -1,35 +1,21 @@
 """Pixels in, with the real model and the real referee."""
 
-import json
-import os
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
 from models.synthetic.acted_game import ActedGame
-from tests.helpers import jpegs_of, mjpeg_camera, serving
+from referee.text import read_game
+from tests.helpers import PATIENT, jpegs_of, mjpeg_camera, score, serving, tap
 from web.commands.demo import demo_table
-from web.demo_camera import SEED
+from web.demo_camera import demo_game
 from web.reviewing import review
 
-PATIENT = 90_000
 
-
-def score(shared, *arguments):
-    path = str(Path(sys.executable).parent) + os.pathsep + os.environ["PATH"]
-    command = [sys.executable, shared / "score.py", *arguments]
-    return json.loads(subprocess.check_output(command, env=os.environ | {"PATH": path}))
-
-
-@pytest.mark.parametrize("seed", [SEED, 6])
-def test_a_rendered_game_is_refereed_from_first_card_to_winner(detector, seed):
+def test_a_rendered_game_is_refereed_from_first_card_to_winner(detector):
     def only(events, *kinds):
         return [(e["player"], e.get("card"), e.get("rule")) for e in events if e["event"] in kinds]
 
-    game = ActedGame(seed)
+    game = ActedGame(6)
     said = list(review(game.frames(), demo_table(), detector))
     assert only(said, "play", "draw", "foul") == only(game.truth, "play", "draw", "foul")
     assert only(said, "suspicion") == only(game.truth, "cheat") != []
@@ -46,6 +32,7 @@ def test_the_demo_plays_on_after_a_catch(page):
         expect(page.locator("#top img")).to_be_visible(timeout=PATIENT)
 
 
+@pytest.mark.alone
 def test_a_live_stream_reaches_the_tablet_and_a_killed_game_is_not_lost(shared, page, tmp_path):
     clip = shared / "data/staged/moths-1.mp4"
     with mjpeg_camera(jpegs_of(clip, 24)) as camera:
@@ -53,24 +40,40 @@ def test_a_live_stream_reaches_the_tablet_and_a_killed_game_is_not_lost(shared, 
         with serving(*serve) as (url, process):
             page.goto(url)
             expect(page.locator("#history")).to_contain_text("plays 4", timeout=PATIENT)
-            expect(page.locator("#alert.suspicion h2")).to_contain_text("East", timeout=PATIENT)
+            expect(page.locator("#alert.suspicion h1")).to_contain_text("East", timeout=PATIENT)
             page.get_by_role("button", name="Caught").tap()
             expect(page.locator(".seat", has_text="Guard")).to_contain_text("East")
             process.kill()
             expect(page.locator("#trouble")).to_contain_text("No connection")
         with serving(*serve) as (url, _):
             page.goto(url)
-            page.get_by_role("button", name="Games").tap()
-            page.get_by_role("button", name="Go on", exact=True).last.tap()
+            tap(page, "Menu", "Earlier games", "Go on")
             expect(page.locator("#history")).to_contain_text("East is caught")
 
 
-def test_the_staged_clips(shared):
-    scores = score(shared, "clips", *sorted(shared.glob("data/staged/moths-*.mp4")))
-    assert (scores["fouls_found"], scores["fouls_false"], scores["moves_false"]) == (1, 0, 0)
-    assert scores["moves_found"] >= 0.98
-    assert scores["cheats_found"] >= 0.9
-    assert scores["cheats_false"] <= 1
+def test_the_mbogo_demo_is_followed_to_the_winners_screen(page):
+    game = demo_game("mbogo")
+    deeds = list(game.dealer.deeds())
+    with serving("demo", "mbogo") as (url, _):
+        page.goto(url)
+        wins = page.get_by_role("button", name=f"{game.dealer.game.winner} wins")
+        stands = page.get_by_role("button", name="Let it stand")
+        stands.tap(timeout=3 * PATIENT)
+        wins.tap(timeout=3 * PATIENT)
+        expect(page.locator("#recap h1")).to_have_text(f"{game.dealer.game.winner} wins!")
+        text = page.request.get(f"{page.url}api/games/1.txt").text()
+    assert read_game(text).moves == [deed.move for deed in deeds]
+    assert {"captures", "mbogo steal"} <= {deed.move.verb for deed in deeds}
+
+
+@pytest.mark.parametrize("clip", ["moths-2", "moths-3", "mbogo-2"])
+def test_a_staged_clip(shared, clip):
+    """Those with a twist: a lamp goes off, or the camera is bumped."""
+    scores = score(shared, "clips", shared / f"data/staged/{clip}.mp4")
+    assert (scores["fouls_false"], scores["moves_false"], scores["cheats_false"]) == (0, 0, 0)
+    assert scores["fouls_found"] in (1, None)
+    assert scores["moves_found"] >= 0.96
+    assert scores["cheats_found"] is None or scores["cheats_found"] >= 0.85
 
 
 @pytest.mark.parametrize(

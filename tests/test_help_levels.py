@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from models.synthetic import tricks
 from models.synthetic.short_game import ShortGame
 from referee.help import Help
-from tests.helpers import looks, table_of
+from tests.helpers import looks, seat, table_of, tap
 from web.server import Server
 from web.station import Station
 
@@ -38,6 +38,7 @@ def play(tmp_path, detector, page, footage):
             server.start(station)
             page.goto(server.url)
             for frame in frames:
+                station.lookout.frame = frame
                 if frame is frames[8]:
                     before = get(page, "state").json()
                 station.see(frame)
@@ -54,10 +55,6 @@ def get(page, path):
 
 def served(page, kind):
     return [n for n in range(-3, 9) if get(page, f"{kind}s/{n}.{'mp4' if kind == 'replay' else 'jpg'}").ok]
-
-
-def tap(page, name):
-    page.get_by_role("button", name=name, exact=True).tap()
 
 
 def accuse(page, name):
@@ -87,19 +84,19 @@ def test_full_names_the_player_and_plays_the_replay(play, page, tmp_path):
     expect(video).to_have_js_property("playbackRate", 0.25)
     with av.open(str(next((tmp_path / "replays").iterdir()))) as replay:
         assert (replay.streams.video[0].codec_context.name, replay.duration > 4e6) == ("h264", True)
-    tap(page, "Help: full")
-    page.get_by_role("button", name="Challenge").tap()
-    expect(page.locator("#alert")).to_be_hidden()
+    tap(page, "Innocent", "Menu", "Help: Full")
+    with page.expect_response("**/api/help"):
+        page.get_by_role("button", name="Challenge").tap()
     assert served(page, "replay") == served(page, "picture") == []
 
 
 def test_hint_points_between_two_seats_until_the_guard_accuses(play, page):
     play("hint")
-    expect(page.locator("#alert")).to_contain_text("Keep an eye on the bottom right")
+    expect(page.locator("#note")).to_contain_text("Keep an eye on the bottom right")
     expect(page.locator(".spot")).to_be_visible()
     (hint,) = get(page, "state").json()["alerts"]
     refusal = page.request.post(f"{page.url}api/alerts/{hint['id']}", data={"answer": "caught"})
-    assert not re.search("East|card", json.dumps(hint) + refusal.text() + page.locator("#alert").inner_html())
+    assert not re.search("East|card", json.dumps(hint) + refusal.text() + page.locator("#note").inner_html())
     assert served(page, "replay") == served(page, "picture") == []
     accuse(page, "East")
     expect_playing(page, page.locator("#alert video"))
@@ -118,7 +115,7 @@ def test_a_cheat_leaves_no_trace_until_the_game_is_over(play, page, level):
         expect_playing(page, page.locator("#alert video"))
     assert len(served(page, "replay")) == (level == "challenge")
     tap(page, "Innocent")
-    page.locator(".seat", has_text="West").get_by_role("button", name="I'm out").tap()
-    for name in ("West wins", "What the camera saw", "Replay"):
-        tap(page, name)
-    expect_playing(page, page.locator("dialog video"))
+    seat(page, "West").locator(".player").tap()
+    tap(page, "I'm out", "West wins")
+    expect(page.locator(".reel")).to_contain_text("East's hand took a card")
+    expect_playing(page, page.locator(".reel video"))

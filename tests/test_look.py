@@ -126,6 +126,8 @@ def test_the_top_card_of_a_pile_is_told_from_those_under_it(detector):
 def test_a_decks_scans_are_taken_whole_and_its_photos_are_cut_out(detector, tmp_path):
     deck = read_deck(DECKS / "moths")
     cv2.imwrite(str(tmp_path / "photo.jpg"), table_with([SPRITES["7"]])[0][:380, :420])
+    for paths in deck.pictures.values():
+        del paths[1:]
     deck.pictures["7"].append(tmp_path / "photo.jpg")
     for name, look in cut_out_looks(deck, detector):
         small, true = (

@@ -104,7 +104,7 @@ def test_a_deck_names_what_it_lacks(tmp_path):
     deck = shutil.copytree(DECKS / "moths", tmp_path / "deck")
     (deck / "ant").rename(deck / "Ant")
     (deck / "Ant" / "._ant.png").touch()
-    assert len(read_deck(deck).pictures["ant"]) == 1
+    assert len(read_deck(deck).pictures["ant"]) == 2
     shutil.rmtree(deck / "Ant")
     with pytest.raises(InputError, match="'ant' has no picture"):
         read_deck(deck)

@@ -43,7 +43,7 @@ class MissesCards:
     """A detector that sees the piles and nothing else."""
 
     def __init__(self, detector, layout):
-        self._detector, self._pile = detector, layout.discard
+        self._detector, self._pile, self.quick = detector, layout.discard, self
 
     def find(self, picture, scale, region=None):
         sight = self._detector.find(picture, scale, region)

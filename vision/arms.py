@@ -4,7 +4,8 @@ import numpy as np
 
 from vision.geometry import Picture, Points
 from vision.layout import Ruler
-from vision.motion import change_of_light
+from vision.motion import relit
+from vision.pictures import difference
 
 DIFFERS = 22
 FADE = 1.5
@@ -20,10 +21,9 @@ class Arms:
     def update(self, small: Picture) -> None:
         if self._bare is None:
             self._bare = small.copy()
-        self._bare *= change_of_light(self._bare, small)
-        change = small - self._bare
-        self._covered = np.abs(change).max(axis=2) > DIFFERS
-        self._bare += change.clip(-FADE, FADE)
+        self._bare = relit(self._bare, small)
+        self._covered = difference(small, self._bare) > DIFFERS
+        self._bare += (small - self._bare).clip(-FADE, FADE)
 
     def covered(self, place: Points) -> float:
         """How much of the table right around `place` has something new on it."""

@@ -1,6 +1,5 @@
 """The one door to FFmpeg's decoders, for files and streams."""
 
-import os
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -15,6 +14,7 @@ from av.video.reformatter import VideoReformatter
 from vision.colours import HLG, PQ, ordinary
 from vision.frames import Shot
 from vision.geometry import Picture
+from vision.runtime import cores
 
 BT709 = 1
 TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
@@ -31,9 +31,8 @@ def open_container(address: str, **settings: Any) -> InputContainer:
 
 class Decoder:
     def __init__(self, stream: av.VideoStream, most_threads: int) -> None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         codec = stream.codec_context
-        codec.thread_type, codec.thread_count = "AUTO", min(cores, most_threads)
+        codec.thread_type, codec.thread_count = "AUTO", min(cores(), most_threads)
         self._stream, self._reformatter = stream, VideoReformatter()
         # Chrome states its colours in the file, but the decoder takes all VP8 for limited-range BT.601.
         self._stated = (

@@ -21,7 +21,7 @@ from vision.geometry import (
     turned_like,
 )
 from vision.pictures import scaled
-from vision.runtime import open_session
+from vision.runtime import cores, open_session
 from vision.yolo import load_checkpoint
 
 STRIDE = 32
@@ -60,8 +60,8 @@ class Sight:
     hands: list[Hand] = field(default_factory=list)
 
 
-def _onnx_network(path: Path) -> Network:
-    session = open_session(path, 4)
+def _onnx_network(path: Path, threads: int) -> Network:
+    session = open_session(path, threads)
     return lambda blob: session.run(None, {"images": blob})[0][0]
 
 
@@ -76,18 +76,23 @@ def _torch_network(path: Path, device: str) -> Network:
     return run
 
 
+def quick_weights(weights: Path) -> Path:
+    return weights.with_name(f"{weights.stem}-quick.onnx")
+
+
 class Detector:
-    def __init__(self, weights: Path, device: str | None = None) -> None:
+    def __init__(self, weights: Path, device: str | None = None, threads: int = 4) -> None:
         """On a `device`, the `.pt` file beside an export is run."""
         weights = weights.with_suffix(".pt") if device and weights.suffix == ".onnx" else weights
         if not weights.is_file():
             raise InputError(f"There are no weights at {weights}. Name an .onnx or a .pt file.")
+        self._weights = weights
         cure = "Use the shipped weights, or a file made by: python -m models.train"
         try:
             self._network = (
                 _torch_network(weights, device or "cpu")
                 if weights.suffix == ".pt"
-                else _onnx_network(weights)
+                else _onnx_network(weights, threads)
             )
             rows = len(self._network(np.zeros((1, 3, 64, 64), np.float32)))
         except InputError:
@@ -96,6 +101,14 @@ class Detector:
             raise InputError(f"{weights} holds no model that I can run. {cure}") from error
         if rows != ROWS:
             raise InputError(f"{weights} is not a model of cards and hands. {cure}")
+
+    @cached_property
+    def quick(self) -> "Detector":
+        """For video: the 8-bit form of these weights, if there is one."""
+        path = quick_weights(self._weights)
+        # Its pictures are small, and on two cores a second thread only takes the decoder's.
+        threads = min(max(cores() // 2, 1), 2)
+        return Detector(path, threads=threads) if self._weights.suffix == ".onnx" and path.is_file() else self
 
     def find(self, picture: Picture, scale: float, region: Box | None = None) -> Sight:
         """Looks at `region`, resized by `scale`. Answers in the whole picture's pixels, best first."""

@@ -4,6 +4,8 @@ from collections import deque
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
+
 from referee.observations import (
     CardDrawn,
     CardLanded,
@@ -16,13 +18,15 @@ from referee.observations import (
 )
 from vision.cloth import Cloth
 from vision.detector import Detector, Sight
+from vision.doze import Doze
 from vision.faces import FaceReader
 from vision.floor import Floor
 from vision.geometry import Box, Picture, Points, box_around, box_corners, card_length
 from vision.holdings import Holdings
-from vision.layout import Layout, Ruler
+from vision.layout import Layout, Ruler, distance
 from vision.measure import measure_cards
 from vision.motion import grown
+from vision.pictures import halved
 from vision.pile import Change, PileWatcher
 from vision.reaches import Reach, Reaches
 from vision.rows import Rows
@@ -32,6 +36,7 @@ from vision.steady import Steadier
 from vision.tracks import Track, Tracker
 from vision.trips import Trips
 
+REDUCED = 320
 ON_THE_FLOOR = 0.8
 """A card beyond the edge that looks this much smaller is on the floor. A larger one is in a lap."""
 
@@ -45,21 +50,29 @@ class Eyes:
         self.frame: Frame | None = None
         """The latest, with any knock against the camera undone."""
         self._detector, self._reader, self._steadier = detector, reader, Steadier()
-        self._measure_at = 0.0
+        self._doze, self._measure_at = Doze(), 0.0
 
     def update(self, frame: Frame) -> list[Observation]:
         size = frame.picture.shape[1], frame.picture.shape[0]
         if size != self.layout.size:
             self.layout, self.watch, self._steadier = self.layout.fitted(size), None, Steadier()
-        self.frame = frame = Frame(frame.t, self._steadier.update(frame.t, frame.picture))
+        if self.watch and self.frame and self._doze.through(frame):
+            self.frame = replace(frame, picture=self.frame.picture)
+            return []
+        reduced = halved(frame.picture, REDUCED)
+        steadied = self._steadier.update(frame.t, frame.picture, reduced)
+        reduced = reduced if steadied is frame.picture else halved(steadied, REDUCED)
+        self.frame = frame = replace(frame, picture=steadied)
         if self.watch is None:
             if frame.t < self._measure_at:
                 return []
             self._measure_at = frame.t + 1
-            if not (length := measure_cards(self._detector, self.layout, frame.picture)):
+            if not (length := measure_cards(self._detector.quick, self.layout, frame.picture)):
                 return []
-            self.watch = Watch(self._detector, self._reader, Ruler(self.layout, length), self._reads_rows)
-        return self.watch.update(frame.t, frame.picture)
+            self.watch = Watch(
+                self._detector.quick, self._reader, Ruler(self.layout, length), self._reads_rows
+            )
+        return self.watch.update(frame.t, frame.picture, reduced)
 
 
 class Watch:
@@ -70,7 +83,7 @@ class Watch:
         self.scanner = Scanner(detector, ruler.length_at)
         self.tracker = Tracker(ruler)
         self.pile = PileWatcher(detector, reader, ruler.layout.discard, ruler.length)
-        self.rows = Rows(detector, reader, ruler) if rows else None
+        self.rows = Rows(detector, reader, ruler, self.scanner.motion) if rows else None
         self._reaches = Reaches(ruler)
         self._stock_stirred: deque[float] = deque([0.0], maxlen=100)
         self._visits: set[tuple[str, str]] = set()
@@ -79,8 +92,8 @@ class Watch:
         self._floor = Floor()
         self._last_play: Reach | None = None
 
-    def update(self, t: float, picture: Picture) -> list[Observation]:
-        sight, motion = self.scanner.update(picture), self.scanner.motion
+    def update(self, t: float, picture: Picture, reduced: Picture) -> list[Observation]:
+        sight, motion = self.scanner.update(picture, reduced), self.scanner.motion
         self.tracker.arms.update(motion.small)
         tracks = self.tracker.update(t, picture, sight)
         self._holdings.update(t, picture, sight, tracks)
@@ -89,14 +102,14 @@ class Watch:
             replace(it, pile_changed=pile_changed) if isinstance(it, CardDrawn) else it
             for it in self._reaches.update(t, tracks)
         ]
-        if motion.share(grown(box_around(self.ruler.layout.draw[None]), 0.3 * self.ruler.length)) > 0.1:
+        if self._may_be_drawing(tracks):
             self._stock_stirred.append(t)
         seen: list[Observation] = []
         change = self.pile.update(t, picture, motion, tracks, self._is_bare)
         if self.rows:
             visits = self._new_visits(t, tracks)
             # Each move is judged against the table as it lies then.
-            if self.rows.update(t, picture, sight, motion, tracks) or change or draws or visits:
+            if self.rows.update(t, picture, sight, tracks) or change or draws or visits:
                 seen += [RowsSeen(t, self.rows.rows, self._stock_stirred[-1]), *visits]
         if change:
             seen += self._plays(t, change)
@@ -106,6 +119,20 @@ class Watch:
         for card in self._floor.update(t, self._on_floor(sight, tracks)):
             seen.append(CardLanded(t, card.since, self.ruler.seats_near(card.place)))
         return seen
+
+    def _may_be_drawing(self, tracks: list[Track]) -> bool:
+        """Something moves at the stock, and it is not a hand or an arm that is seen to pass over it."""
+        stock, length = self.ruler.layout.draw, self.ruler.length
+        if self.scanner.motion.share(grown(box_around(stock[None]), 0.3 * length)) < 0.1:
+            return False
+        out = [it for it in tracks if it.in_sight and it.owner and self._is_out(it, it.owner)]
+        return not out or any(
+            it.gap_to(stock) < 0.6 * length and np.hypot(*it.velocity) < 4 * length for it in out
+        )
+
+    def _is_out(self, track: Track, seat: str) -> bool:
+        layout = self.ruler.layout
+        return distance(track.centre, layout.seats[seat]) > 0.65 * distance(layout.draw, layout.seats[seat])
 
     def _is_bare(self, box: Box) -> bool:
         return Cloth(self.ruler.layout, self.scanner.motion.small).is_bare(box_corners(box), [])
@@ -121,12 +148,13 @@ class Watch:
 
     def _plays(self, t: float, change: Change) -> list[PileSeen]:
         reaches, seen = self._reaches.claim_discard(change.since), []
-        for reach, following in pairwise(reaches):
+        # In a game with rows, a whole turn lies between two discards.
+        for reach, following in pairwise(() if self.rows else reaches):
             top = self.pile.between(reach.turned, following.turned)
             # A hand that was lost and found again has two reaches, the first with no seat.
             if top and (reach.seat or top != change.top):
                 seen.append(PileSeen(t, top, reach.seat, brought=True))
-        # The arm that reaches for the discard pile may pass over the stock, and draws nothing.
+        # The hand that brings a card to the discard pile is next to the stock, and draws nothing.
         set_out = reaches[-1].began - 0.2 if reaches else t
         stirred = max((at for at in self._stock_stirred if at <= set_out), default=t)
         pile = PileSeen(

@@ -1,8 +1,9 @@
 """What every source hands on. Time is seconds on the source's own clock."""
 
+import queue
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from vision.geometry import Picture
@@ -40,3 +41,32 @@ def paced(frames: Iterable[Frame], stopped: threading.Event) -> Iterator[Frame]:
         if stopped.wait(max(0, zero + frame.t - now)):
             return
         yield replace(frame, came=time.monotonic())
+
+
+def ahead(frames: Iterable[Frame]) -> Generator[Frame, None, None]:
+    """Decodes the next few frames in another thread while this one is looked at."""
+    ready: queue.Queue[Frame | Exception | None] = queue.Queue(3)
+    stopped = threading.Event()
+
+    def decode() -> None:
+        try:
+            for frame in frames:
+                ready.put(frame)
+                if stopped.is_set():
+                    return
+            ready.put(None)
+        except Exception as error:
+            ready.put(error)
+
+    thread = threading.Thread(target=decode, name="decoder", daemon=True)
+    thread.start()
+    try:
+        while (frame := ready.get()) is not None:
+            if isinstance(frame, Exception):
+                raise frame
+            yield frame
+    finally:
+        stopped.set()
+        while not ready.empty():
+            ready.get()
+        thread.join(2)

@@ -1,5 +1,6 @@
 """Boxes and quadrilaterals. A box is (x0, y0, x1, y1); a quad is a (4, 2) array, clockwise on screen."""
 
+import math
 from typing import Any
 
 import cv2
@@ -33,8 +34,8 @@ def box_centre(box: Box) -> Points:
 
 
 def box_gap(box: Box, point: Points) -> float:
-    x0, y0, x1, y1 = box
-    return float(np.hypot(max(x0 - point[0], 0, point[0] - x1), max(y0 - point[1], 0, point[1] - y1)))
+    (x0, y0, x1, y1), (x, y) = box, point.tolist()
+    return math.hypot(max(x0 - x, 0, x - x1), max(y0 - y, 0, y - y1))
 
 
 def box_area(box: Box) -> float:

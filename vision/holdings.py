@@ -26,6 +26,8 @@ class Kept:
     score: float
     """Of late. A mug that is taken for a card now and then has a low one."""
 
+    seat: str | None
+    """Before whom it lies, if it is no pile."""
     held: bool = False
     """A hand is at that place."""
 
@@ -55,7 +57,7 @@ class Holdings:
                     kept.last_seen, kept.score = t, 0.9 * kept.score + 0.1 * card.score
                     break
             else:
-                self.kept.append(Kept(card, t, t, card.score))
+                self.kept.append(Kept(card, t, t, card.score, self._seat_of(card)))
         for it in self.kept:
             reach = 0.4 * self._ruler.length_at(it.card.centre)
             it.held = any(track.in_sight and track.gap_to(it.card.centre) < reach for track in tracks)
@@ -65,15 +67,12 @@ class Holdings:
 
     def of(self, seat: str) -> list[Kept]:
         """The cards that stay before this seat."""
-        ruler = self._ruler
-        return [
-            it
-            for it in self.kept
-            if it.stays
-            and ruler.to_piles(it.card.centre) > 1.2
-            and ruler.layout.seat_at(it.card.centre)[0] == seat
-            and ruler.between(it.card.centre, ruler.layout.seats[seat]) < 3
-        ]
+        return [it for it in self.kept if it.seat == seat and it.stays]
+
+    def _seat_of(self, card: Card) -> str | None:
+        ruler, seat = self._ruler, self._ruler.layout.seat_at(card.centre)[0]
+        near = ruler.between(card.centre, ruler.layout.seats[seat]) < 3
+        return seat if near and ruler.to_piles(card.centre) > 1.2 else None
 
     def _count(self, t: float, picture: Picture, seat: str, sight: Sight, hands: list[Track]) -> None:
         places = [it.card.centre for it in self.of(seat) if it.last_seen == t]

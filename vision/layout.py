@@ -1,5 +1,6 @@
 """Where the table, its piles and its seats are, in the picture's pixels."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -65,12 +66,15 @@ class Layout:
         sides = np.cross(corners, np.roll(corners, -1, axis=0))
         return np.asarray(np.cross(np.cross(sides[0], sides[2]), np.cross(sides[1], sides[3])))
 
+    @cached_property
+    def _nearness(self) -> list[float]:
+        return list((self._horizon / (self._horizon @ (*self.discard, 1))).tolist())
+
     def scale_at(self, point: Points) -> float:
         """How large a card on the table looks at `point`, beside one on the discard pile."""
-        a, b, c = self._horizon.tolist()
-        nearness = (a * point[0] + b * point[1] + c) / (a * self.discard[0] + b * self.discard[1] + c)
+        (a, b, c), (x, y) = self._nearness, point.tolist()
         # Lying cards shrink with the power 1.5, and hands with 1.
-        return float(min(max(nearness, 0.65), 1.5) ** 1.25)
+        return float(min(max(a * x + b * y + c, 0.65), 1.5) ** 1.25)
 
     def depth(self, point: Points) -> float:
         """How far `point` is in from the table's edge; negative beyond it."""
@@ -111,4 +115,4 @@ class Ruler:
 
 
 def distance(a: Points, b: Points) -> float:
-    return float(np.hypot(a[0] - b[0], a[1] - b[1]))
+    return math.dist(a.tolist(), b.tolist())

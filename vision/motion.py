@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from vision.geometry import Box, Picture, Points, box_area, box_around, shared_area
-from vision.pictures import scaled
+from vision.geometry import Box, Picture, box_area, box_around, shared_area
+from vision.pictures import difference, scaled
 
 WIDTH = 240
 CHANGE = 16
@@ -20,15 +20,15 @@ class Motion:
         self.small: Picture = np.zeros((1, 1, 3), np.float32)
         """The latest picture, `WIDTH` pixels wide."""
 
-    def update(self, picture: Picture) -> list[Box]:
-        self._scale = WIDTH / picture.shape[1]
-        small = self.small = cv2.blur(scaled(picture, self._scale), (3, 3)).astype(np.float32)
+    def update(self, picture: Picture, reduced: Picture | None = None) -> list[Box]:
+        """`reduced` is a smaller copy of `picture`, if there is one already."""
+        self._scale, reduced = WIDTH / picture.shape[1], picture if reduced is None else reduced
+        small = self.small = cv2.blur(scaled(reduced, WIDTH / reduced.shape[1]), (3, 3)).astype(np.float32)
         if self._known is None or self._known.shape != small.shape:
             self._known, self._changed = small, np.ones(small.shape[:2], np.uint8)
             return [(0, 0, picture.shape[1], picture.shape[0])]
-        self._known *= change_of_light(self._known, small)
-        blue, green, red = cv2.split(cv2.absdiff(small, self._known))
-        differs = (np.maximum(np.maximum(blue, green), red) > CHANGE).astype(np.uint8)
+        self._known = relit(self._known, small)
+        differs = (difference(small, self._known) > CHANGE).astype(np.uint8)
         self._changed = cv2.morphologyEx(differs, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
         boxes = []
         for x, y, width, height, _ in cv2.connectedComponentsWithStats(self._changed)[2][1:]:
@@ -41,14 +41,20 @@ class Motion:
 
     def share(self, box: Box) -> float:
         """How much of `box` changed in the last update."""
+        part = self._changed[self.part(box)]
+        return np.count_nonzero(part) / part.size if part.size else 0.0
+
+    def part(self, box: Box) -> tuple[slice, slice]:
+        """Where `box` is in `small`."""
         x0, y0, x1, y1 = (max(0, round(edge * self._scale)) for edge in box)
-        part = self._changed[y0:y1, x0:x1]
-        return float(part.mean()) if part.size else 0.0
+        return np.s_[y0:y1, x0:x1]
 
 
-def change_of_light(before: Picture, after: Picture) -> Points:
-    """A lamp or the camera's exposure changes every pixel by about one factor for each colour."""
-    return np.asarray(np.median((after[::6, ::6] + 1) / (before[::6, ::6] + 1), axis=(0, 1)))
+def relit(before: Picture, after: Picture) -> Picture:
+    """`before` in the light of `after`. A lamp changes every pixel by about one factor for each colour."""
+    ratios = ((after[::6, ::6] + 1) / (before[::6, ::6] + 1)).reshape(-1, 3).T
+    middle = ratios.shape[1] // 2
+    return cv2.transform(before, np.diag(np.partition(ratios, middle)[:, middle]))
 
 
 def grown(box: Box, margin: float) -> Box:

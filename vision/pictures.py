@@ -50,10 +50,20 @@ def shrunk(picture: Picture, longest: int) -> Picture:
 
 def scaled(picture: Picture, scale: float) -> Picture:
     size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
-    # Area averaging is quick only for whole factors: halve that way, and interpolate the rest.
-    while picture.shape[1] >= size[0] * 1.9 and min(picture.shape[:2]) > 1:
+    return cv2.resize(halved(picture, size[0]), size, interpolation=cv2.INTER_LINEAR)
+
+
+def halved(picture: Picture, width: int) -> Picture:
+    """As often as leaves about `width` pixels or more. Area averaging is quick only for whole factors."""
+    while picture.shape[1] >= width * 1.9 and min(picture.shape[:2]) > 1:
         picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
+    return picture
+
+
+def difference(a: Picture, b: Picture) -> Picture:
+    """At each pixel, that of the colour which differs most."""
+    blue, green, red = cv2.split(cv2.absdiff(a, b))
+    return cv2.max(cv2.max(blue, green), red)
 
 
 def is_grey(picture: Picture) -> bool:

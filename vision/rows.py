@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-import cv2
 import numpy as np
 
 from referee.deck import BACK
@@ -23,18 +22,19 @@ from vision.geometry import (
     shared_quad_area,
 )
 from vision.layout import Ruler
-from vision.motion import Motion, change_of_light, grown
+from vision.motion import Motion, grown, relit
+from vision.pictures import difference
 from vision.strips import Laid, StripReader
 from vision.tracks import Track
 
 CARD_PIXELS = 64, 92
 """A card's length in the close look, and in one more if that finds none."""
 DIFFERS = 24
-"""Levels by which a part of the table has to differ from when it was read, to be read again."""
+"""Levels, in good light, by which a part of the table has to change to be read again."""
 HELD = 0.36
 """Card lengths from a hand's box to the middle of a card that is in that hand."""
 OFF_THE_PILES = 0.85
-SECOND_LOOK, FORGOTTEN_AFTER = 0.4, 15.0
+SEARCH_EVERY, SECOND_LOOK, FORGOTTEN_AFTER = 0.25, 0.4, 15.0
 
 
 @dataclass(eq=False)
@@ -47,7 +47,8 @@ class Known:
 
 
 class Rows:
-    def __init__(self, detector: Detector, reader: FaceReader, ruler: Ruler) -> None:
+    def __init__(self, detector: Detector, reader: FaceReader, ruler: Ruler, motion: Motion) -> None:
+        self._motion = motion
         self.known: list[Known] = []
         self._detector, self._reader, self._strips, self._ruler = detector, reader, StripReader(reader), ruler
         self._read: Picture | None = None
@@ -55,22 +56,28 @@ class Rows:
         self._differs: Picture = np.zeros((1, 1), bool)
         self._hands: list[tuple[float, str | None, Box]] = []
         """Of the last seconds."""
+        self._searched = 0.0
         self._second_looks: list[tuple[float, Points]] = []
         self.rows: tuple[Row, ...] = ()
 
-    def update(self, t: float, picture: Picture, sight: Sight, motion: Motion, tracks: list[Track]) -> bool:
+    def update(self, t: float, picture: Picture, sight: Sight, tracks: list[Track]) -> bool:
         """True if a row has changed or was read again."""
-        if self._read is None:
-            self._read = np.ones_like(motion.small)
-        else:
-            self._read *= change_of_light(self._read, motion.small)
-        blue, green, red = cv2.split(cv2.absdiff(motion.small, self._read))
-        self._differs = cv2.max(cv2.max(blue, green), red) > DIFFERS
+        motion, first = self._motion, self._read is None
+        self._read = motion.small.copy() if self._read is None else relit(self._read, motion.small)
+        self._differs = difference(motion.small, self._read) > DIFFERS * min(
+            float(motion.small.mean()) / 110, 1
+        )
+        if first:
+            self._second_looks = [
+                (t, card.corners) for card in sight.cards if self._may_lie(t, card.corners, 0)
+            ]
         self._hands = [hand for hand in self._hands if t - hand[0] < 4]
         self._hands += [(t, track.owner, track.box) for track in tracks if track.in_sight]
         places = [it.card.corners for it in self.known]
         places += [card.corners for card in sight.cards if self._may_lie(t, card.corners, HELD)]
-        places += self._unsighted(t, motion, places)
+        if t >= self._searched + SEARCH_EVERY:
+            self._searched = t
+            places += self._unsighted(t, places)
         again = [quad for at, quad in self._second_looks if t >= at]
         places += again
         due = [
@@ -83,16 +90,18 @@ class Rows:
         # One part a frame: the others are still due at the next.
         if due:
             group = next(group for group in self._groups(places) if any(places[i] is due[0] for i in group))
-            self._look(t, picture, motion, [places[index] for index in group])
+            self._look(t, picture, [places[index] for index in group])
         self.known = [it for it in self.known if t - (it.hidden_since or t) < FORGOTTEN_AFTER]
         self.rows, before = self._rows(), self.rows
         return bool(due) or self.rows != before
 
-    def _unsighted(self, t: float, motion: Motion, places: list[Points]) -> list[Points]:
+    def _unsighted(self, t: float, places: list[Points]) -> list[Points]:
         """New things at rest on the table, of a row's size. The quick look misses many a tight row."""
         ruler, things = self._ruler, []
         for box in (
-            Cloth(ruler.layout, motion.small).things(self._differs) if self._differs.mean() > 0.001 else []
+            Cloth(ruler.layout, self._motion.small).things(self._differs)
+            if self._differs.mean() > 0.001
+            else []
         ):
             quad = box_corners(box)
             centre = quad.mean(axis=0)
@@ -114,13 +123,8 @@ class Rows:
     def _is_sure(self, known: Known) -> bool:
         return known.hidden_since is None and not self._stirred(known.card.corners)
 
-    def _part(self, box: Box) -> tuple[slice, slice]:
-        scale = self._differs.shape[1] / self._ruler.layout.size[0]
-        x0, y0, x1, y1 = (max(0, round(edge * scale)) for edge in box)
-        return np.s_[y0:y1, x0:x1]
-
     def _stirred(self, quad: Points) -> bool:
-        part = self._differs[self._part(box_around(quad))]
+        part = self._differs[self._motion.part(box_around(quad))]
         return bool(part.size and part.mean() > 0.1)
 
     def _hand_gap(self, t: float, quad: Points, within: float) -> float:
@@ -147,14 +151,16 @@ class Rows:
             groups.append([index, *(other for it in touching for other in it)])
         return groups
 
-    def _look(self, t: float, picture: Picture, motion: Motion, places: list[Points]) -> None:
+    def _look(self, t: float, picture: Picture, places: list[Points]) -> None:
         old = [it for it in self.known if any(it.card.corners is quad for quad in places)]
         others = [it.card for it in self.known if it not in old]
         found = self._find(t, picture, places, [it.card for it in reversed(old)], others)
         assert self._read is not None
+        around = grown(box_around(np.concatenate(places)), 0.3 * self._ruler.length)
+        stirred, near_motion = any(map(self._stirred, places)), self._motion.share(around) > 0.01
         for quad in places + [card.corners for card in found]:
-            part = self._part(box_around(quad))
-            self._read[part], self._differs[part] = motion.small[part], False
+            part = self._motion.part(box_around(quad))
+            self._read[part], self._differs[part] = self._motion.small[part], False
         new, again = [], []
         for card in found:
             same = [
@@ -167,17 +173,19 @@ class Rows:
                 new.append(Known(card, touched=self._touched(card)))
         missing = [it for it in old if it not in again]
         self._second_looks = [it for it in self._second_looks if not any(it[1] is quad for quad in places)]
-        # The first look after a change is often through the blur of the hand that made it.
-        changed = new + [it for it in missing if it.hidden_since is None]
-        self._second_looks += [(t + SECOND_LOOK, it.card.corners.copy()) for it in changed[:1]]
-        cloth = Cloth(self._ruler.layout, motion.small) if missing else None
+        # The first look after a change is often past the hand that made it, or through its blur.
+        if new or (found and stirred and near_motion) or any(it.hidden_since is None for it in missing):
+            self._second_looks.append((t + SECOND_LOOK, (found[0].corners if found else places[0]).copy()))
+        cloth = Cloth(self._ruler.layout, self._motion.small) if missing else None
         for it in missing:
-            it.hidden_since = it.hidden_since or t
+            # A passing sleeve can have the table's colour, so the place has to be bare twice.
             bare = cloth and cloth.is_bare(it.card.corners, [card.corners for card in found])
-            if self._hand_gap(t, it.card.corners, 0) > (0.3 if bare else np.inf if it.seen_twice else 0.8):
+            gone = (bare and it.hidden_since is not None) or not it.seen_twice
+            it.hidden_since = it.hidden_since or t
+            if gone and self._hand_gap(t, it.card.corners, 0) > (0.3 if bare else 0.8):
                 self.known.remove(it)
         for it in new:
-            self._forget_its_old_place(it.card)
+            self._forget_its_old_place(t, it.card)
         self.known += reversed(new)
 
     def _find(
@@ -219,13 +227,20 @@ class Rows:
         reach = 0.6 * self._ruler.length_at(card.centre)
         return {seat: at for at, seat, box in self._hands if seat and box_gap(box, card.centre) < reach}
 
-    def _forget_its_old_place(self, card: Laid) -> None:
-        """A card that turns up while its twin nearby is out of sight, row and all, is that card shifted."""
+    def _forget_its_old_place(self, t: float, card: Laid) -> None:
+        """A card that turns up while its twin's row at that seat is out of sight is that twin, shifted."""
+        seat = self._ruler.layout.seat_at(card.centre)[0]
         for group in self._groups([it.card.corners for it in self.known]):
-            twins = [self.known[index] for index in group if self.known[index].card.face == card.face]
-            near = any(self._ruler.between(card.centre, it.card.centre) < 3 for it in twins)
-            if near and not any(self._is_sure(it) for it in twins):
-                self.known.remove(min(twins, key=lambda it: self._ruler.between(card.centre, it.card.centre)))
+            row = [self.known[index] for index in group]
+            twins = [
+                it
+                for it in row
+                if (it.card.face, self._ruler.layout.seat_at(it.card.centre)[0]) == (card.face, seat)
+            ]
+            if twins and not any(map(self._is_sure, row)):
+                self.known.remove(twins[0])
+                # If it was only covered, it is found again.
+                self._second_looks.append((t + 3 * SECOND_LOOK, twins[0].card.corners))
                 return
 
     def _rows(self) -> tuple[Row, ...]:

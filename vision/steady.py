@@ -10,6 +10,7 @@ WIDTH = 320
 SHIFT = 0.7
 """In pixels at that width. Less is jitter, which is left alone."""
 REFRESH = 1.0
+UNMOVED = 4
 
 
 class Steadier:
@@ -19,9 +20,10 @@ class Steadier:
         self._anchor: tuple[float, Picture, Points | None, Points] | None = None
         """A recent small picture: its time, itself, its landmarks, and its own way back."""
 
-    def update(self, t: float, picture: Picture) -> Picture:
-        scale = WIDTH / picture.shape[1]
-        grey = cv2.cvtColor(scaled(picture, scale), cv2.COLOR_BGR2GRAY).astype(np.float32)
+    def update(self, t: float, picture: Picture, reduced: Picture | None = None) -> Picture:
+        """`reduced` is a smaller copy of `picture`, if there is one already."""
+        scale, reduced = WIDTH / picture.shape[1], picture if reduced is None else reduced
+        grey = scaled(cv2.cvtColor(reduced, cv2.COLOR_BGR2GRAY), WIDTH / reduced.shape[1]).astype(np.float32)
         # Contrast against the surroundings is the same under any lamp.
         small = cv2.convertScaleAbs(grey / (cv2.blur(grey, (41, 41)) + 8), alpha=128)
         knocked = False
@@ -45,6 +47,10 @@ def _common_motion(before: Picture, landmarks: Points | None, after: Picture) ->
     """The way from `after` back to `before`, if most landmarks all over the picture agree on one."""
     if landmarks is None or len(landmarks) < 12:
         return None
+    # Following the landmarks is costly, and needless where most of them look as they did.
+    x, y = np.rint(landmarks[:, 0]).astype(int).T
+    if np.median(cv2.dilate(cv2.absdiff(before, after), np.ones((3, 3), np.uint8))[y, x]) < UNMOVED:
+        return np.eye(3)
     moved, found, _ = cv2.calcOpticalFlowPyrLK(
         before, after, landmarks, landmarks.copy(), winSize=(13, 13), maxLevel=4
     )

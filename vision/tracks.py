@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+import cv2
 import numpy as np
 
 from vision.arms import Arms
@@ -19,6 +20,8 @@ STRIDE = 0.35
 FORGOTTEN_AFTER = 20.0
 """Seconds that a hand may be out of sight, under the table say."""
 LONGEST_VISIT = 2.5
+FURTHEST = 4.5
+"""No hand is taken for one that was last seen this far away."""
 LARGEST = 2.3
 """A "hand" with a longer mean side is a shirt or a face."""
 
@@ -80,10 +83,9 @@ class Track:
         return box_gap(self.box, point)
 
 
-def _skin(picture: Picture, box: Box) -> Points:
+def _skin(picture: Picture, box: Box, light: Points) -> Points:
     """The colour of the middle of a hand, in logs, as a share of the picture's own brightness."""
     x, y = np.linspace(box[:2], box[2:], 9)[2:-2].clip(0, np.array(picture.shape[1::-1]) - 1).astype(int).T
-    light = picture[::48, ::48].mean(axis=(0, 1))
     return np.asarray(np.log((np.median(picture[np.ix_(y, x)], axis=(0, 1)) + 10) / (light + 10)))
 
 
@@ -93,6 +95,7 @@ class Tracker:
         self.arms = Arms(ruler)
         self._ruler = ruler
         self._cards: list[Points] = []
+        self._skins: dict[Hand, Points] = {}
 
     def update(self, t: float, picture: Picture, sight: Sight) -> list[Track]:
         self.tracks = [
@@ -100,13 +103,17 @@ class Tracker:
             for track in self.tracks
             if t - track.last_seen < (FORGOTTEN_AFTER if self._may_be_below(track) else 1.5)
         ]
-        skins = {
-            hand: _skin(picture, hand.box)
+        light, known = np.array(cv2.mean(picture[::48, ::48])[:3]), self._skins
+        skins = self._skins = {
+            hand: known[hand] if hand in known else _skin(picture, hand.box, light)
             for hand in sight.hands + self._unseen_hands(sight)
             if np.sqrt(box_area(hand.box)) < LARGEST * self._ruler.length_at(box_centre(hand.box))
         }
         pairs = [
-            (self._cost(track, hand, skins[hand], t), track, hand) for track in self.tracks for hand in skins
+            (self._cost(track, hand, skins[hand], t), track, hand)
+            for track in self.tracks
+            for hand in skins
+            if track.gap_to(box_centre(hand.box)) < FURTHEST * self._ruler.length
         ]
         found: dict[Track, Hand] = {}
         for cost, track, hand in sorted(pairs, key=lambda pair: pair[0]):

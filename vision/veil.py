@@ -6,7 +6,7 @@ import numpy as np
 from vision.eyes import Eyes
 from vision.geometry import Box, Picture, Points
 from vision.measure import guess_length
-from vision.pictures import scaled
+from vision.pictures import difference, scaled
 
 FROST = 15
 """A card's length in pixels as it is frosted. Raising it lets large digits show through."""
@@ -42,8 +42,7 @@ class Veil:
         for place, radius in places:
             cv2.circle(private, (place * self._scale).astype(int).tolist(), int(radius * FROST), (1,), -1)
         # Frost still shows a card's colour, so near the players anything with fine print loses that too.
-        blue, green, red = cv2.split(cv2.absdiff(small, self._frost))
-        detail = cv2.blur(cv2.max(cv2.max(blue, green), red), (5, 5))
+        detail = cv2.blur(difference(small, self._frost), (5, 5))
         printed = cv2.dilate(
             (detail > 0.09 * np.median(small[::4, ::4].max(axis=2)) + 3).astype(np.uint8),
             np.ones((3, 3), np.uint8),

@@ -145,6 +145,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     # numpy's matrices here are tiny, and its idle threads spin on cores that the detector needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The same goes for OpenCV's threads and the small pictures that it mostly gets.
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     try:
         return int(importlib.import_module(f"web.commands.{options.command.replace('-', '_')}").run(options))
     except InputError as error:

@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -51,6 +51,7 @@ class Reel:
         self._shots: deque[Shot] = deque()
         self._grew = threading.Condition()
         self._veil: Veil | None = None
+        self._picture: Picture | None = None
 
     @property
     def newest(self) -> Shot | None:
@@ -63,6 +64,10 @@ class Reel:
         if not keep:
             with self._grew:
                 self._shots.clear()
+        if (newest := self.newest) and eyes.frame.picture is self._picture:
+            self.append(replace(newest, t=eyes.frame.t))  # the eyes are dozing
+            return
+        self._picture = eyes.frame.picture
         self._veil, scale = Veil(eyes), WIDTH / eyes.layout.size[0]
         tracks = eyes.watch.tracker.tracks if eyes.watch else []
         shot = Shot(

@@ -16,6 +16,7 @@ from vision.detector import Detector
 from vision.eyes import Eyes
 from vision.faces import FaceReader
 from vision.floor_camera import FloorCamera
+from vision.frames import ahead
 from vision.looks import cut_out_looks
 from vision.matcher import Matcher
 from vision.source import Frame
@@ -58,16 +59,29 @@ def review(
         raise InputError("That table was set up without a camera. Use the table file of this video.")
     match = Match.begin(Log(), table.setup, began="")
     match.set_help(Help("full", table.help.sensitivity))
-    reader = FaceReader(cut_out_looks(table.deck, detector), Matcher(MATCHER))
+    reader = FaceReader(cut_out_looks(table.deck, detector.quick), Matcher(MATCHER))
     eyes = Eyes(detector, reader, table.layout, rows=match.now.game.played_to == "herds")
-    floor_camera, waiting, t = FloorCamera(detector), deque(notes.events if notes else ()), 0.0
     if notes:
         match.start(notes.before.setup.starter)
         for move in notes.before.moves:
             match.see(move, 0, False, None)
-    umpire = Umpire(match, dealt=True)
-    cameras = ((frame, False) for frame in frames), ((frame, True) for frame in floor)
-    for frame, of_floor in heapq.merge(*cameras, key=lambda shot: shot[0].t):
+    cameras = ((frame, False) for frame in ahead(frames)), ((frame, True) for frame in floor)
+    shots = heapq.merge(*cameras, key=lambda shot: shot[0].t)
+    return _events(
+        shots, eyes, FloorCamera(detector.quick), match, deque(notes.events if notes else ()), on_look
+    )
+
+
+def _events(
+    shots: Iterable[tuple[Frame, bool]],
+    eyes: Eyes,
+    floor_camera: FloorCamera,
+    match: Match,
+    waiting: deque[Event],
+    on_look: Callable[[Eyes, Match], None],
+) -> Iterator[Event]:
+    umpire, t = Umpire(match, dealt=True), 0.0
+    for frame, of_floor in shots:
         while waiting and waiting[0]["t"] < frame.t:
             obey(match, waiting.popleft())
         for seen in floor_camera.update(frame.t, frame.picture) if of_floor else eyes.update(frame):

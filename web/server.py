@@ -100,7 +100,7 @@ class Server:
         self._station, self.secret = station, station.settings.text("secret") or ""
         if len(self.secret) < 20 or not self.secret.replace("-", "").replace("_", "").isalnum():
             self.renew_secret()
-        self._plain.wsgi_app = create_app(station, self)
+        self._plain.wsgi_app = self.app = create_app(station, self)
         threading.Thread(target=self._plain.serve, name="server", daemon=True).start()
         if PHONE in station.cameras.chosen.values():
             with suppress(InputError):  # the page says so when it asks for the QR code

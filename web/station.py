@@ -64,7 +64,7 @@ class Station:
         self.revision = 0
         self.passes_roles = True
         """False for the demo, whose drawn players keep theirs."""
-        self._on_change, self._floor_camera = on_change, FloorCamera(detector)
+        self._on_change, self._floor_camera = on_change, FloorCamera(detector.quick)
         self._lock = threading.Condition()
         """Held for every use of the log and the game, so that there is one writer at a time."""
         self._umpire: Umpire | None = None
@@ -183,7 +183,7 @@ class Station:
     def lay_table(self, table: Table, dealt: bool = False, new_game: bool = False) -> None:
         """A new game at this table; or the same game, if only the camera's view of it has changed."""
         same_deck = self.table is not None and self.table.deck == table.deck
-        looks = [] if same_deck else cut_out_looks(table.deck, self.detector)
+        looks = [] if same_deck else cut_out_looks(table.deck, self.detector.quick)
         reader = self.reader if same_deck and self.reader else FaceReader(looks, Matcher(MATCHER))
         rows = GAMES[table.setup.game].played_to == "herds"
         with self.changing():

@@ -1,0 +1,57 @@
+"""`mothguard fine-tune`."""
+
+import importlib.util
+from argparse import Namespace
+from collections.abc import Iterator
+
+from models import WEIGHTS
+from models.own_table import PARTS, OwnTable
+from referee.errors import InputError
+from vision.detector import Detector
+from vision.looks import cut_out_looks
+from vision.source import Frame, Recording
+from web.progress import progress
+from web.recording import TABLE, VIDEO
+from web.table_file import read_table
+
+GENTLY = 0.05
+"""Of the full learning rate: these few scenes should not undo what it learnt from real photos."""
+
+
+def run(options: Namespace) -> int:
+    if not all(map(importlib.util.find_spec, ("torch", "onnx"))):
+        raise InputError(
+            "Fine-tuning needs PyTorch and onnx. Run: python run.py setup, or install mothguard[train]."
+        )
+    folder = options.video if options.video.is_dir() else None
+    if not (folder or options.table):
+        raise InputError("A video needs its table file. Name it with --table.")
+    table, video = (
+        read_table(options.table or options.video / TABLE),
+        Recording(folder / VIDEO if folder else options.video),
+    )
+    if table.layout is None or not 1 <= options.steps <= 100_000:
+        raise InputError("Fine-tuning needs a table file with a [camera], and --steps from 1 to 100000.")
+    if options.out.resolve() == WEIGHTS.parent.resolve():
+        raise InputError("That would replace the shipped weights. Name another folder with --out.")
+    options.out.mkdir(parents=True, exist_ok=True)
+    detector = Detector(WEIGHTS)
+    scenes = OwnTable(_spread_over(video), table.layout, cut_out_looks(table.deck, detector), detector)
+
+    from models import network, train
+
+    weights = train.train(
+        network.load(WEIGHTS.with_suffix(".pt")), scenes.scene, options.out, options.steps, gently=GENTLY
+    )
+    print(f"Compare it with the shipped detector on another video, and then play with: --weights {weights}")
+    return 0
+
+
+def _spread_over(video: Recording) -> Iterator[Frame]:
+    every, due = max((video.seconds or 600) / PARTS, 0.5), 0.0
+    with progress(video.seconds, "s of video") as bar:
+        for frame in video.frames():
+            if frame.t >= due and due < every * PARTS:
+                due += every
+                bar.update(int(frame.t) - bar.n)
+                yield frame
