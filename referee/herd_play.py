@@ -99,7 +99,7 @@ class HerdPlay:
                     self._pile(seen)
 
     def _after_the_win(self, seen: CardDrawn | PileSeen) -> None:
-        """If the next player takes a whole turn, the winner still holds a card: a draw was missed."""
+        """If the winner still discards, or the next player takes a whole turn, a draw was missed."""
         game, steps = self._turns.game, self._match.now.steps
         last = next(it for it in reversed(steps) if "game-over" not in (foul.rule for foul in it.fouls))
         if (

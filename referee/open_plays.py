@@ -169,7 +169,8 @@ class OpenPlays:
         this, *earlier = turns.recent(3)
         mover = game.turn or str(game.winner)
         counted = max((turns.time(it) for it in self._plays_of(group.animal)), default=-1)
-        touched = {seat: t for seat, t in group.row.touched.items() if t > counted}
+        latest = max(group.row.touched.values(), default=0)
+        touched = {seat: t for seat, t in group.row.touched.items() if t > max(counted + 0.1, latest - 2)}
         chances: list[tuple[float, str, Step | None]] = [(1 if this else -1, mover, None)]
         chances += [(-0.5 * age, turn[0].move.player, turn[-1]) for age, turn in enumerate(earlier)]
         chances += [

@@ -40,7 +40,7 @@ def events(*arguments):
 
 
 def test_help_has_examples_and_imports_no_opencv():
-    code = "import sys; from web.cli import parser; print(parser().format_help(), {'cv2', 'numpy'} & {*sys.modules})"
+    code = "import sys, web.cli; print(web.cli.parser().format_help(), {'cv2', 'numpy'} & {*sys.modules})"
     printed = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert "examples:" in printed and printed.endswith("set()\n")
 

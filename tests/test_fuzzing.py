@@ -53,8 +53,22 @@ SCRAPS = [
         b"../",
     ),
 ]
-TEXT = b"""game mbogo\nplayers A "B c" D\nhouse plays_per_turn any\ncard lion 20\ncard trap 9\ncard hunter 9\ncard mbogo 1
-A draws\nA herds lions 3\nA mbogo steal\nA discards trap\nD adds lion 2 to A\nD captures lion from A\nundo\nD shows 3\n"""
+TEXT = b"""game mbogo
+players A "B c" D
+house plays_per_turn any
+card lion 20
+card trap 9
+card hunter 9
+card mbogo 1
+A draws
+A herds lions 3
+A mbogo steal
+A discards trap
+D adds lion 2 to A
+D captures lion from A
+undo
+D shows 3
+"""
 
 
 def read_counts(path):

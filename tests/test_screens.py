@@ -1,4 +1,4 @@
-"""Every screen passes axe-core, has targets of 48 pixels, and fits. `SCREENSHOTS=DIR` keeps their pictures."""
+"""Every screen passes axe-core, has targets of 48 pixels, and fits. `SCREENSHOTS=DIR` keeps a picture."""
 
 import os
 from pathlib import Path
@@ -24,7 +24,8 @@ if os.environ.get("SCREENSHOTS"):
     DEVICES["upright"] = {"viewport": {"width": 820, "height": 1180}, "color_scheme": "dark"}
     DEVICES["small"] = {"viewport": {"width": 1024, "height": 690}, "color_scheme": "dark"}
 SMALL_TARGETS = """() => [...document.querySelectorAll("button, a, select, input")]
-    .filter((it) => it.offsetParent && Math.min(it.offsetWidth, it.offsetHeight) < 48).map((it) => it.outerHTML)"""
+    .filter((it) => it.offsetParent && Math.min(it.offsetWidth, it.offsetHeight) < 48)
+    .map((it) => it.outerHTML)"""
 
 
 @pytest.fixture(params=DEVICES)

@@ -12,7 +12,6 @@ import pytest
 from PIL import Image
 
 from tests.helpers import cheat, paired, see
-from web import view
 from web.commands.demo import demo_table
 from web.routes import traffic
 from web.server import Server
@@ -98,7 +97,7 @@ def test_a_scoreboard_gets_no_suspicion_and_gives_no_verdict(server, station, ta
     ]
     for path, body in ((f"alerts/{alert['id']}", {"answer": "caught"}), ("accuse", {"player": "West"})):
         assert "scoreboard" in scoreboard.post(f"/api/{path}", json=body).json["error"]
-    assert view.state(station, True, False)["alerts"] == [alert]
+    assert tablet.get("/api/state").json["alerts"] == [alert]
 
 
 def test_uploads_past_their_limits_are_refused(tablet):

@@ -3,6 +3,7 @@
 import io
 import threading
 import time
+import warnings
 from collections.abc import Iterator
 
 import cv2
@@ -35,7 +36,10 @@ class Phone:
     def receive(self, jpeg: bytes, taken: float) -> None:
         """`taken` is in seconds on the phone's clock: two frames on their way can overtake each other."""
         try:
-            with Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as opened:
+            with (
+                warnings.catch_warnings(action="ignore"),
+                Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as opened,
+            ):
                 size = opened.size
         except (OSError, ValueError, Image.DecompressionBombError):
             size = 0, 0

@@ -20,7 +20,7 @@ LEAST_STRIP = 0.16
 """The share of a card that has to show. Less is mostly rim, which all cards have in common."""
 LEAST_LIKENESS = 0.45
 LONGEST_ROW = 14
-TRIED = 4
+TRIED = 5
 
 _MIDDLE = box_corners((0, 0, *CARD)) + (np.array(AROUND) - CARD) / 2
 _HALF = AROUND[1] // 2, AROUND[0] // 2
@@ -84,6 +84,7 @@ class StripReader:
         back = cv2.getPerspectiveTransform(_MIDDLE.astype(np.float32), last.corners.astype(np.float32))
         view = straighten(picture, project(box_corners((0, 0, *AROUND)), back), AROUND) * light
         view, free = view.astype(np.float32), _free(last, known, _MIDDLE, AROUND)
+        view = _without_the_known(view, free)
         features = _features(view, 9)
         fits = [self._fit(view, features, free, way, warp) for way, warp in self._guesses(view, free)]
         for likeness, _, way, warp in sorted(fits, key=lambda fit: (0.3 - fit[0]) * fit[1] ** 0.3):
@@ -136,7 +137,7 @@ class StripReader:
         a, b = cv2.warpAffine(features, warp, CARD, flags=flags)[2:-2, 2:-2][shown], look[2:-2, 2:-2][shown]
         print_ = a[:, 0] @ b[:, 0] / (np.linalg.norm(a[:, 0]) * np.linalg.norm(b[:, 0]) + 1e-6)
         colour = np.median(np.linalg.norm(a[:, 1:] - b[:, 1:], axis=1))
-        # A plain table has a dark halo beside a card, which is like many a printed border but for its colour.
+        # The grain of a table can be like a printed border, but not in its lightness and contrast too.
         seen = cv2.warpAffine(view, warp, CARD, flags=flags)[2:-2, 2:-2][shown]
         level = np.median(np.abs(np.sqrt(seen) - np.sqrt(self._turned[way][2:-2, 2:-2][shown])).max(axis=1))
         relief = min(
@@ -154,6 +155,13 @@ def _free(card: Laid, others: list[Laid], place: Points, size: tuple[int, int]) 
         if np.abs(other.centre - card.centre).max() < 3 * np.ptp(card.corners, axis=0).max():
             cv2.fillConvexPoly(free, np.rint(project(other.corners, warp) - 0.5).astype(np.int32), (0,))
     return cv2.erode(free, np.ones((3, 3), np.uint8))
+
+
+def _without_the_known(view: Picture, free: Picture) -> Picture:
+    """Painted over with what is around them: a card's white rim gives even a plain table a dark halo."""
+    weight = free.astype(np.float32)[..., None]
+    around = cv2.blur(view * weight, (15, 15)) / (cv2.blur(weight, (15, 15))[..., None] + 1e-4)
+    return np.where(weight > 0, view, around.clip(0))
 
 
 def _aligned(look: Picture, view: Picture, free: Picture, warp: Points) -> Points:
@@ -187,7 +195,7 @@ def _features(picture: Picture, surround: int) -> Picture:
 
 def _energy(features: Picture) -> Picture:
     """What a match has to outweigh. Like print speaks for a pose; like hues only do not speak against it."""
-    return np.asarray(features**2 @ np.array([[0.2], [0.45], [0.45]], np.float32))
+    return np.asarray(features**2 @ np.array([[0.2], [0.5], [0.5]], np.float32))
 
 
 def _bright(card: Picture) -> Points:

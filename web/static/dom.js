@@ -27,6 +27,7 @@ const ICONS = {
   shield: "M12 3 4 6v6c0 5 4 8 8 9 4-1 8-4 8-9V6z",
   lock: "M6 11h12v9H6zM8 11V8a4 4 0 0 1 8 0v3",
   open: "M6 11h12v9H6zM8 11V7a4 4 0 0 1 8-1",
+  ban: "M12 3a9 9 0 1 0 .01 0M6 6l12 12",
   check: "m4 13 5 5L20 7",
   close: "M6 6l12 12M18 6 6 18",
   warning: "M12 4 2 20h20zM12 10v5M12 17.5v.01",

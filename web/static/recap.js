@@ -58,7 +58,7 @@ function reel({ game, uncaught }) {
     video.src = `/api/replays/${clips[at].id}.mp4?game=${game}`;
     caption.textContent = `${at + 1}/${clips.length} · ${say(clips[at].says)}`;
   };
-  if (!clips.length) return uncaught.length ? uncaught.map((alert) => el("p", {}, say(alert.says))) : el("p", { className: "dim" }, t("recap.reel.none"));
+  if (!clips.length) return uncaught.map((alert) => el("p", {}, say(alert.says)));
   video.onended = next;
   next();
   const toggle = button(t("replay.stop"), () => (video.paused ? video.play() : video.pause()));
@@ -83,7 +83,7 @@ export async function story(game) {
         el("h2", {}, t("recap.guard")),
         el("ul", { className: "figures" }, figure(told.catches, "recap.catches"), figure(told.wrong_accusations, "recap.wrong"), figure(told.uncaught.length, "recap.missed")),
       ),
-      told.over && panel(t("recap.reel"), "reel", reel(told)),
+      told.uncaught.length > 0 && panel(t("recap.reel"), "reel", reel(told)),
     ],
     panel(t("recap.timeline"), "", el("ol", { className: "timeline" }, el("li", {}, el("b", {}, 0), el("span", {}, t("recap.deal"))), told.highlights.map(moment))),
   );

@@ -39,7 +39,7 @@ function openCards({ herds = [], captures = {} }, player) {
       "div",
       { className: "open-cards" },
       own.map(herd),
-      caught.length > 0 && el("div", { className: "herd caught", role: "img", ariaLabel }, trophies, el("span", { className: "tag" }, t("captured"))),
+      caught.length > 0 && el("div", { className: "herd caught", role: "img", ariaLabel }, trophies, el("span", { className: "tag" }, icon("ban"), t("captured"))),
     )
   );
 }
