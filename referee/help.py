@@ -4,12 +4,7 @@ from dataclasses import dataclass
 
 from referee.files import choose
 
-LEVELS = {
-    "full": "Every alert at once: who, why, and the replay.",
-    "hint": "A nudge toward a side of the table. The replay comes when the guard accuses someone.",
-    "challenge": "Nothing unasked. The guard accuses, and the replay settles it.",
-    "off": "Moves and fouls only.",
-}
+LEVELS = ("full", "hint", "challenge", "off")
 ALERT_FROM = {"low": 0.85, "normal": 0.65, "high": 0.4}
 """The least score that raises an alert, at each sensitivity."""
 

@@ -15,6 +15,7 @@ from referee.witnesses import Witnesses
 
 WAITS_FOR_ROWS = 1.2
 """Seconds that a discard waits while an arm still hides what its player has laid."""
+DISCARDS_WITHIN = 4.0
 REPORTED_AFTER = 12.0
 """Seconds for which a move may still be mended before `review` prints it."""
 
@@ -102,24 +103,22 @@ class HerdPlay:
         """If the winner still discards, or the next player takes a whole turn, a draw was missed."""
         game, steps = self._turns.game, self._match.now.steps
         last = next(it for it in reversed(steps) if "game-over" not in (foul.rule for foul in it.fouls))
+        player, won_at = last.move.player, self._turns.time(last)
+        discards = (
+            isinstance(seen, PileSeen) and seen.brought and seen.top is not None and seen.top.face != BACK
+        )
+        own = seen.seat == player and last.move.verb != "discards" and seen.t - won_at < DISCARDS_WITHIN
+        opening, self._opening = self._opening, seen if seen.seat == game.after(player) else None
         if (
-            game.winner != last.move.player
-            or last.by != "camera"
-            or seen.seat != game.after(last.move.player)
+            game.winner == player
+            and last.by == "camera"
+            and discards
+            and (own or (opening and self._opening))
         ):
+            self._match.see(Move(player, "draws"), won_at, True, None, True, before=last)
             self._opening = None
-        elif (
-            self._opening
-            and isinstance(seen, PileSeen)
-            and seen.brought
-            and seen.top
-            and seen.top.face != BACK
-        ):
-            self._match.see(Move(game.winner, "draws"), self._turns.time(last), True, None, True, before=last)
-            opening, self._opening = self._opening, None
-            self._judge([opening, seen] if self._turns.game.turn else [])
-        else:
-            self._opening = seen
+            if self._turns.game.turn:
+                self._judge([opening, seen] if opening and not own else [seen])
 
     def _begin(self, player: str, t: float, pile_changed: float) -> None:
         if player != self._turns.game.turn and self._turns.game.now.begun:

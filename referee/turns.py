@@ -25,7 +25,8 @@ class Turns:
         """As the camera last read it."""
         self.pile_explained = 0.0
         """Up to when the log accounts for the discard pile's changes."""
-        self._times: dict[int, float] = {}
+        # The moves of a resumed game were timed by another clock.
+        self._times = {step.id: 0.0 for step in match.now.steps}
 
     @property
     def game(self) -> Mbogo:
@@ -33,9 +34,7 @@ class Turns:
 
     def time(self, step: Step) -> float:
         """For a tap: when it first came to notice."""
-        return (
-            step.t if step.t is not None and step.t <= self.now else self._times.setdefault(step.id, self.now)
-        )
+        return self._times.setdefault(step.id, self.now if step.t is None else step.t)
 
     def recent(self, count: int) -> list[list[Step]]:
         """The steps of this turn, which may have none yet, and of those before it."""

@@ -1,8 +1,11 @@
 """Pixels in, with the real model and the real referee."""
 
+from itertools import chain
+
 import pytest
 from playwright.sync_api import expect
 
+from models.synthetic import tricks
 from models.synthetic.acted_game import ActedGame
 from referee.text import read_game
 from tests.helpers import PATIENT, jpegs_of, mjpeg_camera, score, serving, tap
@@ -64,6 +67,14 @@ def test_the_mbogo_demo_is_followed_to_the_winners_screen(page):
         text = page.request.get(f"{page.url}api/games/1.txt").text()
     assert read_game(text).moves == [deed.move for deed in deeds]
     assert {"captures", "mbogo steal"} <= {deed.move.verb for deed in deeds}
+
+
+def test_a_card_that_is_dropped_in_mbogo_is_lost(detector):
+    game = demo_game("mbogo")
+    east = game.players["East"]
+    script = chain(game.wait(1), game.perform(east, tricks.drop(game, east)), game.wait(2.5))
+    said = review(game.frames(script), demo_table("mbogo"), detector)
+    assert [(event["event"], event.get("player")) for event in said] == [("start", None), ("lost", "East")]
 
 
 @pytest.mark.parametrize("clip", ["moths-2", "moths-3", "mbogo-2"])

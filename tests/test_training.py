@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import torch
@@ -27,3 +30,13 @@ def test_what_a_photo_leaves_unlabelled_is_not_taught(unlabelled):
     scores, corners = torch.autograd.grad(Loss(model)(guess, batch).sum(), [guess["scores"], guess["kpts"]])
     assert scores[0, CARD].any()
     assert bool(scores[0, HAND].any()) == bool(corners.any()) == (unlabelled is None)
+
+
+def test_importing_ultralytics_keeps_it_offline_and_leaves_other_libraries_alone():
+    code = """
+import cv2, PIL.Image
+from vision.yolo import import_ultralytics
+cv2.setNumThreads(3)
+before, utils = PIL.Image.open, import_ultralytics().utils
+print(utils.ONLINE, utils.AUTOINSTALL, cv2.getNumThreads(), PIL.Image.open is before)"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False False 3 True\n"

@@ -86,21 +86,29 @@ class Detector:
         weights = weights.with_suffix(".pt") if device and weights.suffix == ".onnx" else weights
         if not weights.is_file():
             raise InputError(f"There are no weights at {weights}. Name an .onnx or a .pt file.")
-        self._weights = weights
-        cure = "Use the shipped weights, or a file made by: python -m models.train"
+        self._weights, self._device, self._threads = weights, device or "cpu", threads
+        # A game may need nothing but the quick form, and then the other takes no memory.
+        self.quick.find(np.zeros((64, 64, 3), np.uint8), 1)
+
+    @cached_property
+    def _network(self) -> Network:
+        weights = self._weights
+        cure = "Use the shipped weights, or a file made by: mothguard fine-tune"
         try:
-            self._network = (
-                _torch_network(weights, device or "cpu")
-                if weights.suffix == ".pt"
-                else _onnx_network(weights, threads)
+            is_checkpoint = weights.suffix == ".pt"
+            network = (
+                _torch_network(weights, self._device)
+                if is_checkpoint
+                else _onnx_network(weights, self._threads)
             )
-            rows = len(self._network(np.zeros((1, 3, 64, 64), np.float32)))
+            rows = len(network(np.zeros((1, 3, 64, 64), np.float32)))
         except InputError:
             raise
         except Exception as error:
             raise InputError(f"{weights} holds no model that I can run. {cure}") from error
         if rows != ROWS:
             raise InputError(f"{weights} is not a model of cards and hands. {cure}")
+        return network
 
     @cached_property
     def quick(self) -> "Detector":

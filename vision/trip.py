@@ -9,6 +9,8 @@ from vision.holdings import Kept
 from vision.layout import Ruler
 
 FAR = 3.0
+AT_OWN = 0.6
+"""Nearer than this, a card or a hand is at its player's own cards."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +80,7 @@ def sum_up(t: float, trip: Trip, after: Aftermath, ruler: Ruler) -> CardGone:
     gaps = [gap(ruler, [look.place], own) for look in looks]
     # A hand that put one card with its others and took the next made a new start there.
     turns = [
-        n for n, it in enumerate(gaps) if it < 0.6 and max(gaps[: n + 1]) > 1 and max(gaps[n:]) > it + 0.6
+        n for n, it in enumerate(gaps) if it < AT_OWN and max(gaps[: n + 1]) > 1 and max(gaps[n:]) > it + 0.6
     ]
     if turns:
         looks, gaps = looks[turns[-1] :], gaps[turns[-1] :]
@@ -88,7 +90,9 @@ def sum_up(t: float, trip: Trip, after: Aftermath, ruler: Ruler) -> CardGone:
     below = [it for it in trip.onward if it.unseen < 0.25]
     since = [it for it in trip.onward if it.unseen >= 0.25] or trip.onward
     reached = [gap(ruler, [it.hand + trip.offset], own) for it in since]
-    touched = next((n for n, it in enumerate(reached) if it < 0.6 and since[n].t - trip.t > 0.15), len(since))
+    touched = next(
+        (n for n, it in enumerate(reached) if it < AT_OWN and since[n].t - trip.t > 0.15), len(since)
+    )
     in_the_open = ruler.depth(trip.place) > 0.3 and all(
         ruler.between(trip.place, it.hand) > 1.05 for it in trip.onward[-1:]
     )

@@ -10,7 +10,7 @@ from vision.geometry import Picture, Points, card_length
 from vision.holdings import Holdings
 from vision.layout import Ruler
 from vision.tracks import FORGOTTEN_AFTER, REACH, Grip, Track
-from vision.trip import Aftermath, Look, Onward, Trip, gap, own_cards, sum_up
+from vision.trip import AT_OWN, Aftermath, Look, Onward, Trip, gap, own_cards, sum_up
 
 EMPTY_FOR = 0.55
 """Seconds that a hand must be seen empty. Raising it delays every alert."""
@@ -19,7 +19,7 @@ MISSED_FOR = 0.6
 COUNT_WITHIN = 0.9
 BLIND_FOR = 1.0
 """Seconds with no frame, in which a card may have gone anywhere."""
-AT_PILES, AT_OWN = 1.0, 0.6
+AT_PILES = 1.0
 
 
 class Trips:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import cv2
+from PIL import Image
 
 from referee.errors import InputError
 
@@ -14,7 +15,8 @@ def import_ultralytics() -> Any:
     os.environ["YOLO_AUTOINSTALL"] = "false"
     os.environ["YOLO_VERBOSE"] = "false"
     os.environ.setdefault("OMP_NUM_THREADS", str(min(os.cpu_count() or 1, 8)))
-    threads = cv2.getNumThreads()
+    # Its import also changes these two for the whole process.
+    threads, open_picture = cv2.getNumThreads(), Image.open
     try:
         import ultralytics.cfg
         import ultralytics.nn.tasks
@@ -23,6 +25,7 @@ def import_ultralytics() -> Any:
             f"Training and .pt weights need PyTorch ({error}). Install it with: python run.py setup"
         ) from None
     cv2.setNumThreads(threads)
+    Image.open = open_picture
     return ultralytics
 
 

@@ -94,9 +94,9 @@ class MbogoGame(Troupe):
         self._filming, self._plain = Filming(rng, self.stage, room), plain
         self._rows: list[_Row] = []
 
-    def frames(self) -> Iterator[Frame]:
-        """Ends once someone has won."""
-        return self._filming.frames(self, [self._play()])
+    def frames(self, script: Act | None = None) -> Iterator[Frame]:
+        """Ends once someone has won, or with the `script` that is acted in place of the game."""
+        return self._filming.frames(self, [script or self._play()])
 
     def _play(self) -> Act:
         yield from self.wait(1.5)

@@ -37,7 +37,7 @@ ADVICE = {
     "small-cards": "The cards are too small to read. Move the camera closer.",
     "no-room": "The picture ends too near the table's edge to see a drop. Raise the camera.",
 }
-BUSY_PATCH = 320, 320
+BUSY_PATCH = 256, 256
 """About what the detector is shown of one frame while hands move."""
 
 
@@ -94,7 +94,7 @@ def _speed(detector: Detector) -> Iterator[Finding]:
     patch, times = np.random.default_rng(0).integers(0, 255, (*BUSY_PATCH, 3), np.uint8), []
     for _ in range(9):
         began = time.perf_counter()
-        detector.find(patch, 1)
+        detector.quick.find(patch, 1)
         times.append(time.perf_counter() - began)
     looks = 1 / float(np.median(times))
     cure = " It needs 10. Plug the laptop in, and close other programs." * (looks < 10)

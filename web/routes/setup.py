@@ -9,7 +9,6 @@ from flask import Blueprint, Response, request
 from referee.deck import BACK
 from referee.errors import InputError
 from referee.games import GAMES
-from referee.help import LEVELS
 from referee.presets import PRESETS
 from vision.checkup import check_light, check_view
 from vision.geometry import Picture, Points
@@ -45,7 +44,7 @@ def choices() -> dict[str, Any]:
         }
         for name, rules in GAMES.items()
     }
-    return {"games": games, "decks": station.shelf.listing(), "levels": LEVELS, "presets": PRESETS}
+    return {"games": games, "decks": station.shelf.listing(), "presets": PRESETS}
 
 
 @blueprint.get("/cameras")
@@ -83,7 +82,7 @@ def proposal() -> dict[str, Any]:
         face = reader.read(picture, corners).reading.face if reader else None
         return face == BACK if face else None
 
-    found = propose(picture, station.detector, is_back)
+    found = propose(picture, station.detector.quick, is_back)
     layout = Layout((picture.shape[1], picture.shape[0]), found.table, found.discard, found.draw, {})
     return describe_layout(layout) | {
         "seats": np.rint(found.seats).astype(int).tolist(),
@@ -97,7 +96,7 @@ def check() -> list[dict[str, Any]]:
     if not isinstance(camera, dict) or not isinstance(camera.get("seats"), dict):
         return [asdict(it) for it in check_light(_picture())]
     layout = read_layout(camera, tuple(camera["seats"]))
-    return [asdict(it) for it in check_view(_picture(), layout, station.detector)]
+    return [asdict(it) for it in check_view(_picture(), layout, station.detector.quick)]
 
 
 @blueprint.post("/table")
