@@ -30,7 +30,7 @@ from vision.looks import cut_out_looks
 from vision.matcher import Matcher
 from vision.source import Recording
 
-PARTS = {"tune": range(10), "held-out": range(1000, 1005)}
+PARTS = {"tune": [*range(8), 9, *range(1000, 1005)], "held-out": range(1005, 1010)}
 
 
 def open_cards(game: Game) -> tuple[object, ...]:

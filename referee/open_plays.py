@@ -118,6 +118,9 @@ class OpenPlays:
 
     def _is_due(self, play: _Play, t: float, turn_ends: bool) -> bool:
         still = t - self._changed.get(play.group.animal, 0)
+        # Cards are pushed about after a win.
+        if not self._turns.game.turn and t - still > self._turns.last_move_at + SETTLES:
+            return False
         if play.doubtful and self._sightings[play.group.animal] < 2:
             return False
         if turn_ends and (play.move.player == self._turns.game.turn or play.before):
@@ -227,7 +230,9 @@ class OpenPlays:
             if same and step.by == "camera" and step.move.verb != "captures":
                 its_turn = next((turn for turn in turns if step in turn), [])
                 with_it = play.before in its_turn if play.before else its_turn is turns[0]
-                short = step.move.verb == "herds" and (step.move.count or 0) < HERD
+                # A short herd's last card may only have been missed, unless another hand brought it.
+                brought = move.player != step.move.player and move.player in play.group.row.touched
+                short = step.move.verb == "herds" and (step.move.count or 0) < HERD and not brought
                 return step if (with_it and step.move.player == move.player) or (short and its_turn) else None
         return None
 

@@ -9,10 +9,12 @@ from playwright.sync_api import sync_playwright
 from models import DECKS, MATCHER, WEIGHTS
 from referee.deck import read_deck
 from run import find_browser
+from tests.helpers import paired
 from vision.detector import Detector
 from vision.faces import FaceReader
 from vision.looks import cut_out_looks
 from vision.matcher import Matcher
+from web.commands.demo import demo_table
 from web.server import Server
 from web.station import Station
 
@@ -103,3 +105,12 @@ def server(station):
     with closing(Server("127.0.0.1", 0)) as made:
         made.start(station)
         yield made
+
+
+@pytest.fixture
+def tablet(station, server):
+    """A paired program, in a game that has begun."""
+    station.lay_table(demo_table())
+    client = paired(server)
+    client.post("/api/start", json={"starter": "3"})
+    return client

@@ -1,16 +1,6 @@
 import pytest
 
 from referee.text import read_game
-from tests.helpers import paired
-from web.commands.demo import demo_table
-
-
-@pytest.fixture
-def tablet(station, server):
-    station.lay_table(demo_table())
-    client = paired(server)
-    client.post("/api/start", json={"starter": "3"})
-    return client
 
 
 def test_the_state_is_what_the_referee_says_of_the_exported_text(tablet):

@@ -30,7 +30,8 @@ def clip(tmp_path_factory):
         for frame in demo_game("moths").frames():
             writer.write(frame.t, frame.picture)
             if frame.t > 3.8:
-                return video
+                break
+    return video
 
 
 def events(*arguments):

@@ -19,8 +19,7 @@ import pytest
 from referee.errors import NewerFormat
 from tests.helpers import PICTURE, cheat, mothguard, see, serving, table_without_camera
 from vision.source import Frame
-from web import data_folder
-from web import station as station_module
+from web import data_folder, health
 from web.commands.demo import demo_table
 from web.station import Station
 from web.table_file import write_table
@@ -192,9 +191,7 @@ def test_a_sleep_is_said(station, server, monkeypatch):
     tablet = Tablet(server.url)
     plays_on(tablet)
     hours = itertools.count(time.time(), 3600)
-    monkeypatch.setattr(
-        station_module, "time", SimpleNamespace(time=lambda: next(hours), monotonic=time.monotonic)
-    )
+    monkeypatch.setattr(health, "time", SimpleNamespace(time=lambda: next(hours), monotonic=time.monotonic))
     until(lambda: "was asleep" in str(tablet.get("state")["warnings"]))
 
 

@@ -8,22 +8,12 @@ import subprocess
 import sys
 from contextlib import closing
 
-import pytest
 from PIL import Image
 
 from tests.helpers import cheat, paired, see
-from web.commands.demo import demo_table
 from web.routes import traffic
 from web.server import Server
 from web.station import Station
-
-
-@pytest.fixture
-def tablet(station, server):
-    station.lay_table(demo_table())
-    client = paired(server)
-    client.post("/api/start", json={"starter": "3"})
-    return client
 
 
 def every_route(server):

@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from pypdfium2 import PdfDocument
 
 from models.synthetic import tricks
 from models.synthetic.short_game import ShortGame
@@ -144,7 +145,7 @@ def test_a_deck_is_printed_from_the_page(server, page):
     tap(page, "Menu", "Print a deck", "MBOGO", "Letter", "Low ink")
     with page.expect_download() as saved:
         page.get_by_role("link", name="Get the PDF").tap()
-    assert b"/MediaBox [0 0 612.00 792.00]" in saved.value.path().read_bytes()
+    assert PdfDocument(saved.value.path())[0].get_size() == pytest.approx((612, 792), abs=0.1)
 
 
 PHONE_SECONDS = int(os.environ.get("PHONE_SECONDS", 24))

@@ -113,6 +113,8 @@ class Watch:
                 seen += [RowsSeen(t, self.rows.rows, self._stock_stirred[-1]), *visits]
         if change:
             seen += self._plays(t, change)
+        elif self.rows and self.pile.at_rest and self.pile.top and (twin := self._reaches.claim_twin()):
+            seen.append(PileSeen(t, self.pile.top.reading, twin.seat, same_face=True))
         if self.pile.two_were_laid(motion) and (play := self._last_play) and play.seat:
             seen.append(TwoCardsLaid(t, play.seat, play.began))
         seen += [*draws, *self._hands_down(t, tracks), *self._trips.update(t, picture, sight, tracks)]

@@ -92,6 +92,19 @@ class Reaches:
             else:
                 reach.came_with += 1
 
+    def claim_twin(self) -> Reach | None:
+        """A reach that left a card on a discard pile which looks as it did."""
+        for reach in self._reaches:
+            if (
+                reach.over
+                and reach.turned_at_discard
+                and reach.came_with > 1
+                and not (reach.left_with or reach.laid)
+            ):
+                reach.laid = True
+                return reach
+        return None
+
     def claim_discard(self, since: float) -> list[Reach]:
         """The reaches that explain a discard pile at rest `since` then, in order. Each counts once."""
         earlier = [reach for reach in self._reaches if reach.began <= since and not reach.laid]

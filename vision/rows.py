@@ -33,7 +33,7 @@ DIFFERS = 24
 """Levels, in good light, by which a part of the table has to change to be read again."""
 HELD = 0.36
 """Card lengths from a hand's box to the middle of a card that is in that hand."""
-OFF_THE_PILES = 0.85
+OFF_THE_PILES, WIDTH = 0.85, 0.68
 SEARCH_EVERY, SECOND_LOOK, FORGOTTEN_AFTER = 0.25, 0.4, 15.0
 
 
@@ -56,6 +56,7 @@ class Rows:
         self._differs: Picture = np.zeros((1, 1), bool)
         self._hands: list[tuple[float, str | None, Box]] = []
         """Of the last seconds."""
+        self._moving: list[Box] = []
         self._searched = 0.0
         self._second_looks: list[tuple[float, Points]] = []
         self.rows: tuple[Row, ...] = ()
@@ -68,16 +69,17 @@ class Rows:
             float(motion.small.mean()) / 110, 1
         )
         if first:
-            self._second_looks = [
-                (t, card.corners) for card in sight.cards if self._may_lie(t, card.corners, 0)
-            ]
+            self._second_looks = [(t, card.corners) for card in sight.cards if self._may_lie(card.corners, 0)]
         self._hands = [hand for hand in self._hands if t - hand[0] < 4]
         self._hands += [(t, track.owner, track.box) for track in tracks if track.in_sight]
+        # A row of orange cards can pass for a hand. Whether a motionless one holds a card, its face tells.
+        earlier = {box for at, _, box in self._hands if 0.3 < t - at < 0.7}
+        self._moving = [box for at, _, box in self._hands if at == t and box not in earlier]
         places = [it.card.corners for it in self.known]
-        places += [card.corners for card in sight.cards if self._may_lie(t, card.corners, HELD)]
+        places += [card.corners for card in sight.cards if self._may_lie(card.corners, HELD)]
         if t >= self._searched + SEARCH_EVERY:
             self._searched = t
-            places += self._unsighted(t, places)
+            places += self._unsighted(places)
         again = [quad for at, quad in self._second_looks if t >= at]
         places += again
         due = [
@@ -85,7 +87,7 @@ class Rows:
             for quad in places
             if (self._stirred(quad) or any(quad is it for it in again))
             and motion.share(box_around(quad)) < 0.06
-            and self._hand_gap(t, quad, 0) > 0.2
+            and self._gap(quad, self._moving) > 0.2
         ]
         # One part a frame: the others are still due at the next.
         if due:
@@ -95,7 +97,7 @@ class Rows:
         self.rows, before = self._rows(), self.rows
         return bool(due) or self.rows != before
 
-    def _unsighted(self, t: float, places: list[Points]) -> list[Points]:
+    def _unsighted(self, places: list[Points]) -> list[Points]:
         """New things at rest on the table, of a row's size. The quick look misses many a tight row."""
         ruler, things = self._ruler, []
         for box in (
@@ -109,7 +111,7 @@ class Rows:
             fits = sides.min() > 0.6 and sides.max() < 3.5 and ruler.to_piles(centre) > OFF_THE_PILES
             if (
                 fits
-                and self._hand_gap(t, quad, 0) > HELD
+                and self._gap(quad, self._moving) > HELD
                 and not any(shared_quad_area(quad, it) for it in places)
             ):
                 things.append(quad)
@@ -127,18 +129,17 @@ class Rows:
         part = self._differs[self._motion.part(box_around(quad))]
         return bool(part.size and part.mean() > 0.1)
 
-    def _hand_gap(self, t: float, quad: Points, within: float) -> float:
+    def _gap(self, quad: Points, hands: list[Box]) -> float:
         centre = quad.mean(axis=0)
-        gaps = [box_gap(box, centre) for at, _, box in self._hands if t - at <= within]
-        return min(gaps, default=np.inf) / self._ruler.length_at(centre)
+        return min((box_gap(box, centre) for box in hands), default=np.inf) / self._ruler.length_at(centre)
 
-    def _may_lie(self, t: float, quad: Points, held: float) -> bool:
+    def _may_lie(self, quad: Points, held: float) -> bool:
         ruler, centre = self._ruler, quad.mean(axis=0)
         return (
             ruler.depth(centre) > 0.2
             and ruler.to_piles(centre) > OFF_THE_PILES
             and 0.65 < card_length(quad) / ruler.length_at(centre) < 1.4
-            and self._hand_gap(t, quad, 0) > held
+            and self._gap(quad, self._moving) > held
         )
 
     def _groups(self, quads: list[Points]) -> list[list[int]]:
@@ -169,12 +170,12 @@ class Rows:
             if same:
                 again.append(max(same, key=lambda it: quad_overlap(card.corners, it.card.corners)))
                 again[-1].card, again[-1].hidden_since, again[-1].seen_twice = card, None, True
-            elif self._may_lie(t, card.corners, 0.15):
+            elif self._may_lie(card.corners, 0.15):
                 new.append(Known(card, touched=self._touched(card)))
         missing = [it for it in old if it not in again]
         self._second_looks = [it for it in self._second_looks if not any(it[1] is quad for quad in places)]
         # The first look after a change is often past the hand that made it, or through its blur.
-        if new or (found and stirred and near_motion) or any(it.hidden_since is None for it in missing):
+        if new or (stirred and near_motion) or any(it.hidden_since is None for it in missing):
             self._second_looks.append((t + SECOND_LOOK, (found[0].corners if found else places[0]).copy()))
         cloth = Cloth(self._ruler.layout, self._motion.small) if missing else None
         for it in missing:
@@ -182,7 +183,7 @@ class Rows:
             bare = cloth and cloth.is_bare(it.card.corners, [card.corners for card in found])
             gone = (bare and it.hidden_since is not None) or not it.seen_twice
             it.hidden_since = it.hidden_since or t
-            if gone and self._hand_gap(t, it.card.corners, 0) > (0.3 if bare else 0.8):
+            if gone and self._gap(it.card.corners, self._moving) > (0.3 if bare else 0.8):
                 self.known.remove(it)
         for it in new:
             self._forget_its_old_place(t, it.card)
@@ -203,7 +204,7 @@ class Rows:
             here = any(shared_quad_area(card.corners, quad) > 0.3 * length**2 * 0.7 for quad in places)
             if not here or unread > 1 or _explained(card.corners, others + found):
                 continue
-            if top := self._top_card(t, picture, card, others + found):
+            if top := self._top_card(t, picture, card, others + found, not (found or old or unread)):
                 found += [top, *self._strips.beside(picture, top, others + found)]
             else:
                 unread += 1
@@ -213,12 +214,17 @@ class Rows:
                 found += [laid, *self._strips.beside(picture, laid, others + found)]
         return found
 
-    def _top_card(self, t: float, picture: Picture, card: Card, over: list[Laid]) -> Laid | None:
-        if not self._may_lie(t, card.corners, HELD):
+    def _top_card(self, t: float, picture: Picture, card: Card, over: list[Laid], alone: bool) -> Laid | None:
+        """`alone` says that nothing else of its row has been read."""
+        if not self._may_lie(card.corners, HELD):
             return None
         face = self._reader.read(picture, card.corners)
+        # The detector can take a short row for one wide card, whose top card is then at one end.
+        for end in _ends(card.corners, self._ruler.length_at(card.centre)) * alone:
+            face = face if face.reading.face else self._reader.read(picture, end)
+        lately = [box for at, _, box in self._hands if t - at < 1]
         # Fingers on a card with a hand this near are holding it.
-        held = face.covered > 0.12 and self._hand_gap(t, face.corners, 1) < 2 * HELD
+        held = face.covered > 0.08 and self._gap(face.corners, lately) < 2 * HELD
         if face.look is None or face.reading.face in (None, BACK) or held or _explained(face.corners, over):
             return None
         return Laid(str(face.reading.face), face.corners, face.look)
@@ -262,6 +268,17 @@ class Rows:
 def _along_the_row(cards: list[Laid]) -> list[Laid]:
     axis = np.ptp([card.centre for card in cards], axis=0).argmax() if cards else 0
     return sorted(cards, key=lambda card: float(card.centre[axis]))
+
+
+def _ends(quad: Points, length: float) -> list[Points]:
+    """A card across each end of `quad`, along those of its sides that are longer than a card is wide."""
+    ends = []
+    for turn in range(4):
+        a, b, c, d = np.roll(quad, turn, axis=0)
+        share = WIDTH * length / max(float(np.linalg.norm(d - a)), 1)
+        if share < 0.85 and 0.65 < np.linalg.norm(b - a) / length < 1.3:
+            ends.append(np.array([a, b, b + (c - b) * share, a + (d - a) * share], np.float32))
+    return ends
 
 
 def _explained(quad: Points, cards: list[Laid]) -> bool:

@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
-from pathlib import Path
 
 from referee.deck import read_deck
 from referee.errors import InputError
-from referee.files import choose
+from referee.files import choose, section
 from referee.game import Setup
 from referee.games import GAMES, new_game
 from referee.log import Log
@@ -66,12 +65,14 @@ def next_table(table: Table, last: Match, game: str | None, settings: Settings, 
     """The same seats, for the same game or for another with the deck and house rules that it had last."""
     game = choose(game or table.setup.game, GAMES, "game")
     if game != table.setup.game:
-        choices = settings.section("games").get(game, {})
-        folder = shelf.decks().get(choices.get("deck"), shelf.find(game))
+        choices = section(settings.section("games").get(game, {}), f"games.{game}")
+        folder = shelf.decks().get(str(choices.get("deck")), shelf.find(game))
         deck = read_deck(folder)
-        setup = new_game(Setup(game, table.setup.players, None, choices.get("house", {}), deck.counts)).setup
+        setup = new_game(
+            Setup(game, table.setup.players, None, section(choices.get("house", {}), "house"), deck.counts)
+        ).setup
         table = replace(
-            table, setup=setup, deck=deck, deck_name=game if folder == shelf.find(game) else str(Path(folder))
+            table, setup=setup, deck=deck, deck_name=game if folder == shelf.find(game) else str(folder)
         )
     if last.now.phase == "over" or game != last.now.setup.game:
         table = replace(table, setup=next_setup(last.now.setup, table.setup))

@@ -1,8 +1,6 @@
 """The laptop beside the table: the eyes and the game, shared by every tablet."""
 
-import math
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -23,18 +21,17 @@ from vision.matcher import Matcher
 from vision.pictures import jpeg, shrunk
 from vision.source import Frame, Source
 from web import data_folder, recording
-from web.cameras import NONE, Cameras
+from web.cameras import Cameras
 from web.devices import Devices
 from web.evening import Evening, next_table, remember_choices, today
 from web.evidence import order_replay, pictured
+from web.health import Health
 from web.lookout import Lookout
 from web.practice import Practice
 from web.reel import WIDTH, Reel
 from web.replays import Replays
 from web.shelf import Shelf
 from web.table_file import Table, write_table
-
-ASLEEP_AFTER, SLEEP_SHOWS_FOR = 15.0, 60.0
 
 
 class Station:
@@ -46,13 +43,13 @@ class Station:
         record: bool = False,
     ) -> None:
         self.data, self.detector, self.record = data, detector, record
-        self.notices: list[str] = []
-        """What was wrong at the start, or since."""
+        self.lookout, self._floor = Lookout("vision", self.see), Lookout("floor", self._see_floor)
+        self._health = Health(self.lookout, self._floor)
+        self.notices = self._health.notices
         self.settings = data_folder.Settings(data, self.notices)
         self.reel, self.devices, self.shelf = Reel(), Devices(), Shelf(data)
         self.replays = Replays(data / "replays", self.reel, self._settle)
         self.log = data_folder.open_log(data, self.replays.make_room, self.notices)
-        self.lookout, self._floor = Lookout("vision", self.see), Lookout("floor", self._see_floor)
         self.cameras = Cameras(
             {"table": self.lookout, "floor": self._floor}, self.settings, self._has_started
         )
@@ -74,7 +71,6 @@ class Station:
         """Whether the table is the one in the data folder, and not one from the command line."""
         self._recorder: recording.Recorder | None = None
         self._shown: object = None
-        self._woke_at = -math.inf
         self._followed = 0
         """How many of this game's entries have had their replays ordered."""
         threading.Thread(target=self._keep_time, name="clock", daemon=True).start()
@@ -98,32 +94,13 @@ class Station:
 
     @property
     def trouble(self) -> str | None:
-        if self.table and self.table.layout is None:
-            return None
-        if cause := self.lookout.trouble or (
-            self.lookout.source is None and self.table and "There is no camera."
-        ):
-            return f"{cause} You can go on by taps." if self.table else cause
-        if self.lookout.source and self.lookout.frame is None:
-            return "Opening the camera."
-        return "Waiting to see a card on the piles." if self._eyes and not self._eyes.watch else None
+        return None if self.table and not self.table.layout else self._health.camera_trouble(self._eyes)
 
     @property
     def warnings(self) -> list[str]:
-        floor = self._floor.trouble if self.cameras.chosen["floor"] != NONE else None
-        unsaved = (
-            "The last moves cannot be saved yet. The game goes on: free some disk space before you quit."
+        return self._health.warnings(
+            bool(self.log.unsaved), self._recorder.trouble if self._recorder else None
         )
-        slow = "This computer is slow, so I look less often, and may miss a quick hand. Close other programs."
-        troubles = [
-            floor and f"Floor camera: {floor} The game goes on without it.",
-            self._recorder and self._recorder.trouble,
-            self.log.unsaved and unsaved,
-            self.lookout.too_slow and slow,
-        ]
-        if time.monotonic() < self._woke_at + SLEEP_SHOWS_FOR:
-            troubles.append("The laptop was asleep, so I may have missed moves. Check the piles.")
-        return [*self.notices, *(str(it) for it in troubles if it)]
 
     @property
     def recording(self) -> bool:
@@ -305,12 +282,10 @@ class Station:
     def _keep_time(self) -> None:
         """For what has to go on while no frames come."""
         while True:
-            before = time.time()  # on some systems the monotonic clock stands still during a sleep
             with self._lock, suppress(InputError):
                 if self._lock.wait_for(lambda: self._closed, 0.5):
                     return
-                if time.time() - before > ASLEEP_AFTER and self.phase == "playing":
-                    self._woke_at = time.monotonic()
+                self._health.beat(self.phase == "playing")
                 self.log.save()
                 if self.lookout.idle or self._eyes is None:
                     self._judge([], self.now)

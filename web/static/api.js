@@ -24,7 +24,11 @@ export async function ask(path, options = {}, patience = 8000) {
 }
 
 export const post = (path, body = {}, headers = {}) =>
-  ask(path, { method: "POST", headers: { "Content-Type": "application/json", ...headers }, body: JSON.stringify(body) }, 60000);
+  ask(
+    path,
+    { method: "POST", headers: { "Content-Type": "application/json", ...headers }, body: JSON.stringify(body) },
+    60000,
+  );
 
 function take(state) {
   // An answer to a tap can overtake an older one that is still on its way. A restarted laptop counts anew.

@@ -20,7 +20,8 @@ function tell(text) {
   if (status.textContent !== text) status.textContent = text;
 }
 
-const post = (path, type, body) => fetch(`/api/${path}`, { method: "POST", headers: { "Content-Type": type }, body, signal: AbortSignal.timeout(4000) });
+const post = (path, type, body) =>
+  fetch(`/api/${path}`, { method: "POST", headers: { "Content-Type": type }, body, signal: AbortSignal.timeout(4000) });
 
 async function offerCamera() {
   [again.hidden, refused] = [true, false];
@@ -32,7 +33,12 @@ async function film() {
   const track = video.srcObject?.getVideoTracks()[0];
   if (track?.readyState === "live" && !track.muted) return video.paused ? video.play() : undefined;
   track?.stop();
-  const wanted = { facingMode: "environment", width: { ideal: 1920 }, height: { ideal: 1080 }, frameRate: { ideal: 20 } };
+  const wanted = {
+    facingMode: "environment",
+    width: { ideal: 1920 },
+    height: { ideal: 1080 },
+    frameRate: { ideal: 20 },
+  };
   video.srcObject = await navigator.mediaDevices.getUserMedia({ video: wanted });
   await video.play();
   stayAwake();
@@ -49,7 +55,11 @@ async function sendFrame() {
   const response = await post(`frames?role=${role}&taken=${taken}`, "image/jpeg", jpeg);
   const answer = await response.json();
   again.hidden = Boolean(answer.wanted || answer.error);
-  tell(answer.error ? say(answer.error) : t(answer.wanted ? "phone.sending" : "phone.unused", { size: `${width}×${height}` }));
+  tell(
+    answer.error
+      ? say(answer.error)
+      : t(answer.wanted ? "phone.sending" : "phone.unused", { size: `${width}×${height}` }),
+  );
   if (!answer.wanted) await pause(1000);
 }
 
@@ -75,6 +85,9 @@ for (let due = 0; ; await pause(due - performance.now())) {
   if (underWay >= MOST_UNDER_WAY || !video.videoWidth) continue;
   underWay += 1;
   sendFrame()
-    .catch(() => (tell(t("lost")), pause(500)))
+    .catch(async () => {
+      tell(t("lost"));
+      await pause(500);
+    })
     .finally(() => (underWay -= 1));
 }

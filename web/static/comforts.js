@@ -12,7 +12,12 @@ export async function stayAwake() {
   lock = await navigator.wakeLock?.request("screen").catch(() => null);
   if (lock) return;
   if (!video) {
-    video = Object.assign(document.createElement("video"), { id: "awake", src: "/awake.mp4", playsInline: true, hidden: true });
+    video = Object.assign(document.createElement("video"), {
+      id: "awake",
+      src: "/awake.mp4",
+      playsInline: true,
+      hidden: true,
+    });
     // Safari lets the screen sleep for a video that loops, so this one is wound back before its end.
     video.ontimeupdate = () => video.currentTime > 1 && (video.currentTime = 0);
     document.body.append(video);
@@ -37,7 +42,11 @@ export function unlockSound() {
 export function chime() {
   if (!recall("sound") || !sound) return;
   [660, 880].forEach((frequency, index) => {
-    const [tone, volume, at] = [new OscillatorNode(sound, { frequency }), new GainNode(sound), sound.currentTime + index * 0.16];
+    const [tone, volume, at] = [
+      new OscillatorNode(sound, { frequency }),
+      new GainNode(sound),
+      sound.currentTime + index * 0.16,
+    ];
     volume.gain.setValueAtTime(0.3, at).exponentialRampToValueAtTime(0.001, at + 0.35);
     tone.connect(volume).connect(sound.destination);
     tone.start(at);

@@ -9,7 +9,8 @@ const filled = (node, children) => {
   return node;
 };
 
-export const el = (tag, properties = {}, ...children) => filled(Object.assign(document.createElement(tag), properties), children);
+export const el = (tag, properties = {}, ...children) =>
+  filled(Object.assign(document.createElement(tag), properties), children);
 
 export function svg(tag, attributes = {}, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -37,11 +38,14 @@ const ICONS = {
   star: "m12 3 2.7 6 6.3.6-4.8 4.3 1.5 6.4L12 17l-5.7 3.3 1.5-6.4L3 9.6 9.3 9z",
 };
 
-export const icon = (name) => svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
+export const icon = (name) =>
+  svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
 
-export const button = (label, onclick, className = "", more = {}) => el("button", { type: "button", onclick, className, ...more }, label);
+export const button = (label, onclick, className = "", more = {}) =>
+  el("button", { type: "button", onclick, className, ...more }, label);
 
-export const choice = (label, chosen, onclick, className = "") => button(label, onclick, className, { ariaPressed: chosen });
+export const choice = (label, chosen, onclick, className = "") =>
+  button(label, onclick, className, { ariaPressed: chosen });
 
 export const choices = (...buttons) => el("div", { className: "choices" }, buttons);
 
@@ -50,7 +54,11 @@ export const name = (player) => el("bdi", {}, player);
 export const field = (label, input) => el("label", { className: "field" }, el("span", {}, label), input);
 
 export const select = (options, value, onchange) =>
-  el("select", { onchange: ({ target }) => onchange(target.value) }, options.map(([key, label]) => el("option", { value: key, selected: key === value }, label)));
+  el(
+    "select",
+    { onchange: ({ target }) => onchange(target.value) },
+    options.map(([key, label]) => el("option", { value: key, selected: key === value }, label)),
+  );
 
 let deck = "";
 
@@ -58,7 +66,11 @@ let deck = "";
 export const useDeck = (deckName) => (deck = deckName);
 
 export function cardPicture(card, alt = cardName(card)) {
-  const picture = el("img", { className: "card", alt, src: `/api/card.jpg?${new URLSearchParams({ name: card, deck })}` });
+  const picture = el("img", {
+    className: "card",
+    alt,
+    src: `/api/card.jpg?${new URLSearchParams({ name: card, deck })}`,
+  });
   picture.onerror = () => picture.replaceWith(el("span", { className: "card plain" }));
   return picture;
 }
@@ -83,7 +95,11 @@ export const fill = (node, ...children) => node.replaceChildren(...el("div", {},
 export function openSheet(title, ...content) {
   const sheet = byId("sheet");
   const close = button(icon("close"), closeSheet, "", { ariaLabel: t("close") });
-  fill(sheet, el("div", { className: "head" }, el("h2", { id: "sheet-title" }, title), close), el("div", { className: "body" }, content));
+  fill(
+    sheet,
+    el("div", { className: "head" }, el("h2", { id: "sheet-title" }, title), close),
+    el("div", { className: "body" }, content),
+  );
   if (!sheet.open) sheet.showModal();
   sheet.scrollTop = 0;
 }
@@ -101,7 +117,9 @@ let toastTimer;
 export function toast(text) {
   const node = byId("toast") ?? el("p", { id: "toast", role: "alert" });
   // A dialog covers everything outside it.
-  (byId("sheet").open ? byId("sheet") : document.body).append(Object.assign(node, { textContent: text, hidden: false }));
+  (byId("sheet").open ? byId("sheet") : document.body).append(
+    Object.assign(node, { textContent: text, hidden: false }),
+  );
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (node.hidden = true), 7000);
 }

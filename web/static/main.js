@@ -33,7 +33,8 @@ function showTools(state, inGame) {
 function showLabels({ table: { camera }, alerts }) {
   byId("live").hidden = !camera || !latest().camera.size;
   const spots = alerts.filter((alert) => alert.spot).map((alert) => alert.spot);
-  const pin = (className, label, [x, y]) => place(el("span", { className }, label), [x / camera.size[0], y / camera.size[1]]);
+  const pin = (className, label, [x, y]) =>
+    place(el("span", { className }, label), [x / camera.size[0], y / camera.size[1]]);
   redraw(byId("labels"), [camera, spots], () => [
     spots.map((at) => pin("spot", "", at)),
     Object.entries(camera?.seats ?? {}).map(([player, at]) => pin("pin", player, at)),
@@ -49,7 +50,11 @@ function show(state = latest()) {
   const screen = isSettingUp(state) ? "setup" : state.phase === "over" ? "recap" : "game";
   for (const id of ["setup", "recap", "game"]) byId(id).hidden = id !== screen;
   showTools(state, screen !== "setup");
-  const panels = { setup: [showSetup], recap: [showRecap], game: [showStage, showSeats, showAlert, showLabels, showHistory] };
+  const panels = {
+    setup: [showSetup],
+    recap: [showRecap],
+    game: [showStage, showSeats, showAlert, showLabels, showHistory],
+  };
   for (const panel of panels[screen]) panel(state);
 }
 

@@ -3,7 +3,19 @@
 import { ask, latest, post, send } from "./api.js";
 import { applyTheme, chime, unlockSound } from "./comforts.js";
 import { showPrinting } from "./decks.js";
-import { button, byId, cardPicture, choice, choices, closeSheet, confirmFirst, el, fill, openSheet, toast } from "./dom.js";
+import {
+  button,
+  byId,
+  cardPicture,
+  choice,
+  choices,
+  closeSheet,
+  confirmFirst,
+  el,
+  fill,
+  openSheet,
+  toast,
+} from "./dom.js";
 import { keep, recall } from "./kept.js";
 import { showPairing, showPhoneCode } from "./pairing.js";
 import { gameText, story } from "./recap.js";
@@ -16,12 +28,29 @@ const SENSITIVITIES = ["low", "normal", "high"];
 export const gameTitle = (game, title) => t(`game.${game}`, {}, title);
 
 export function showRules(state) {
-  const rule = ([card, text]) => el("li", {}, state.cards.includes(card) ? cardPicture(card, "") : el("span", { className: "card none" }), el("span", {}, text));
-  openSheet(gameTitle(state.table.game, state.rules.title), el("ul", { className: "rules" }, rulesOf(state.table.game).map(rule)));
+  const rule = ([card, text]) =>
+    el(
+      "li",
+      {},
+      state.cards.includes(card) ? cardPicture(card, "") : el("span", { className: "card none" }),
+      el("span", {}, text),
+    );
+  openSheet(
+    gameTitle(state.table.game, state.rules.title),
+    el("ul", { className: "rules" }, rulesOf(state.table.game).map(rule)),
+  );
 }
 
 const settings = (kind, values, current, chosen) =>
-  el("div", { className: "settings" }, values.map((value) => choice([el("b", {}, t(`${kind}.${value}`)), el("span", {}, t(`${kind}.${value}.says`))], value === current, () => chosen(value))));
+  el(
+    "div",
+    { className: "settings" },
+    values.map((value) =>
+      choice([el("b", {}, t(`${kind}.${value}`)), el("span", {}, t(`${kind}.${value}.says`))], value === current, () =>
+        chosen(value),
+      ),
+    ),
+  );
 
 export const helpLevels = (current, chosen) => settings("help", LEVELS, current, chosen);
 
@@ -44,7 +73,13 @@ async function showGames() {
     return el(
       "li",
       {},
-      el("p", {}, el("b", {}, `${gameTitle(name, title)}, ${when}`), el("br"), `${players.join(", ")} · ${t("games.moves", { n: moves })} · ${result}`),
+      el(
+        "p",
+        {},
+        el("b", {}, `${gameTitle(name, title)}, ${when}`),
+        el("br"),
+        `${players.join(", ")} · ${t("games.moves", { n: moves })} · ${result}`,
+      ),
       choices(
         !over && fits && button(t("games.go_on"), () => send(`games/${game}/resume`), "primary"),
         button(t("games.open"), async () => openSheet(`${gameTitle(name, title)}, ${when}`, await story(game))),
@@ -53,7 +88,11 @@ async function showGames() {
       ),
     );
   };
-  if (games) openSheet(t("games"), games.length ? el("ul", { className: "games" }, games.map(row)) : el("p", {}, t("games.none")));
+  if (games)
+    openSheet(
+      t("games"),
+      games.length ? el("ul", { className: "games" }, games.map(row)) : el("p", {}, t("games.none")),
+    );
 }
 
 async function quit() {
@@ -70,12 +109,36 @@ function thisScreen(state) {
     document.dispatchEvent(new Event("refresh"));
     showMenu(latest());
   };
-  const row = (key, ...buttons) => el("div", { className: "field", role: "group", ariaLabel: t(key) }, el("span", {}, t(key)), choices(buttons));
-  const ring = () => (unlockSound(), chime());
+  const row = (key, ...buttons) =>
+    el("div", { className: "field", role: "group", ariaLabel: t(key) }, el("span", {}, t(key)), choices(buttons));
+  const ring = () => {
+    unlockSound();
+    chime();
+  };
   return [
-    row("language", Object.entries(LANGUAGES).map(([tag, label]) => Object.assign(choice(label, tag === language, set("language", tag, () => location.reload())), { lang: tag }))),
-    row("theme", ["auto", "light", "dark"].map((theme) => choice(t(`theme.${theme}`), theme === recall("theme"), set("theme", theme, applyTheme)))),
-    row("sound", [false, true].map((on) => choice(t(on ? "on" : "off"), on === Boolean(recall("sound")), set("sound", on, ring)))),
+    row(
+      "language",
+      Object.entries(LANGUAGES).map(([tag, label]) =>
+        Object.assign(
+          choice(
+            label,
+            tag === language,
+            set("language", tag, () => location.reload()),
+          ),
+          { lang: tag },
+        ),
+      ),
+    ),
+    row(
+      "theme",
+      ["auto", "light", "dark"].map((theme) =>
+        choice(t(`theme.${theme}`), theme === recall("theme"), set("theme", theme, applyTheme)),
+      ),
+    ),
+    row(
+      "sound",
+      [false, true].map((on) => choice(t(on ? "on" : "off"), on === Boolean(recall("sound")), set("sound", on, ring))),
+    ),
     state.table && row("view", button(t("view.turn"), set("turned", ((recall("turned") ?? 0) + 1) % 4))),
   ];
 }
@@ -91,8 +154,15 @@ export function showMenu(state) {
       { className: "tiles" },
       state.table && [
         state.rules.guarded && button(`${t("help")}: ${t(`help.${state.help}`)}`, () => showHelp(state)),
-        button(t("new_game"), running && state.moves.length ? confirmFirst(t("new_game.sure"), t("new_game"), newGame) : newGame),
-        state.phase === "playing" && button(t("end"), confirmFirst(t("end.sure"), t("end"), () => send("end"))),
+        button(
+          t("new_game"),
+          running && state.moves.length ? confirmFirst(t("new_game.sure"), t("new_game"), newGame) : newGame,
+        ),
+        state.phase === "playing" &&
+          button(
+            t("end"),
+            confirmFirst(t("end.sure"), t("end"), () => send("end")),
+          ),
         button(t("games"), showGames),
         button(t("setup"), openSetup),
         state.moves.length > 0 && gameText(state.game),
@@ -100,7 +170,8 @@ export function showMenu(state) {
       button(t("pair.title"), showPairing),
       state.camera.table === "phone" && button(t("phone.table"), () => showPhoneCode("table")),
       state.table?.camera && state.camera.floor !== "given" && button(t("phone.floor"), floorPhone),
-      state.camera.floor === "phone" && button(t("phone.floor.off"), () => send("cameras", { role: "floor", id: "none" })),
+      state.camera.floor === "phone" &&
+        button(t("phone.floor.off"), () => send("cameras", { role: "floor", id: "none" })),
       button(t("print"), showPrinting),
       button(t("quit"), confirmFirst(t("quit.sure"), t("quit"), quit)),
     ),

@@ -28,8 +28,16 @@ function codePanel(camera, connected, since) {
     const now = connected() ? "connected" : Date.now() - since > EXPLAIN_AFTER ? "late" : "waiting";
     if (now === shown) return;
     shown = now;
-    const tips = el("ul", {}, ["wifi", "guest", "firewall", "address"].map((key) => el("li", {}, t(`pair.${key}`))));
-    fill(status, now === "connected" && el("p", { className: "good" }, icon("check"), t("pair.connected")), now === "late" && el("div", { className: "finding" }, el("b", {}, t("pair.late")), tips));
+    const tips = el(
+      "ul",
+      {},
+      ["wifi", "guest", "firewall", "address"].map((key) => el("li", {}, t(`pair.${key}`))),
+    );
+    fill(
+      status,
+      now === "connected" && el("p", { className: "good" }, icon("check"), t("pair.connected")),
+      now === "late" && el("div", { className: "finding" }, el("b", {}, t("pair.late")), tips),
+    );
   }, 300);
   showCode();
   return el("div", { className: "pairing" }, code, status);
@@ -38,11 +46,29 @@ function codePanel(camera, connected, since) {
 export const tabletPanel = (since = opened) => codePanel("", () => latest().device.tablets > 0, since);
 
 export function showPairing() {
-  const unpair = () => post("unpair").then(() => toast(t("pair.revoked"), closeSheet()), (error) => toast(error.message));
-  openSheet(t("pair.title"), el("p", {}, t("pair.says")), tabletPanel(Date.now()), choices(button(t("pair.revoke"), confirmFirst(t("pair.revoke.sure"), t("pair.revoke"), unpair))));
+  const unpair = async () => {
+    closeSheet();
+    toast(
+      await post("unpair").then(
+        () => t("pair.revoked"),
+        (error) => error.message,
+      ),
+    );
+  };
+  openSheet(
+    t("pair.title"),
+    el("p", {}, t("pair.says")),
+    tabletPanel(Date.now()),
+    choices(button(t("pair.revoke"), confirmFirst(t("pair.revoke.sure"), t("pair.revoke"), unpair))),
+  );
 }
 
 export function showPhoneCode(role) {
   const sending = () => latest().camera.working.includes(role);
-  openSheet(t(`phone.${role}`), el("p", {}, t("phone.scan")), codePanel(role, sending, Date.now()), el("p", {}, t("phone.warning")));
+  openSheet(
+    t(`phone.${role}`),
+    el("p", {}, t("phone.scan")),
+    codePanel(role, sending, Date.now()),
+    el("p", {}, t("phone.warning")),
+  );
 }

@@ -10,7 +10,8 @@ const DASHES = ["none", "9 5", "2 5", "14 4 2 4", "5 3", "1 3"];
 
 export const gameText = (game) => el("a", { className: "button", href: `/api/games/${game}.txt` }, t("games.export"));
 
-const panel = (title, className, ...content) => el("section", { className: `panel ${className}` }, el("h2", {}, title), content);
+const panel = (title, className, ...content) =>
+  el("section", { className: `panel ${className}` }, el("h2", {}, title), content);
 const stroke = (index) => ({ class: `line line-${index}`, "stroke-dasharray": DASHES[index] });
 
 function chart({ players, sizes }) {
@@ -19,11 +20,26 @@ function chart({ players, sizes }) {
   const x = (move) => MARGIN + ((WIDTH - MARGIN - 10) * move) / Math.max(moves, 1);
   const y = (cards) => HEIGHT - MARGIN - ((HEIGHT - MARGIN - 10) * cards) / most;
   const label = (text, at, anchor) => svg("text", { x: at[0], y: at[1], "text-anchor": anchor }, text);
-  const level = (cards) => [svg("path", { class: "grid", d: `M${MARGIN} ${y(cards)}H${WIDTH}` }), label(cards, [MARGIN - 7, y(cards) + 4], "end")];
+  const level = (cards) => [
+    svg("path", { class: "grid", d: `M${MARGIN} ${y(cards)}H${WIDTH}` }),
+    label(cards, [MARGIN - 7, y(cards) + 4], "end"),
+  ];
   // Lines that run together are drawn a little apart.
-  const line = (player, index) => svg("polyline", { ...stroke(index), points: sizes[player].map((cards, move) => [x(move), y(cards) + 1.6 * (index - players.length / 2)]).join(" ") });
-  const summary = players.map((player) => t("recap.chart.line", { player, n: sizes[player][0], m: sizes[player].at(-1) })).join(" ");
-  const key = (player, index) => el("li", {}, svg("svg", { viewBox: "0 0 36 8", "aria-hidden": true }, svg("path", { ...stroke(index), d: "M0 4h36" })), name(player));
+  const line = (player, index) =>
+    svg("polyline", {
+      ...stroke(index),
+      points: sizes[player].map((cards, move) => [x(move), y(cards) + 1.6 * (index - players.length / 2)]).join(" "),
+    });
+  const summary = players
+    .map((player) => t("recap.chart.line", { player, n: sizes[player][0], m: sizes[player].at(-1) }))
+    .join(" ");
+  const key = (player, index) =>
+    el(
+      "li",
+      {},
+      svg("svg", { viewBox: "0 0 36 8", "aria-hidden": true }, svg("path", { ...stroke(index), d: "M0 4h36" })),
+      name(player),
+    );
   return [
     svg(
       "svg",
@@ -70,7 +86,14 @@ export async function story(game) {
   const told = await ask(`games/${game}/recap`).catch((error) => error);
   if (told instanceof Error) return el("p", {}, told.message);
   const figure = (number, key) => el("li", {}, el("b", {}, number), t(key));
-  const moment = (move) => el("li", {}, el("b", {}, move.number), el("span", {}, sentence(move)), move.fouls.length > 0 && el("small", { className: "tag foul" }, t("foul")));
+  const moment = (move) =>
+    el(
+      "li",
+      {},
+      el("b", {}, move.number),
+      el("span", {}, sentence(move)),
+      move.fouls.length > 0 && el("small", { className: "tag foul" }, t("foul")),
+    );
   return el(
     "div",
     { className: "story" },
@@ -81,24 +104,43 @@ export async function story(game) {
         "",
         bars(told.players, told.vanished),
         el("h2", {}, t("recap.guard")),
-        el("ul", { className: "figures" }, figure(told.catches, "recap.catches"), figure(told.wrong_accusations, "recap.wrong"), figure(told.uncaught.length, "recap.missed")),
+        el(
+          "ul",
+          { className: "figures" },
+          figure(told.catches, "recap.catches"),
+          figure(told.wrong_accusations, "recap.wrong"),
+          figure(told.uncaught.length, "recap.missed"),
+        ),
       ),
       told.uncaught.length > 0 && panel(t("recap.reel"), "reel", reel(told)),
     ],
-    panel(t("recap.timeline"), "", el("ol", { className: "timeline" }, el("li", {}, el("b", {}, 0), el("span", {}, t("recap.deal"))), told.highlights.map(moment))),
+    panel(
+      t("recap.timeline"),
+      "",
+      el(
+        "ol",
+        { className: "timeline" },
+        el("li", {}, el("b", {}, 0), el("span", {}, t("recap.deal"))),
+        told.highlights.map(moment),
+      ),
+    ),
   );
 }
 
 async function rematch(state) {
   const { games } = await ask("choices").catch(() => ({ games: {} }));
   const fits = ([game, rules]) => game !== state.table.game && rules.seats.includes(state.players.length);
-  const other = ([game, rules]) => button(t("recap.other", { game: t(`game.${game}`, {}, rules.title) }), () => send("games", { game }), "big");
+  const other = ([game, rules]) =>
+    button(t("recap.other", { game: t(`game.${game}`, {}, rules.title) }), () => send("games", { game }), "big");
   return Object.entries(games).filter(fits).map(other);
 }
 
 export function showRecap(state) {
   redraw(byId("recap"), [state.game, state.moves.length, state.winner], () => {
-    const [told, again] = [el("div"), choices(button([icon("play"), t("recap.rematch")], () => send("games"), "primary big"))];
+    const [told, again] = [
+      el("div"),
+      choices(button([icon("play"), t("recap.rematch")], () => send("games"), "primary big")),
+    ];
     story(state.game).then((it) => fill(told, it));
     rematch(state).then((buttons) => again.append(...buttons));
     const wins = (player) => el("li", { className: "tag" }, name(player), icon("star"), state.wins[player]);
@@ -106,7 +148,11 @@ export function showRecap(state) {
       el(
         "section",
         { className: "winner" },
-        el("div", { className: "trophy" }, state.cards.slice(-3).map((card) => cardPicture(card, ""))),
+        el(
+          "div",
+          { className: "trophy" },
+          state.cards.slice(-3).map((card) => cardPicture(card, "")),
+        ),
         el(
           "div",
           {},

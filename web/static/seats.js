@@ -24,22 +24,45 @@ function direction({ players, table: { camera } }, player) {
 function herd({ animal, size }) {
   const safe = size >= SAFE;
   const cards = Array.from({ length: Math.min(size, 7) }, () => cardPicture(animal, ""));
-  const label = el("span", { className: "tag" }, icon(safe ? "lock" : "open"), `${size} · ${t(safe ? "herd.safe" : "herd.open")}`);
+  const label = el(
+    "span",
+    { className: "tag" },
+    icon(safe ? "lock" : "open"),
+    `${size} · ${t(safe ? "herd.safe" : "herd.open")}`,
+  );
   const ariaLabel = t(safe ? "herd.safe.long" : "herd.open.long", { card: cardName(animal), n: size });
-  return el("div", { className: `herd${safe ? " safe" : ""}`, role: "img", ariaLabel }, el("div", { className: "row" }, cards), label);
+  return el(
+    "div",
+    { className: `herd${safe ? " safe" : ""}`, role: "img", ariaLabel },
+    el("div", { className: "row" }, cards),
+    label,
+  );
 }
 
 function openCards({ herds = [], captures = {} }, player) {
-  const [own, caught] = [herds.filter((it) => it.owner === player), Object.hasOwn(captures, player) ? captures[player] : []];
+  const [own, caught] = [
+    herds.filter((it) => it.owner === player),
+    Object.hasOwn(captures, player) ? captures[player] : [],
+  ];
   const ariaLabel = t("captured.long", { cards: caught.map(cardName).join(", ") });
-  const trophies = el("div", { className: "row" }, caught.map((animal) => cardPicture(animal, "")));
+  const trophies = el(
+    "div",
+    { className: "row" },
+    caught.map((animal) => cardPicture(animal, "")),
+  );
   return (
     own.length + caught.length > 0 &&
     el(
       "div",
       { className: "open-cards" },
       own.map(herd),
-      caught.length > 0 && el("div", { className: "herd caught", role: "img", ariaLabel }, trophies, el("span", { className: "tag" }, icon("ban"), t("captured"))),
+      caught.length > 0 &&
+        el(
+          "div",
+          { className: "herd caught", role: "img", ariaLabel },
+          trophies,
+          el("span", { className: "tag" }, icon("ban"), t("captured")),
+        ),
     )
   );
 }
@@ -53,7 +76,11 @@ function showSeat(state, player) {
     caught.length > 0 && el("p", {}, t("captured.long", { cards: caught.map(cardName).join(", ") })),
     choices(
       state.rules.guarded && button(t("seat.out"), () => shows(0), "primary big"),
-      button(t("seat.count"), () => countCards(player, state.hands[player] + (state.rules.guarded ? 0 : 6), shows), "big"),
+      button(
+        t("seat.count"),
+        () => countCards(player, state.hands[player] + (state.rules.guarded ? 0 : 6), shows),
+        "big",
+      ),
       button(t("move.enter"), () => enterMove(state, player), "big"),
       button(t("seat.leave"), confirmFirst(t("seat.leave.sure", { player }), t("seat.leave"), leave), "big"),
     ),
@@ -67,13 +94,20 @@ function seat(state, player) {
   const badge = (className, ...content) => el("span", { className: `tag ${className}` }, content);
   const who = [
     el("b", { className: "count" }, gone ? "–" : hands[player]),
-    el("span", { className: "who" }, name(player), el("small", {}, gone ? t("seat.left") : t("seat.cards", { n: hands[player] }))),
+    el(
+      "span",
+      { className: "who" },
+      name(player),
+      el("small", {}, gone ? t("seat.left") : t("seat.cards", { n: hands[player] })),
+    ),
   ];
   const canAccuse = rules.guarded && device.guard && ["playing", "ending"].includes(phase) && !gone && player !== guard;
   return el(
     "article",
     { className: `seat${toPlay ? " turn" : ""}`, ariaLabel: player },
-    phase === "playing" && !gone ? button(who, () => showSeat(state, player), "player") : el("div", { className: "player" }, who),
+    phase === "playing" && !gone
+      ? button(who, () => showSeat(state, player), "player")
+      : el("div", { className: "player" }, who),
     el(
       "p",
       { className: "badges" },
@@ -89,12 +123,31 @@ function seat(state, player) {
 
 export function showSeats(state) {
   const { players, hands, vanished, guard, turn, left, phase, herds, captures, wins, legal, device, table } = state;
-  const data = [players, hands, vanished, guard, turn, left, phase, herds, captures, wins, legal, device.guard, table, recall("turned")];
+  const data = [
+    players,
+    hands,
+    vanished,
+    guard,
+    turn,
+    left,
+    phase,
+    herds,
+    captures,
+    wins,
+    legal,
+    device.guard,
+    table,
+    recall("turned"),
+  ];
   redraw(byId("seats"), data, () =>
     SIDES.map((side, index) => {
       const along = (player) => (direction(state, player) + 0.5) % 4;
       const here = players.filter((player) => Math.floor(along(player)) === index).sort((a, b) => along(a) - along(b));
-      return el("div", { className: `side ${side}` }, here.map((player) => seat(state, player)));
+      return el(
+        "div",
+        { className: `side ${side}` },
+        here.map((player) => seat(state, player)),
+      );
     }),
   );
 }

@@ -10,7 +10,14 @@ const STEPS = ["draw", "play", "discard"];
 const pickStarter = (state) => pickCard(state, t("starter.which"), (starter) => send("start", { starter }));
 const pile = (face, caption, id = "") => el("figure", { className: "pile", id }, face, el("figcaption", {}, caption));
 const gap = (text) => el("span", { className: "card gap" }, text);
-const heading = (key, player) => el("h1", {}, t(key, { player: "\0" }).split(/(\0)/).map((part) => (part === "\0" ? name(player) : part)));
+const heading = (key, player) =>
+  el(
+    "h1",
+    {},
+    t(key, { player: "\0" })
+      .split(/(\0)/)
+      .map((part) => (part === "\0" ? name(player) : part)),
+  );
 
 // After a crash or a closed lid, the game that was going on is one tap away.
 function unfinishedGame() {
@@ -54,22 +61,45 @@ function dealing(state) {
 function checklist(state) {
   const { move, tasks } = state.checklist;
   const task = ({ player, says, done }) =>
-    el("li", {}, choice([el("span", { className: "box" }, done && icon("check")), el("span", {}, el("b", {}, name(player)), " ", say(says))], done, () => send("tick", { player })));
+    el(
+      "li",
+      {},
+      choice(
+        [
+          el("span", { className: "box" }, done && icon("check")),
+          el("span", {}, el("b", {}, name(player)), " ", say(says)),
+        ],
+        done,
+        () => send("tick", { player }),
+      ),
+    );
   return [
     heading(`${move.verb}.title`, move.player),
     el("ul", { id: "checklist" }, tasks.map(task)),
-    choices(state.step === "discard" && quickMoves(state, ["discards"]), button(t("done"), () => send("done"))),
+    choices(
+      state.step === "discard" && quickMoves(state, ["discards"]),
+      button(t("done"), () => send("done")),
+    ),
   ];
 }
 
 const mbogoCard = ({ laid_mbogo: player }) => [
   heading("mbogo.laid", player),
   el("div", { className: "piles" }, pile(cardPicture("mbogo"), t("mbogo.which"), "top")),
-  choices(["mbogo steal", "mbogo reset"].map((verb) => button(t(`verb.${verb}`), () => send("moves", { player, verb }), "primary big"))),
+  choices(
+    ["mbogo steal", "mbogo reset"].map((verb) =>
+      button(t(`verb.${verb}`), () => send("moves", { player, verb }), "primary big"),
+    ),
+  ),
 ];
 
 function playing(state) {
-  if (state.paused) return [el("h1", {}, t("paused")), el("p", {}, t("paused.says")), button([icon("play"), t("resume")], () => send("go-on"), "primary big")];
+  if (state.paused)
+    return [
+      el("h1", {}, t("paused")),
+      el("p", {}, t("paused.says")),
+      button([icon("play"), t("resume")], () => send("go-on"), "primary big"),
+    ];
   if (state.checklist) return checklist(state);
   if (state.laid_mbogo) return mbogoCard(state);
   const card = state.top ?? (state.discard ? state.on_top : null);
@@ -79,18 +109,36 @@ function playing(state) {
   return [
     heading("turn", state.turn),
     state.step && el("ol", { id: "steps" }, STEPS.map(step)),
-    state.chore && el("p", { id: "chore" }, el("span", {}, say(state.chore)), button(t("done"), () => send("done"), "primary")),
+    state.chore &&
+      el(
+        "p",
+        { id: "chore" },
+        el("span", {}, say(state.chore)),
+        button(t("done"), () => send("done"), "primary"),
+      ),
     el(
       "div",
       { className: "piles" },
       pile(state.draw ? cardPicture("back") : gap(t("empty")), t("pile.draw", { n: state.draw })),
       pile(top, t("pile.discard", { n: state.discard }), "top"),
-      !state.step && el("p", { id: "direction" }, el("b", { ariaHidden: true }, state.clockwise ? "↻" : "↺"), t(state.clockwise ? "clockwise" : "anticlockwise")),
+      !state.step &&
+        el(
+          "p",
+          { id: "direction" },
+          el("b", { ariaHidden: true }, state.clockwise ? "↻" : "↺"),
+          t(state.clockwise ? "clockwise" : "anticlockwise"),
+        ),
     ),
-    !state.chore && el("p", { id: "advice" }, say(state.advice), !state.draw && state.discard > 1 && ` ${t("reshuffle")}`),
+    !state.chore &&
+      el("p", { id: "advice" }, say(state.advice), !state.draw && state.discard > 1 && ` ${t("reshuffle")}`),
     choices(
-      state.table.camera && !state.camera.trouble ? button(t("move.enter"), () => enterMove(state, state.turn)) : quickMoves(state),
-      fresh && [state.rules.played_to === "pile" && button(t("starter.change"), () => pickStarter(state)), unfinishedGame()],
+      state.table.camera && !state.camera.trouble
+        ? button(t("move.enter"), () => enterMove(state, state.turn))
+        : quickMoves(state),
+      fresh && [
+        state.rules.played_to === "pile" && button(t("starter.change"), () => pickStarter(state)),
+        unfinishedGame(),
+      ],
     ),
   ];
 }
@@ -101,7 +149,10 @@ function ending(state) {
   return [
     state.winner ? heading("ending.out", state.winner) : el("h1", {}, t("ending.alone")),
     el("p", {}, t(waiting ? "ending.alerts" : "ending.right")),
-    choices(button(label, () => send("confirm"), "primary big", { disabled: waiting }), button(t("ending.no"), () => send("undo"), "big")),
+    choices(
+      button(label, () => send("confirm"), "primary big", { disabled: waiting }),
+      button(t("ending.no"), () => send("undo"), "big"),
+    ),
   ];
 }
 

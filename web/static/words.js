@@ -3,7 +3,9 @@
 import { recall } from "./kept.js";
 
 export const LANGUAGES = { en: "English", nl: "Nederlands" };
-export const language = [recall("language"), ...navigator.languages.map((tag) => tag.slice(0, 2)), "en"].find((tag) => tag in LANGUAGES);
+export const language = [recall("language"), ...navigator.languages.map((tag) => tag.slice(0, 2)), "en"].find(
+  (tag) => tag in LANGUAGES,
+);
 document.documentElement.lang = language;
 
 const messages = await (await fetch(`/static/messages/${language}.json`)).json();
@@ -29,10 +31,27 @@ export function useNames(players) {
 }
 
 function compiled() {
-  const anyName = [...names].sort((a, b) => b.length - a.length).map(escaped).concat("[^.]+?").join("|");
-  const kinds = { player: anyName, other: anyName, card: "[^.]+?", seen: "[^.]+?", n: "\\d+", m: "\\d+", k: "\\d+", x: ".+?", y: ".+?" };
+  const anyName = [...names]
+    .sort((a, b) => b.length - a.length)
+    .map(escaped)
+    .concat("[^.]+?")
+    .join("|");
+  const kinds = {
+    player: anyName,
+    other: anyName,
+    card: "[^.]+?",
+    seen: "[^.]+?",
+    n: "\\d+",
+    m: "\\d+",
+    k: "\\d+",
+    x: ".+?",
+    y: ".+?",
+  };
   const pattern = (english) => escaped(english).replace(/\\\{(\w+)\\\}/g, (_, key) => `(?<${key}>${kinds[key]})`);
-  return Object.entries(messages.sentences).map(([english, text]) => [new RegExp(`^${pattern(english)}(?= |$)`, "u"), text]);
+  return Object.entries(messages.sentences).map(([english, text]) => [
+    new RegExp(`^${pattern(english)}(?= |$)`, "u"),
+    text,
+  ]);
 }
 
 // The laptop speaks English, and its log keeps what it said. Each sentence is looked up by its English form.

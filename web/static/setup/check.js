@@ -22,7 +22,10 @@ export function liveCheck(camera) {
       before = texts;
       if (String(lasting) === shown) continue;
       shown = String(lasting);
-      fill(panel, lasting.length ? lasting.map(finding) : el("p", { className: "good" }, icon("check"), t("check.good")));
+      fill(
+        panel,
+        lasting.length ? lasting.map(finding) : el("p", { className: "good" }, icon("check"), t("check.good")),
+      );
     }
   })();
   return panel;

@@ -7,7 +7,9 @@ export const draft = recall("setup") ?? {};
 
 export const save = (change = {}) => keep("setup", Object.assign(draft, change));
 
-const shares = ([width, height]) => ([x, y]) => [x / width, y / height];
+const shares =
+  ([width, height]) =>
+  ([x, y]) => [x / width, y / height];
 
 export function takeView({ size, table, rim, discard, draw }) {
   const share = shares(size);
@@ -21,9 +23,31 @@ export function takeProposal(proposal) {
 
 export function begin(table) {
   for (const key of Object.keys(draft)) delete draft[key];
-  const { game = "moths", deck = game, players = [], guard, house = {}, help = "full", sensitivity, camera } = table ?? {};
+  const {
+    game = "moths",
+    deck = game,
+    players = [],
+    guard,
+    house = {},
+    help = "full",
+    sensitivity,
+    camera,
+  } = table ?? {};
   const seat = (name) => ({ name, at: camera && shares(camera.size)(camera.seats[name]) });
-  save({ open: true, step: "camera", game, deck, guard, guardWatches: Boolean(guard) && !players.includes(guard), first: players[0], house, help, sensitivity, players: players.map(seat), byTaps: Boolean(table) && !camera });
+  save({
+    open: true,
+    step: "camera",
+    game,
+    deck,
+    guard,
+    guardWatches: Boolean(guard) && !players.includes(guard),
+    first: players[0],
+    house,
+    help,
+    sensitivity,
+    players: players.map(seat),
+    byTaps: Boolean(table) && !camera,
+  });
   if (camera) takeView(camera);
 }
 
@@ -34,7 +58,11 @@ export function seated() {
   const players = draft.players.filter((player) => tidy(player.name));
   if (draft.byTaps || !draft.outline) return players.map((player) => ({ player, name: tidy(player.name) }));
   const proposed = draft.sitting?.length === players.length ? draft.sitting : evenSeats(draft.outline, players.length);
-  return players.map((player, index) => ({ player, name: tidy(player.name), at: onEdge(draft.outline, player.at ?? proposed[index], draft.size) }));
+  return players.map((player, index) => ({
+    player,
+    name: tidy(player.name),
+    at: onEdge(draft.outline, player.at ?? proposed[index], draft.size),
+  }));
 }
 
 export function clockwise() {

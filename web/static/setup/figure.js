@@ -13,12 +13,17 @@ const picture = el("img", { alt: t("live"), draggable: false });
 playLive(picture, "clear&");
 
 const outline = svg("polygon");
-const drawOutline = () => outline.setAttribute("points", draft.outline && !draft.byTaps ? edge(draft.outline).join(" ") : "");
+const drawOutline = () =>
+  outline.setAttribute("points", draft.outline && !draft.byTaps ? edge(draft.outline).join(" ") : "");
 const inPicture = (point) => point.map((share) => Math.min(Math.max(share, 0), 1));
 
 export function figure(...marks) {
   drawOutline();
-  const lines = svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true }, marks.length > 0 && outline);
+  const lines = svg(
+    "svg",
+    { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true },
+    marks.length > 0 && outline,
+  );
   return el("figure", { className: "view" }, picture, lines, el("div", { className: "marks" }, marks));
 }
 
@@ -33,7 +38,8 @@ export function handle(label, className, at, moved, ariaLabel = null) {
   node.onpointerdown = (down) => {
     const [box, from] = [picture.getBoundingClientRect(), inPicture(at)];
     node.setPointerCapture(down.pointerId);
-    node.onpointermove = ({ clientX, clientY }) => move([from[0] + (clientX - down.clientX) / box.width, from[1] + (clientY - down.clientY) / box.height]);
+    node.onpointermove = ({ clientX, clientY }) =>
+      move([from[0] + (clientX - down.clientX) / box.width, from[1] + (clientY - down.clientY) / box.height]);
   };
   node.onlostpointercapture = () => (node.onpointermove = null);
   node.onkeydown = (event) => {

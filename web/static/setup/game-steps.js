@@ -14,7 +14,8 @@ const [FEWEST, MOST] = [2, 6];
 
 export const playersStep = {
   draw(_, redo) {
-    while (draft.players.length < Math.max(3, Math.min(draft.sitting?.length ?? 0, MOST)) && !draft.counted) draft.players.push({ name: "" });
+    while (draft.players.length < Math.max(3, Math.min(draft.sitting?.length ?? 0, MOST)) && !draft.counted)
+      draft.players.push({ name: "" });
     save({ counted: true });
     const view = !draft.byTaps && figure([]);
     const seat = ({ player, name: label, at }) =>
@@ -25,13 +26,29 @@ export const playersStep = {
       });
     const showNames = () => view && fill(view.querySelector(".marks"), seated().map(seat));
     const row = (player, index) => {
-      const input = el("input", { value: player.name, maxLength: 40, autocomplete: "off", placeholder: t("players.n", { n: index + 1 }), ariaLabel: t("players.n", { n: index + 1 }) });
-      input.oninput = () => showNames(save(void (player.name = input.value)));
-      const remove = () => redo(save({ players: draft.players.filter((it) => it !== player) }));
-      return el("li", {}, input, draft.players.length > FEWEST && button(icon("close"), remove, "", { ariaLabel: t("players.remove", { n: index + 1 }) }));
+      const input = el("input", {
+        value: player.name,
+        maxLength: 40,
+        autocomplete: "off",
+        placeholder: t("players.n", { n: index + 1 }),
+        ariaLabel: t("players.n", { n: index + 1 }),
+      });
+      input.oninput = () => {
+        player.name = input.value;
+        save();
+        showNames();
+      };
+      const remove = () => redo({ players: draft.players.filter((it) => it !== player) });
+      return el(
+        "li",
+        {},
+        input,
+        draft.players.length > FEWEST &&
+          button(icon("close"), remove, "", { ariaLabel: t("players.remove", { n: index + 1 }) }),
+      );
     };
     const add = () => {
-      redo(save({ players: [...draft.players, { name: "" }] }));
+      redo({ players: [...draft.players, { name: "" }] });
       document.querySelector(".names li:last-child input").focus();
     };
     showNames();
@@ -50,7 +67,9 @@ export const playersStep = {
   problem() {
     const names = draft.players.map((player) => tidy(player.name));
     const empty = names.findIndex((it, index) => !it && (index < FEWEST || names.slice(index).some(Boolean)));
-    const twice = names.find((it, index) => it && names.slice(0, index).some((other) => other.toLowerCase() === it.toLowerCase()));
+    const twice = names.find(
+      (it, index) => it && names.slice(0, index).some((other) => other.toLowerCase() === it.toLowerCase()),
+    );
     return empty >= 0 ? t("players.empty", { n: empty + 1 }) : twice && t("players.twice", { player: twice });
   },
 };
@@ -59,10 +78,21 @@ function houseRule([rule, option]) {
   const value = draft.house[rule] ?? option.default;
   const set = (it) => save({ house: { ...draft.house, [rule]: it } });
   const label = t(`house.${rule}`, {}, option.says);
-  if (typeof option.default === "boolean") return field(label, el("input", { type: "checkbox", checked: value, onchange: ({ target }) => set(target.checked) }));
+  if (typeof option.default === "boolean")
+    return field(
+      label,
+      el("input", { type: "checkbox", checked: value, onchange: ({ target }) => set(target.checked) }),
+    );
   const numbers = Array.from({ length: 15 }, (_, index) => String(index + 1));
   const values = [...new Set([option.default, value, ...(option.words.length ? option.words : numbers)].map(String))];
-  return field(label, select(values.map((it) => [it, t(`value.${it}`, {}, it)]), String(value), (it) => set(/^\d+$/.test(it) ? Number(it) : it)));
+  return field(
+    label,
+    select(
+      values.map((it) => [it, t(`value.${it}`, {}, it)]),
+      String(value),
+      (it) => set(/^\d+$/.test(it) ? Number(it) : it),
+    ),
+  );
 }
 
 let offer = null;
@@ -70,21 +100,42 @@ let offer = null;
 function gameForm(redo) {
   const players = clockwise();
   const fits = (game) => offer.games[game]?.seats.includes(players.length);
-  const pickGame = (game) => save({ game, deck: game, house: {} });
-  if (!fits(draft.game)) pickGame(Object.keys(offer.games).find(fits));
+  const afresh = (game) => ({ game, deck: game, house: {} });
+  if (!fits(draft.game)) save(afresh(Object.keys(offer.games).find(fits)));
   const rules = offer.games[draft.game];
   const decks = offer.decks.filter((deck) => deck.games.includes(draft.game));
   if (!decks.some((deck) => deck.name === draft.deck)) save({ deck: draft.game });
   if (!players.includes(draft.guard) && !draft.guardWatches) save({ guard: players[0] });
   const game = ([key, { title, seats }]) =>
     Object.assign(
-      choice([el("b", {}, gameTitle(key, title)), el("span", {}, t(`game.${key}.says`, {}, "")), el("small", {}, t("game.players", { n: seats[0], m: seats.at(-1) }))], key === draft.game, () => key !== draft.game && redo(pickGame(key))),
+      choice(
+        [
+          el("b", {}, gameTitle(key, title)),
+          el("span", {}, t(`game.${key}.says`, {}, "")),
+          el("small", {}, t("game.players", { n: seats[0], m: seats.at(-1) })),
+        ],
+        key === draft.game,
+        () => key !== draft.game && redo(afresh(key)),
+      ),
       { disabled: !fits(key) },
     );
-  const deck = (it) => choice(`${it.ours ? t("deck.ours") : it.name} · ${it.cards}`, it.name === draft.deck, () => redo(save({ deck: it.name })));
-  const role = (key, current) => players.map((player) => choice(name(player), player === current, () => redo(save({ [key]: player, guardWatches: false }))));
-  const taught = (it) => redo(save({ deck: it }), (offer = null));
-  const grownUp = () => redo(save({ guardWatches: true, guard: players.includes(t("guard.grown_up")) ? `${t("guard.grown_up")} 2` : t("guard.grown_up") }));
+  const deck = (it) =>
+    choice(`${it.ours ? t("deck.ours") : it.name} · ${it.cards}`, it.name === draft.deck, () =>
+      redo({ deck: it.name }),
+    );
+  const role = (key, current) =>
+    players.map((player) =>
+      choice(name(player), player === current, () => redo({ [key]: player, guardWatches: false })),
+    );
+  const taught = (it) => {
+    offer = null;
+    redo({ deck: it });
+  };
+  const grownUp = () =>
+    redo({
+      guardWatches: true,
+      guard: players.includes(t("guard.grown_up")) ? `${t("guard.grown_up")} 2` : t("guard.grown_up"),
+    });
   return [
     el(
       "div",
@@ -92,14 +143,22 @@ function gameForm(redo) {
       el("div", { className: "game-tiles" }, Object.entries(offer.games).map(game)),
       el("h2", {}, t("deck")),
       choices(decks.map(deck)),
-      choices(button(t("print"), showPrinting, "quiet"), button(t("teach"), () => showTeaching(offer, draft.game, taught), "quiet")),
+      choices(
+        button(t("print"), showPrinting, "quiet"),
+        button(t("teach"), () => showTeaching(offer, draft.game, taught), "quiet"),
+      ),
       el("h2", {}, t(rules.guarded ? "guard" : "dealer")),
-      choices(rules.guarded ? [role("guard", draft.guard), choice(t("guard.other"), !players.includes(draft.guard), grownUp)] : role("first", players[0])),
+      choices(
+        rules.guarded
+          ? [role("guard", draft.guard), choice(t("guard.other"), !players.includes(draft.guard), grownUp)]
+          : role("first", players[0]),
+      ),
     ),
     el(
       "div",
       {},
-      rules.guarded && !draft.byTaps && [el("h2", {}, t("help.title")), helpLevels(draft.help, (help) => redo(save({ help })))],
+      rules.guarded &&
+        !draft.byTaps && [el("h2", {}, t("help.title")), helpLevels(draft.help, (help) => redo({ help }))],
       el("h2", {}, t("house")),
       Object.entries(rules.options).map(houseRule),
     ),
@@ -111,8 +170,9 @@ export const gameStep = {
     const form = el("div", { className: "form" }, offer && gameForm(redo));
     ask("choices").then(
       (fresh) => {
-        // A deck that was just taught is on the shelf now.
-        if (JSON.stringify(fresh) !== JSON.stringify(offer)) fill(form, ((offer = fresh), gameForm(redo)));
+        if (JSON.stringify(fresh) === JSON.stringify(offer)) return;
+        offer = fresh;
+        fill(form, gameForm(redo));
       },
       (error) => toast(error.message),
     );
@@ -124,6 +184,17 @@ export const gameStep = {
 export function tableFile() {
   const { game, deck, guard, help, sensitivity } = draft;
   const rules = offer.games[game];
-  const house = Object.fromEntries(Object.entries(draft.house).filter(([rule, value]) => value !== rules.options[rule].default));
-  return { game, deck, players: clockwise(), help, sensitivity, house, ...(rules.guarded && { guard }), ...(!draft.byTaps && { camera: cameraSection() }) };
+  const house = Object.fromEntries(
+    Object.entries(draft.house).filter(([rule, value]) => value !== rules.options[rule].default),
+  );
+  return {
+    game,
+    deck,
+    players: clockwise(),
+    help,
+    sensitivity,
+    house,
+    ...(rules.guarded && { guard }),
+    ...(!draft.byTaps && { camera: cameraSection() }),
+  };
 }

@@ -32,14 +32,30 @@ export function bearing(outline, [x, y]) {
 // Seats spread along the edge, clockwise from the far side.
 export function evenSeats(outline, count) {
   const points = edge(outline);
-  const first = points.reduce((best, point, index) => (Math.cos(TURN * bearing(outline, point)) > Math.cos(TURN * bearing(outline, points[best])) ? index : best), 0);
-  return Array.from({ length: count }, (_, seat) => points[(first + Math.round((seat * points.length) / count)) % points.length]);
+  const first = points.reduce(
+    (best, point, index) =>
+      Math.cos(TURN * bearing(outline, point)) > Math.cos(TURN * bearing(outline, points[best])) ? index : best,
+    0,
+  );
+  return Array.from(
+    { length: count },
+    (_, seat) => points[(first + Math.round((seat * points.length) / count)) % points.length],
+  );
 }
 
 export function reshaped(outline, round) {
   const [xs, ys] = [0, 1].map((axis) => edge(outline).map((point) => point[axis]));
   const [left, top, right, bottom] = [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
-  if (!round) return [[left, top], [right, top], [right, bottom], [left, bottom]];
-  const rim = (_, point) => [left + ((right - left) * (1 + Math.cos((TURN * point) / 6))) / 2, top + ((bottom - top) * (1 + Math.sin((TURN * point) / 6))) / 2];
+  if (!round)
+    return [
+      [left, top],
+      [right, top],
+      [right, bottom],
+      [left, bottom],
+    ];
+  const rim = (_, point) => [
+    left + ((right - left) * (1 + Math.cos((TURN * point) / 6))) / 2,
+    top + ((bottom - top) * (1 + Math.sin((TURN * point) / 6))) / 2,
+  ];
   return Array.from({ length: 6 }, rim);
 }

@@ -20,15 +20,42 @@ export const cameraStep = {
       redo();
     };
     const tile = ({ id, name: label }) => {
-      const still = label && el("img", { alt: "", src: `/api/cameras/preview.jpg?${new URLSearchParams({ id })}`, onerror: () => still.replaceWith(icon("eye")) });
-      return choice([el("span", { className: "still" }, still || icon(id === "phone" ? "phone" : "hand")), label || t(`camera.${id}`)], id === chosen && (id !== "none" || draft.byTaps), pick(id));
+      const still =
+        label &&
+        el("img", {
+          alt: "",
+          src: `/api/cameras/preview.jpg?${new URLSearchParams({ id })}`,
+          onerror: () => still.replaceWith(icon("eye")),
+        });
+      return choice(
+        [
+          el("span", { className: "still" }, still || icon(id === "phone" ? "phone" : "hand")),
+          label || t(`camera.${id}`),
+        ],
+        id === chosen && (id !== "none" || draft.byTaps),
+        pick(id),
+      );
     };
-    ask("cameras").then((cameras) => fill(list, cameras.map(tile)), (error) => toast(error.message));
+    ask("cameras").then(
+      (cameras) => fill(list, cameras.map(tile)),
+      (error) => toast(error.message),
+    );
     const seeing = !draft.byTaps && state.camera.size;
     const pairing = state.device.laptop && !state.device.tablets;
     return [
-      el("div", {}, list, seeing ? figure() : el("img", { className: "drawing", src: "/static/placing.svg", alt: t("camera.drawing") })),
-      el("div", {}, el("p", {}, t("camera.says")), seeing && liveCheck(() => null), pairing && [el("h2", {}, t("pair.title")), tabletPanel()]),
+      el(
+        "div",
+        {},
+        list,
+        seeing ? figure() : el("img", { className: "drawing", src: "/static/placing.svg", alt: t("camera.drawing") }),
+      ),
+      el(
+        "div",
+        {},
+        el("p", {}, t("camera.says")),
+        seeing && liveCheck(() => null),
+        pairing && [el("h2", {}, t("pair.title")), tabletPanel()],
+      ),
     ];
   },
   problem: () => !draft.byTaps && !latest().camera.size && t("camera.pick"),
@@ -37,7 +64,10 @@ export const cameraStep = {
 export const tableStep = {
   watches: ({ camera }) => camera.size,
   draw(state, redo) {
-    const propose = () => ask("proposal", {}, 30000).then((it) => redo(takeProposal(it)), (error) => toast(error.message));
+    const propose = () =>
+      ask("proposal", {}, 30000)
+        .then(takeProposal)
+        .then(redo, (error) => toast(error.message));
     const [width, height] = state.camera.size ?? draft.size ?? [1, 1];
     if (!draft.outline || Math.abs(draft.size[0] / draft.size[1] - width / height) > 0.03) {
       save({ outline: null });
@@ -45,9 +75,16 @@ export const tableStep = {
       return [figure(), el("p", { role: "status" }, t("table.looking"))];
     }
     const round = draft.outline.length > 4;
-    const corner = (at, index) => handle("", "corner", at, (to) => void (draft.outline[index] = to), t("table.corner", { n: index + 1 }));
-    const pile = (key) => handle(el("span", {}, t(`table.${key}`)), `pile-mark ${key}`, draft[key], (to) => void (draft[key] = to));
-    const shape = (wanted) => choice(t(wanted ? "table.round" : "table.square"), wanted === round, () => wanted !== round && redo(save({ outline: reshaped(draft.outline, wanted) })));
+    const corner = (at, index) =>
+      handle("", "corner", at, (to) => void (draft.outline[index] = to), t("table.corner", { n: index + 1 }));
+    const pile = (key) =>
+      handle(el("span", {}, t(`table.${key}`)), `pile-mark ${key}`, draft[key], (to) => void (draft[key] = to));
+    const shape = (wanted) =>
+      choice(
+        t(wanted ? "table.round" : "table.square"),
+        wanted === round,
+        () => wanted !== round && redo({ outline: reshaped(draft.outline, wanted) }),
+      );
     const sides = () => evenSeats(draft.outline, 4).map((at, index) => [t(`side.${index}`), at]);
     return [
       figure(draft.outline.map(corner), pile("draw"), pile("discard")),
@@ -56,7 +93,10 @@ export const tableStep = {
         {},
         el("p", {}, t(draft.found === false ? "table.not_found" : "table.says")),
         choices(shape(false), shape(true)),
-        choices(button(t("table.swap"), () => redo(save({ draw: draft.discard, discard: draft.draw }))), button(t("table.again"), propose)),
+        choices(
+          button(t("table.swap"), () => redo({ draw: draft.discard, discard: draft.draw })),
+          button(t("table.again"), propose),
+        ),
         liveCheck(() => (seated().length > 1 ? cameraSection() : cameraSection(sides()))),
       ),
     ];
@@ -69,10 +109,24 @@ export const practiceStep = {
   draw({ players, practice, rules }) {
     const mark = (kind, player) => {
       const seen = practice?.[kind].includes(player);
-      return el("span", { className: `tag${seen ? " done" : ""}` }, icon(seen ? "check" : "eye"), t(`practice.${kind}${seen ? "" : ".not"}`));
+      return el(
+        "span",
+        { className: `tag${seen ? " done" : ""}` },
+        icon(seen ? "check" : "eye"),
+        t(`practice.${kind}${seen ? "" : ".not"}`),
+      );
     };
-    const row = (player) => el("li", {}, el("b", {}, name(player)), mark("played", player), rules.guarded && mark("dropped", player));
+    const row = (player) =>
+      el("li", {}, el("b", {}, name(player)), mark("played", player), rules.guarded && mark("dropped", player));
     const pins = seated().map((it) => place(el("span", { className: "pin" }, it.name), it.at));
-    return [figure(pins), el("div", {}, el("p", {}, t(rules.guarded ? "practice.says" : "practice.says.play")), el("ul", { className: "practice" }, players.map(row)))];
+    return [
+      figure(pins),
+      el(
+        "div",
+        {},
+        el("p", {}, t(rules.guarded ? "practice.says" : "practice.says.play")),
+        el("ul", { className: "practice" }, players.map(row)),
+      ),
+    ];
   },
 };

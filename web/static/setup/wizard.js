@@ -12,7 +12,9 @@ let edition = 0;
 
 const steps = () => Object.keys(STEPS).filter((step) => !draft.byTaps || !["table", "practice"].includes(step));
 
-function redo() {
+// Draws the step again, with this change to the draft.
+function redo(change = {}) {
+  save(change);
   edition += 1;
   document.dispatchEvent(new Event("refresh"));
 }
@@ -20,14 +22,13 @@ function redo() {
 export function openSetup() {
   closeSheet();
   begin(latest().table);
-  save({ by: "hand" });
-  redo();
+  redo({ stays: true });
 }
 
 export function isSettingUp(state) {
   if (state.phase === "setup" && (!draft.open || draft.step === "practice")) begin(null);
   // Another device has finished the first set-up, or has started the game.
-  const overtaken = state.table && (draft.step === "practice" ? state.phase !== "dealing" : !draft.by);
+  const overtaken = state.table && (draft.step === "practice" ? state.phase !== "dealing" : !draft.stays);
   if (draft.open && overtaken) save({ open: false });
   return Boolean(draft.open);
 }
@@ -38,7 +39,7 @@ async function next({ target }) {
   if (problem) return;
   const following = steps()[steps().indexOf(draft.step) + 1];
   if (draft.step === "game") {
-    save({ by: "hand" });
+    save({ stays: true });
     target.disabled = true;
     const saved = await send("table", tableFile());
     target.disabled = false;
@@ -46,22 +47,33 @@ async function next({ target }) {
   }
   const goesOn = following && (following !== "practice" || latest().phase === "dealing");
   if ([draft.step, goesOn && following].includes("practice")) await send("practice", { on: Boolean(goesOn) });
-  redo(save(goesOn ? { step: following } : { open: false }));
+  redo(goesOn ? { step: following } : { open: false });
 }
 
 export function showSetup(state) {
   const step = STEPS[draft.step];
   redraw(byId("setup"), [edition, draft.step, step.watches?.(state)], () => {
     const at = steps().indexOf(draft.step);
-    const marker = (key, index) => el("li", { ariaCurrent: index === at ? "step" : null }, el("b", {}, index < at ? icon("check") : index + 1), el("span", {}, t(`setup.${key}`)));
+    const marker = (key, index) =>
+      el(
+        "li",
+        { ariaCurrent: index === at ? "step" : null },
+        el("b", {}, index < at ? icon("check") : index + 1),
+        el("span", {}, t(`setup.${key}`)),
+      );
     return [
-      el("div", { className: "top" }, el("h1", {}, t(`setup.${draft.step}.title`)), el("ol", { className: "stepper" }, steps().map(marker))),
+      el(
+        "div",
+        { className: "top" },
+        el("h1", {}, t(`setup.${draft.step}.title`)),
+        el("ol", { className: "stepper" }, steps().map(marker)),
+      ),
       el("div", { className: `step ${draft.step}` }, step.draw(state, redo)),
       el(
         "div",
         { className: "bottom" },
-        at > 0 && button(t("back"), () => redo(save({ step: steps()[at - 1] })), "big"),
-        state.table && draft.step !== "practice" && button(t("cancel"), () => redo(save({ open: false })), "big"),
+        at > 0 && button(t("back"), () => redo({ step: steps()[at - 1] }), "big"),
+        state.table && draft.step !== "practice" && button(t("cancel"), () => redo({ open: false }), "big"),
         el("p", { id: "problem", className: "finding", role: "alert", hidden: true }),
         button(t(at === steps().length - 1 ? "setup.finish" : "next"), next, "primary big", { id: "next" }),
       ),
