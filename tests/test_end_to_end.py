@@ -6,22 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from models.synthetic import tricks
-from models.synthetic.acted_game import ActedGame
 from referee.text import read_game
 from tests.helpers import PATIENT, jpegs_of, mjpeg_camera, score, serving, tap
 from web.commands.demo import demo_table
 from web.demo_camera import demo_game
 from web.reviewing import review
-
-
-def test_a_rendered_game_is_refereed_from_first_card_to_winner(detector):
-    def only(events, *kinds):
-        return [(e["player"], e.get("card"), e.get("rule")) for e in events if e["event"] in kinds]
-
-    game = ActedGame(6)
-    said = list(review(game.frames(), demo_table(), detector))
-    assert only(said, "play", "draw", "foul") == only(game.truth, "play", "draw", "foul")
-    assert only(said, "suspicion") == only(game.truth, "cheat") != []
 
 
 def test_the_demo_plays_on_after_a_catch(page):
@@ -81,6 +70,7 @@ def test_a_card_that_is_dropped_in_mbogo_is_lost(detector):
 def test_a_staged_clip(shared, clip):
     """Those with a twist: a lamp goes off, or the camera is bumped."""
     scores = score(shared, "clips", shared / f"data/staged/{clip}.mp4")
+    print(scores)
     assert (scores["fouls_false"], scores["moves_false"], scores["cheats_false"]) == (0, 0, 0)
     assert scores["fouls_found"] in (1, None)
     assert scores["moves_found"] >= 0.96

@@ -184,6 +184,7 @@ def test_a_fault_in_vision_and_a_slow_machine_are_said(station, server, monkeypa
     until(lambda: not station.lookout._thread.is_alive())
     assert plays_on(tablet) == ""
     station.lookout._spent.extend([0.2] * 50)
+    assert station.lookout.looks_a_second == pytest.approx(5)
     assert "This computer is slow" in str(tablet.get("state")["warnings"])
 
 

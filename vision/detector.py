@@ -112,7 +112,7 @@ class Detector:
 
     @cached_property
     def quick(self) -> "Detector":
-        """For video: the 8-bit form of these weights, if there is one."""
+        """The 8-bit form of these weights, if there is one."""
         path = quick_weights(self._weights)
         # Its pictures are small, and on two cores a second thread only takes the decoder's.
         threads = min(max(cores() // 2, 1), 2)

@@ -49,8 +49,18 @@ class Eyes:
         """Nothing can be watched until a card on a pile has shown how large cards are."""
         self.frame: Frame | None = None
         """The latest, with any knock against the camera undone."""
-        self._detector, self._reader, self._steadier = detector, reader, Steadier()
+        # The quick detector misses a few more cheats, and reading rows takes the time that it saves.
+        self._detector, self._reader, self._steadier = (
+            detector.quick if rows else detector,
+            reader,
+            Steadier(),
+        )
         self._doze, self._measure_at = Doze(), 0.0
+
+    def hurry(self) -> None:
+        """For a machine that cannot keep up, where dropped frames would cost more than the quick detector."""
+        if self.watch:
+            self.watch.scanner.detector = self._detector.quick
 
     def update(self, frame: Frame) -> list[Observation]:
         size = frame.picture.shape[1], frame.picture.shape[0]
@@ -67,11 +77,9 @@ class Eyes:
             if frame.t < self._measure_at:
                 return []
             self._measure_at = frame.t + 1
-            if not (length := measure_cards(self._detector.quick, self.layout, frame.picture)):
+            if not (length := measure_cards(self._detector, self.layout, frame.picture)):
                 return []
-            self.watch = Watch(
-                self._detector.quick, self._reader, Ruler(self.layout, length), self._reads_rows
-            )
+            self.watch = Watch(self._detector, self._reader, Ruler(self.layout, length), self._reads_rows)
         return self.watch.update(frame.t, frame.picture, reduced)
 
 

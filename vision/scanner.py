@@ -17,7 +17,7 @@ class Scanner:
     def __init__(self, detector: Detector, length_at: Callable[[Points], float]) -> None:
         """`length_at` gives the length of a card at a place in the picture."""
         self.sight, self.motion = Sight(), Motion()
-        self._detector, self._length_at = detector, length_at
+        self.detector, self._length_at = detector, length_at
 
     def update(self, picture: Picture, reduced: Picture | None = None) -> Sight:
         changes = self.motion.update(picture, reduced)
@@ -30,7 +30,7 @@ class Scanner:
         cards, hands = self.sight.cards, self.sight.hands
         for region in merged([grown(box, 0.25 * length) for box in changes] + stirred, margin):
             scale = CARD_PIXELS / self._length_at(box_centre(region))
-            seen = self._detector.find(picture, scale, grown(region, margin))
+            seen = self.detector.find(picture, scale, grown(region, margin))
             # What lies in the margin may be cut off, so the older sighting stands there.
             cards = [card for card in cards if not _inside(card.box, region)]
             cards += [card for card in seen.cards if _inside(card.box, region) and card.score >= LEAST_CARD]

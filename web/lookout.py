@@ -1,6 +1,7 @@
 """Keeps one camera running in a thread of its own, through faults and changes of camera."""
 
 import logging
+import math
 import threading
 import time
 from collections import deque
@@ -23,7 +24,7 @@ class Lookout:
         self._fault: str | None = None
         self._missing: str | None = None
         self._clock, self._came = -time.monotonic(), 0.0
-        self._spent: deque[float] = deque(maxlen=5 * LOOKS_A_SECOND)
+        self._spent: deque[float] = deque(maxlen=3 * LOOKS_A_SECOND)
         self._stopped = threading.Event()
         self._thread: threading.Thread | None = None
 
@@ -41,10 +42,15 @@ class Lookout:
         return self._missing or (self.source.trouble if self.source else None) or self._fault
 
     @property
+    def looks_a_second(self) -> float:
+        """As many as this machine could manage, of late."""
+        spent = list(self._spent)
+        return len(spent) / sum(spent) if len(spent) == self._spent.maxlen else math.inf
+
+    @property
     def too_slow(self) -> bool:
         """A live source hands on only its newest frame, so slow looks lower the rate and cause no lag."""
-        spent = list(self._spent)
-        return len(spent) == self._spent.maxlen and len(spent) / sum(spent) < SLOW * LOOKS_A_SECOND
+        return self.looks_a_second < SLOW * LOOKS_A_SECOND
 
     def watch(self, source: Source | None) -> None:
         self.close()

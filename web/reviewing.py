@@ -67,9 +67,7 @@ def review(
             match.see(move, 0, False, None)
     cameras = ((frame, False) for frame in ahead(frames)), ((frame, True) for frame in floor)
     shots = heapq.merge(*cameras, key=lambda shot: shot[0].t)
-    return _events(
-        shots, eyes, FloorCamera(detector.quick), match, deque(notes.events if notes else ()), on_look
-    )
+    return _events(shots, eyes, FloorCamera(detector), match, deque(notes.events if notes else ()), on_look)
 
 
 def _events(

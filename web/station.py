@@ -19,7 +19,7 @@ from vision.floor_camera import FloorCamera
 from vision.looks import cut_out_looks
 from vision.matcher import Matcher
 from vision.pictures import jpeg, shrunk
-from vision.source import Frame, Source
+from vision.source import LOOKS_A_SECOND, Frame, Source
 from web import data_folder, recording
 from web.cameras import Cameras
 from web.devices import Devices
@@ -61,7 +61,7 @@ class Station:
         self.revision = 0
         self.passes_roles = True
         """False for the demo, whose drawn players keep theirs."""
-        self._on_change, self._floor_camera = on_change, FloorCamera(detector.quick)
+        self._on_change, self._floor_camera = on_change, FloorCamera(detector)
         self._lock = threading.Condition()
         """Held for every use of the log and the game, so that there is one writer at a time."""
         self._umpire: Umpire | None = None
@@ -249,6 +249,8 @@ class Station:
             if self.table:
                 self.reel.add_unknown(frame)
             return
+        if self.lookout.looks_a_second < LOOKS_A_SECOND:
+            eyes.hurry()
         try:
             observations = eyes.update(frame)
         except InputError:
