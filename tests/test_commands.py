@@ -76,6 +76,7 @@ def test_deck_print(tmp_path):
     assert "moths, mbogo" in mothguard("deck", "print", "uno").stderr
 
 
+@pytest.mark.slow
 def test_bench_measures_each_run_beside_its_baseline(clip):
     (results,) = events("bench", clip, "--seconds", 1, "--only", "review", "ultralytics", "live")
     assert results["decoding"]["frames"] == 10 and results["review"]["stages"]["detector"] > 0
@@ -86,6 +87,7 @@ def test_bench_measures_each_run_beside_its_baseline(clip):
     assert results["live"]["peak_mb"] > results["decoding"]["peak_mb"] > 0
 
 
+@pytest.mark.slow
 def test_fine_tuning_gives_weights_that_referee(clip, tmp_path):
     table = ("--table", clip.with_suffix(".toml"))
     assert mothguard("fine-tune", clip, *table, "--out", tmp_path, "--steps", 1).returncode == 0

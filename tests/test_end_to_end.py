@@ -25,6 +25,7 @@ def test_the_demo_plays_on_after_a_catch(page):
 
 
 @pytest.mark.alone
+@pytest.mark.slow
 def test_a_live_stream_reaches_the_tablet_and_a_killed_game_is_not_lost(shared, page, tmp_path):
     clip = shared / "data/staged/moths-1.mp4"
     with mjpeg_camera(jpegs_of(clip, 24)) as camera:
@@ -66,7 +67,7 @@ def test_a_card_that_is_dropped_in_mbogo_is_lost(detector):
     assert [(event["event"], event.get("player")) for event in said] == [("start", None), ("lost", "East")]
 
 
-@pytest.mark.parametrize("clip", ["moths-2", "moths-3", "mbogo-2"])
+@pytest.mark.parametrize("clip", [pytest.param("moths-2", marks=pytest.mark.slow), "moths-3", "mbogo-2"])
 def test_a_staged_clip(shared, clip):
     """Those with a twist: a lamp goes off, or the camera is bumped."""
     scores = score(shared, "clips", shared / f"data/staged/{clip}.mp4")
@@ -79,7 +80,10 @@ def test_a_staged_clip(shared, clip):
 
 @pytest.mark.parametrize(
     ("photos", "label", "recall", "precision"),
-    [("cards", "card", 0.96, 0.97), ("hands-at-tables", "hand", 0.8, 0.9)],
+    [
+        pytest.param("cards", "card", 0.96, 0.97, marks=pytest.mark.slow),
+        ("hands-at-tables", "hand", 0.8, 0.9),
+    ],
 )
 def test_real_photos(shared, photos, label, recall, precision):
     scores = score(shared, "boxes", shared / "data/test" / photos, label)

@@ -119,7 +119,6 @@ def test_a_whole_game_opens_no_outside_connection_and_needs_no_torch(tmp_path):
     lines = subprocess.check_output(
         [sys.executable, "-m", "tests.watched_game", tmp_path], text=True
     ).splitlines()
-    assert lines[-4:] == ["winner True", "moves True", "cheats True", "torch False"]
-    assert {line for line in lines[:-4] if not line.startswith("reaches 127.0.0.1")} == {
-        "socket 127.0.0.1 ()"
-    }
+    others = [line for line in lines if not re.match(r"reaches (\(')?127\.0\.0\.1\b", line)]
+    assert others[-4:] == ["winner True", "moves True", "cheats True", "torch False"]
+    assert set(others[:-4]) == {"socket 127.0.0.1 ()"}
