@@ -125,7 +125,9 @@ class OpenPlays:
             return False
         if turn_ends and (play.move.player == self._turns.game.turn or play.before):
             return True
-        if still < SETTLES or not (play.complete or (play.before and still > FOUL_SETTLES)):
+        # A player's last cards have no discard to wait for.
+        last = play.move.count == self._turns.game.holds(play.move.player)
+        if still < SETTLES or not (play.complete or ((play.before or last) and still > FOUL_SETTLES)):
             return False
         # No foul is called half-way: the cards may still be on their way to a fair move.
         return still > FOUL_SETTLES or not self._turns.fouls_of(play.move, play.before) - {

@@ -78,6 +78,13 @@ def test_two_cards_that_are_still_there_at_the_discard_are_a_short_herd(table):
     assert table.fouls == [("Ann", "short-herd")]
 
 
+def test_two_last_cards_wait_for_no_discard(table):
+    table.lays("Ann", "Ann", "lion " * 7)
+    table.lays("Ann", "Ann side", "gorilla gorilla")
+    table.wait(7)
+    assert (table.fouls, table.match.now.game.winner) == ([("Ann", "short-herd")], "Ann")
+
+
 def test_a_capture_from_a_herd_breaks_it_and_its_remains_are_no_move(herd):
     herd.lays("Bo", "Bo", "hunter trap")
     herd.lays("Bo", "Ann", "lion lion")

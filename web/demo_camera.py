@@ -14,7 +14,7 @@ from referee.game import Setup
 from referee.match import Match
 from vision.source import LOOKS_A_SECOND, Frame, paced
 
-SEED, MBOGO_SEEDS = 2, (46, 86, 96, 6)
+SEED, MBOGO_SEEDS = 2, (46, 96, 6, 86)
 """In those games of MBOGO there is a capture, a foul and a steal."""
 
 
