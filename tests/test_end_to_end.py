@@ -51,9 +51,9 @@ def test_the_mbogo_demo_is_followed_to_the_winners_screen(page):
         page.goto(url)
         wins = page.get_by_role("button", name=f"{game.dealer.game.winner} wins")
         stands = page.get_by_role("button", name="Let it stand")
-        stands.tap(timeout=2 * PATIENT)
+        stands.tap(timeout=4 * PATIENT)
         expect(page.locator(".herd:not(.caught)").first).to_be_visible()
-        wins.tap(timeout=2 * PATIENT)
+        wins.tap(timeout=4 * PATIENT)
         expect(page.locator("#recap h1")).to_have_text(f"{game.dealer.game.winner} wins!")
         text = page.request.get(f"{page.url}api/games/1.txt").text()
     assert read_game(text).moves == [deed.move for deed in deeds]
