@@ -1,5 +1,6 @@
 """The whole product at a camera's pace, with a tablet that follows the state and the live picture."""
 
+import gc
 import http.client
 import json
 import tempfile
@@ -139,6 +140,7 @@ def long_game(clip: Clip) -> Figures:
         for turn in range(LONG):
             for frame in ahead(first(clip.seconds, Recording(clip.video).frames())):
                 station.see(replace(frame, t=frame.t + turn * clip.seconds))
+            gc.collect()  # each round leaves a decoder half-way, which a real camera does not
             sizes.append(megabytes())
             if station.phase != "playing":
                 station.lay_table(read_table(clip.table), dealt=True, new_game=True)
