@@ -9,14 +9,14 @@ from playwright.sync_api import sync_playwright
 from models import DECKS, MATCHER, WEIGHTS
 from referee.deck import read_deck
 from run import find_browser
-from tests.helpers import paired
-from vision.detector import Detector
-from vision.faces import FaceReader
-from vision.looks import cut_out_looks
-from vision.matcher import Matcher
+from tests.support.helpers import paired
+from vision.cards.face_reader import FaceReader
+from vision.decks.reference_pictures import cut_out_looks
+from vision.networks.detector import Detector
+from vision.networks.matcher import Matcher
 from web.commands.demo import demo_table
-from web.server import Server
-from web.station import Station
+from web.http.server import Server
+from web.live.station import Station
 
 SHARED = Path(__file__).parents[2] / "shared"
 TABLET = {"width": 1180, "height": 820}

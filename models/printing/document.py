@@ -4,10 +4,10 @@ from fpdf import FPDF, ViewerPreferences
 from fpdf.enums import Duplex
 
 from models import DECKS
+from models.card_art.moths.deck import picture_path
 from models.printing import sheet
 from models.printing.rules_card import draw_cover, draw_rules
 from models.printing.wording import LANGUAGES, RulesCard, read_wording
-from models.synthetic.moths_deck import picture_path
 from referee.deck import BACK, read_deck
 from referee.files import choose
 from referee.games import GAMES

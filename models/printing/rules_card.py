@@ -5,9 +5,9 @@ from pathlib import Path
 
 from fpdf import FPDF
 
+from models.card_art.pen import INK
 from models.printing.sheet import HEIGHT, WIDTH
 from models.printing.wording import RulesCard, Wording
-from models.synthetic.pen import INK
 
 _RIM, _MARGIN = 3, 5.2
 _POINTS, _LINE, _GAP = 9.5, 3.9, 1.7

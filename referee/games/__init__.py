@@ -9,7 +9,8 @@ from referee.game import Game, Setup
 
 def find_games() -> dict[str, type[Game]]:
     modules = {
-        it.name: importlib.import_module(f"{__name__}.{it.name}") for it in pkgutil.iter_modules(__path__)
+        it.name: importlib.import_module(f"{__name__}.{it.name}" + ".rules" * it.ispkg)
+        for it in pkgutil.iter_modules(__path__)
     }
     found = [
         (name, rules)

@@ -10,16 +10,16 @@ from models import MATCHER
 from models.printing import deck_pdf
 from referee.deck import BACK, MOST_PICTURES, card_name, read_deck
 from referee.errors import InputError
-from referee.presets import stands_for
-from vision.deck_check import check_deck
-from vision.detector import Detector
-from vision.matcher import Matcher
-from vision.pictures import read_picture
-from vision.spread import cut_out_spread, group_faces
-from web import new_deck
-from web.cli import complain, count
-from web.progress import counted, say
-from web.table_file import find_deck
+from referee.games.moths.shop_decks import stands_for
+from vision.decks.check import check_deck
+from vision.decks.group_faces import cut_out_spread, group_faces
+from vision.images.pixels import read_picture
+from vision.networks.detector import Detector
+from vision.networks.matcher import Matcher
+from web.commands.main import complain, count
+from web.commands.progress import counted, say
+from web.storage import deck_writer
+from web.storage.table_file import find_deck
 
 
 def run(options: Namespace) -> int:
@@ -41,8 +41,8 @@ def _print(options: Namespace) -> int:
 
 def _learn(options: Namespace, detector: Detector, matcher: Matcher) -> int:
     typed = [card_name(name) for name in options.names.strip(", ").split(",")] if options.names else None
-    new_deck.check_place(options.out, options.replace)
-    photos = new_deck.list_photos(options.photos)
+    deck_writer.check_place(options.out, options.replace)
+    photos = deck_writer.list_photos(options.photos)
     if not 0 < len(photos) <= MOST_PICTURES:
         raise InputError(
             f"That is {count(len(photos), 'photo')}. Name 1 to {MOST_PICTURES}, or their folder."
@@ -63,18 +63,18 @@ def _learn(options: Namespace, detector: Detector, matcher: Matcher) -> int:
             status = complain(f"{photo}: {found}. Lay the cards apart on a plain table, all in the picture.")
         if not options.json:
             say(f"{photo}: {count(len(cuts), 'card')}")
-        cards += [new_deck.Taught(cut, new_deck.name_from(photo, folder, len(cuts))) for cut in cuts]
+        cards += [deck_writer.Taught(cut, deck_writer.name_from(photo, folder, len(cuts))) for cut in cuts]
         if len(cards) > MOST_PICTURES:
             raise InputError(f"These photos show over {MOST_PICTURES} cards. Photograph each card once.")
     if not cards:
         raise InputError("No photo shows a whole card, so no deck was made.")
     groups = group_faces([card.cut.card for card in cards], matcher)
-    names = new_deck.name_cards(cards, groups, typed)
+    names = deck_writer.name_cards(cards, groups, typed)
     names = [stands_for(options.preset, name) for name in names] if options.preset else names
-    new_deck.write_deck(options.out, cards, groups, names)
+    deck_writer.write_deck(options.out, cards, groups, names)
     _report(options.out, detector, matcher, options.json)
     if not options.json:
-        print(f"See {options.out / new_deck.OVERVIEW}.")
+        print(f"See {options.out / deck_writer.OVERVIEW}.")
         if not typed and not all(card.name for card in cards):
             print("To name the faces in that order, run this again with: --replace --names FIRST,SECOND,...")
     return status

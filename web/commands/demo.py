@@ -7,12 +7,12 @@ from pathlib import Path
 
 from models import DECKS
 from referee.deck import read_deck
-from vision.detector import Detector
-from web import data_folder
-from web.demo_camera import DemoCamera, demo_game
-from web.server import Server
-from web.station import Station
-from web.table_file import Table
+from vision.networks.detector import Detector
+from web.commands.demo_camera import DemoCamera, demo_game
+from web.http.server import Server
+from web.live.station import Station
+from web.storage import data_folder
+from web.storage.table_file import Table
 
 
 def demo_table(name: str = "moths") -> Table:

@@ -17,15 +17,15 @@ import numpy as np
 import segno
 
 from referee.errors import InputError
-from vision.checkup import check_light, check_view
-from vision.detector import Detector
-from vision.source import Frame, open_source
-from vision.webcams import list_webcams
-from web import data_folder
-from web.network import NO_TABLET
-from web.server import Server
-from web.station import Station
-from web.table_file import read_table
+from vision.calibration.view_check import check_light, check_view
+from vision.networks.detector import Detector
+from vision.sources.open_source import Frame, open_source
+from vision.sources.webcams import list_webcams
+from web.http.addresses import NO_TABLET
+from web.http.server import Server
+from web.live.station import Station
+from web.storage import data_folder
+from web.storage.table_file import read_table
 
 Finding = tuple[bool, str]
 """Whether all is well, and what was found with what to do."""

@@ -5,14 +5,14 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from models import WEIGHTS
-from models.own_table import PARTS, OwnTable
+from models.datasets.family_video import PARTS, OwnTable
 from referee.errors import InputError
-from vision.detector import Detector
-from vision.looks import cut_out_looks
-from vision.source import Frame, Recording
-from web.progress import progress
-from web.recording import TABLE, VIDEO
-from web.table_file import read_table
+from vision.decks.reference_pictures import cut_out_looks
+from vision.networks.detector import Detector
+from vision.sources.open_source import Frame, Recording
+from web.commands.progress import progress
+from web.storage.recordings import TABLE, VIDEO
+from web.storage.table_file import read_table
 
 GENTLY = 0.05
 """Of the full learning rate: these few scenes should not undo what it learnt from real photos."""
@@ -38,7 +38,8 @@ def run(options: Namespace) -> int:
     detector = Detector(WEIGHTS)
     scenes = OwnTable(_spread_over(video), table.layout, cut_out_looks(table.deck, detector), detector)
 
-    from models import network, train
+    from models.training import detector as train
+    from models.training import network
 
     weights = train.train(
         network.load(WEIGHTS.with_suffix(".pt")), scenes.scene, options.out, options.steps, gently=GENTLY

@@ -9,15 +9,15 @@ import numpy as np
 from models import MATCHER
 from referee.deck import read_deck
 from referee.errors import InputError
-from vision.detector import Detector
-from vision.drawing import outlined
-from vision.faces import FaceReader
-from vision.looks import cut_out_looks
-from vision.matcher import Matcher
-from vision.pictures import jpeg, read_picture
-from vision.study import study_photo
-from web.cli import complain, count
-from web.table_file import find_deck
+from vision.cards.face_reader import FaceReader
+from vision.cards.photo_reader import study_photo
+from vision.decks.reference_pictures import cut_out_looks
+from vision.images.pixels import jpeg, read_picture
+from vision.networks.detector import Detector
+from vision.networks.matcher import Matcher
+from vision.output.overlay import outlined
+from web.commands.main import complain, count
+from web.storage.table_file import find_deck
 
 
 def run(options: Namespace) -> int:

@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from referee.errors import InputError
 from referee.files import read_text
-from referee.text import read_game
+from referee.rules.game_text import read_game
 
 
 def run(options: Namespace) -> int:

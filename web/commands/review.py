@@ -5,17 +5,17 @@ from argparse import Namespace
 from contextlib import ExitStack, closing
 
 from referee.errors import InputError
-from referee.match import Match
-from referee.notes import compare
-from vision.detector import Detector
-from vision.eyes import Eyes
-from vision.source import Recording
-from web.annotated import AnnotatedVideo
-from web.cli import complain
-from web.progress import progress, say
-from web.recording import FLOOR, NOTES, TABLE, VIDEO, read_notes
-from web.reviewing import review, sentence
-from web.table_file import read_table
+from referee.match.match import Match
+from referee.review.guard_notes import compare
+from vision.networks.detector import Detector
+from vision.pipeline import Eyes
+from vision.sources.open_source import Recording
+from web.commands.main import complain
+from web.commands.progress import progress, say
+from web.review.annotated_video import AnnotatedVideo
+from web.review.run import review, sentence
+from web.storage.recordings import FLOOR, NOTES, TABLE, VIDEO, read_notes
+from web.storage.table_file import read_table
 
 SCORE = (
     "Against the guard's notes: {moves_found} of {moves} moves, and {moves_false} false; "

@@ -5,11 +5,11 @@ from contextlib import closing
 
 from referee.deck import read_deck
 from referee.errors import InputError, NewerFormat
-from vision.detector import Detector
-from web import data_folder
-from web.server import Server
-from web.station import Station
-from web.table_file import find_deck, read_table
+from vision.networks.detector import Detector
+from web.http.server import Server
+from web.live.station import Station
+from web.storage import data_folder
+from web.storage.table_file import find_deck, read_table
 
 
 def run(options: Namespace) -> int:

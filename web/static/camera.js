@@ -1,7 +1,7 @@
 // The phone's page: it films, and sends the laptop one JPEG after another, whatever happens in between.
 
-import { stayAwake, watchOverScreen } from "./comforts.js";
-import { say, t } from "./words.js";
+import { stayAwake, watchOverScreen } from "./lib/sound-and-wake.js";
+import { say, t } from "./lib/i18n.js";
 
 const BETWEEN_FRAMES = 100;
 const MOST_UNDER_WAY = 2;

@@ -1,15 +1,15 @@
-import { showAlert } from "./alert.js";
-import { follow, latest, playLive, send } from "./api.js";
-import { unlockSound, watchOverScreen } from "./comforts.js";
-import { button, byId, el, icon, place, redraw, useDeck } from "./dom.js";
-import { showMenu, showRules } from "./menu.js";
-import { showHistory } from "./moves.js";
-import { showPairing } from "./pairing.js";
-import { showRecap } from "./recap.js";
-import { showSeats } from "./seats.js";
+import { showAlert } from "./play/alert.js";
+import { follow, latest, playLive, send } from "./lib/api.js";
+import { unlockSound, watchOverScreen } from "./lib/sound-and-wake.js";
+import { button, byId, el, icon, place, redraw, useDeck } from "./lib/dom.js";
+import { showMenu, showRules } from "./menu/menu.js";
+import { showHistory } from "./play/moves.js";
+import { showPairing } from "./menu/pairing.js";
+import { showRecap } from "./play/recap.js";
+import { showSeats } from "./play/seats.js";
 import { isSettingUp, showSetup } from "./setup/wizard.js";
-import { showStage } from "./stage.js";
-import { say, t, useNames } from "./words.js";
+import { showStage } from "./play/board.js";
+import { say, t, useNames } from "./lib/i18n.js";
 
 function showTrouble(text) {
   const hidden = !text || !byId("goodbye").hidden;

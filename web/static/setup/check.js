@@ -1,8 +1,8 @@
 // The live check: what to change about the light and the camera.
 
-import { pause, post } from "../api.js";
-import { el, fill, icon } from "../dom.js";
-import { t } from "../words.js";
+import { pause, post } from "../lib/api.js";
+import { el, fill, icon } from "../lib/dom.js";
+import { t } from "../lib/i18n.js";
 
 const EVERY = 1500;
 

@@ -1,6 +1,6 @@
 // The set-up so far. It is kept in this browser, so that a reload loses nothing.
 
-import { keep, recall } from "../kept.js";
+import { keep, recall } from "../lib/storage.js";
 import { bearing, evenSeats, onEdge } from "./shapes.js";
 
 export const draft = recall("setup") ?? {};

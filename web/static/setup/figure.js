@@ -1,8 +1,8 @@
 // The camera's picture with the table drawn on it, and handles to drag.
 
-import { playLive } from "../api.js";
-import { button, el, place, svg } from "../dom.js";
-import { t } from "../words.js";
+import { playLive } from "../lib/api.js";
+import { button, el, place, svg } from "../lib/dom.js";
+import { t } from "../lib/i18n.js";
 import { draft, save } from "./draft.js";
 import { edge } from "./shapes.js";
 

@@ -1,10 +1,10 @@
 // The steps about the game: who plays, and what.
 
-import { ask } from "../api.js";
-import { showPrinting, showTeaching } from "../decks.js";
-import { button, choice, choices, el, field, fill, icon, name, select, toast } from "../dom.js";
-import { gameTitle, helpLevels } from "../menu.js";
-import { t } from "../words.js";
+import { ask } from "../lib/api.js";
+import { showPrinting, showTeaching } from "./decks.js";
+import { button, choice, choices, el, field, fill, icon, name, select, toast } from "../lib/dom.js";
+import { gameTitle, helpLevels } from "../menu/menu.js";
+import { t } from "../lib/i18n.js";
 import { liveCheck } from "./check.js";
 import { cameraSection, clockwise, draft, save, seated, tidy } from "./draft.js";
 import { figure, handle } from "./figure.js";

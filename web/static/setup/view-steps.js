@@ -1,9 +1,9 @@
 // The steps about the picture: the camera, the table, and the practice.
 
-import { ask, latest, send } from "../api.js";
-import { button, choice, choices, el, fill, icon, name, place, toast } from "../dom.js";
-import { showPhoneCode, tabletPanel } from "../pairing.js";
-import { t } from "../words.js";
+import { ask, latest, send } from "../lib/api.js";
+import { button, choice, choices, el, fill, icon, name, place, toast } from "../lib/dom.js";
+import { showPhoneCode, tabletPanel } from "../menu/pairing.js";
+import { t } from "../lib/i18n.js";
 import { liveCheck } from "./check.js";
 import { cameraSection, draft, save, seated, takeProposal } from "./draft.js";
 import { figure, handle } from "./figure.js";

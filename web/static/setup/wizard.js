@@ -1,8 +1,8 @@
 // The guided set-up, step by step.
 
-import { latest, send } from "../api.js";
-import { button, byId, closeSheet, el, icon, redraw } from "../dom.js";
-import { t } from "../words.js";
+import { latest, send } from "../lib/api.js";
+import { button, byId, closeSheet, el, icon, redraw } from "../lib/dom.js";
+import { t } from "../lib/i18n.js";
 import { begin, draft, save } from "./draft.js";
 import { gameStep, playersStep, tableFile } from "./game-steps.js";
 import { cameraStep, practiceStep, tableStep } from "./view-steps.js";

@@ -1,0 +1,336 @@
+"""Training scenes: cards, hands and clutter, laid on a drawn table or over a real photo."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from models.datasets import backdrops
+from models.datasets.real_photos import CARD, HAND, Photo
+from models.sprites import furniture, glare_and_blur, hands, paint
+from models.sprites.camera_noise import film
+from models.sprites.canvas import Canvas, bar, rectangle
+from models.sprites.invented_decks import Design
+from models.sprites.paint import heading, log_uniform, pick
+from vision.images.geometry import Box, Picture, Points, project, quad_area
+
+SIDE = 256
+LEAST_IN_SIGHT = {CARD: 0.2, HAND: 0.15}
+"""A card or hand that shows less of itself gets no label."""
+FINGERTIP = 130
+"""Pixels of a hand that reaches into the picture. The real photos label so little, so scenes do too."""
+BACKDROPS = {"drawn": 0.24, "hands-at-tables": 0.38, "hands-close": 0.1, "cards": 0.19, "no-cards": 0.09}
+FURNISHED = {"drawn": 1, "hands-at-tables": 0.3, "hands-close": 0.55, "cards": 0.75, "no-cards": 0.45}
+"""The share of each kind of backdrop that gets cards, hands and clutter laid over it."""
+
+
+@dataclass
+class Props:
+    """All that scenes are made from."""
+
+    photos: dict[str, list[Photo]]
+    invented: list[Design]
+    ours: Design
+    real_faces: list[Picture]
+    drawn_hands: list[Picture]
+    real_hands: list[Picture]
+    """At play, and often half hidden by their cards."""
+    open_hands: list[Picture]
+    heads: list[Picture]
+    scraps: list[Picture]
+    """Pieces of real photos with nothing labelled in them."""
+
+
+@dataclass
+class Label:
+    kind: int
+    box: Box
+    """Around the visible part."""
+    corners: Points = field(default_factory=lambda: np.zeros((4, 3)))
+    """x, y and 0 for unlabelled, 1 for covered or 2 for in sight."""
+
+
+@dataclass
+class Scene:
+    picture: Picture
+    labels: list[Label]
+    unlabelled: int | None
+
+
+@dataclass
+class _Laid:
+    kind: int
+    area: float
+    corners: Points | None
+
+
+def compose(
+    rng: Generator, props: Props, backdrop: str | None = None, darkness: float | None = None
+) -> Scene:
+    """With a `darkness`, all laid hands have that skin, and the scene is otherwise the same for any."""
+    source = backdrop or str(rng.choice(list(BACKDROPS), p=list(BACKDROPS.values())))
+    return _Stage(rng, props, darkness).scene(source)
+
+
+class _Stage:
+    def __init__(self, rng: Generator, props: Props, darkness: float | None) -> None:
+        self.rng, self.props, self.darkness = rng, props, darkness
+        self.laid: list[_Laid] = []
+        self.canvas = Canvas(paint.flat((SIDE, SIDE), (114, 114, 114)))
+        self.view: Points = np.eye(3)
+        self.unlabelled: int | None = None
+        self.boxed_hands = False
+        self.card_height = 0.0
+        self.design = pick(rng, props.invented)
+        clear = rng.random() < 0.5
+        lining = (paint.paper_colour(rng), 70) if clear else (paint.any_colour(rng), 255)
+        self.sleeves = lining if rng.random() < 0.07 else None
+
+    def scene(self, source: str) -> Scene:
+        rng = self.rng
+        drawn = not self.props.photos.get(source)
+        if drawn:
+            self._draw_table()
+        else:
+            self._place_photo(pick(rng, self.props.photos[source]))
+        small = rng.random() < (0.55 if drawn else 0.2)
+        small = small or (source == "hands-close" and rng.random() < 0.5)
+        self.card_height = log_uniform(rng, 22, 60) if small else log_uniform(rng, 55, 160)
+        photographed = self.canvas.owner.copy()
+        if rng.random() < 0.22:
+            self._person()
+        if rng.random() < FURNISHED[source]:
+            self._lay_table(crowd=1.0 if drawn or source == "no-cards" else 0.55, small=small)
+        if self.boxed_hands:
+            self._spare(photographed)
+        return Scene(film(rng, self.canvas.picture), self._labels(), self.unlabelled)
+
+    def _draw_table(self) -> None:
+        rng = self.rng
+        self.canvas.picture = np.rot90(furniture.any_surface(rng, (SIDE, SIDE)), int(rng.integers(4))).copy()
+        if rng.random() < 0.55:
+            angle = rng.uniform(0, 2 * np.pi)
+            top = rectangle(SIDE / 2 + heading(angle) * rng.uniform(110, 220), 460, 380, angle)
+            self.canvas.lay(paint.rounded(furniture.any_surface(rng, (SIDE, SIDE)), 1), top, lift=3)
+
+    def _place_photo(self, photo: Photo) -> None:
+        backdrop = backdrops.place(self.rng, photo, SIDE)
+        self.canvas.picture, self.unlabelled = backdrop.picture, photo.unlabelled
+        self.boxed_hands = photo.kind == HAND and not photo.outlines
+        for outline in backdrop.outlines:
+            tag = self._tag(_Laid(photo.kind, quad_area(outline), backdrop.corners))
+            cv2.fillPoly(self.canvas.owner, [(outline - 0.5).round().astype(np.int32)], tag)
+
+    def _spare(self, photographed: Picture) -> None:
+        """A box does not say what is left of a hand once much of it is covered, so it is not taught."""
+        for tag in range(1, int(photographed.max()) + 1):
+            if (self.canvas.owner == tag).sum() < 0.55 * (photographed == tag).sum():
+                self.canvas.owner[self.canvas.owner == tag] = 0
+                self.unlabelled = HAND
+
+    def _lay_table(self, crowd: float, small: bool) -> None:
+        rng = self.rng
+        choice = rng.random()
+        if choice < (0.15 if small else 0.6) and self.props.real_faces:
+            self.design = Design(self.props.real_faces, self.design.back, 0.715)
+        elif choice > 0.92:
+            self.design = self.props.ours
+        if rng.random() < 0.5:
+            self._tilt()
+        room = crowd * min(4.0, 150 / self.card_height)
+        for _ in range(rng.poisson(0.45 * crowd)):
+            self._ornament()
+        for _ in range(rng.poisson(1.7 * crowd)):
+            self._clutter()
+        # Cards teach nothing where the loss ignores cards.
+        for _ in range(0 if self.unlabelled == CARD else max(1, rng.poisson(room))):
+            pick(rng, [self._single, self._pile, self._pile, self._row])(rng.uniform(25, SIDE - 25, 2))
+        if rng.random() < 0.12:
+            self._clutter()
+        for _ in range(rng.poisson(room * (0.9 if small else 0.7))):
+            self._hands(rng.uniform(5, SIDE - 5, 2))
+
+    def _tilt(self) -> None:
+        rng = self.rng
+        lean = rng.uniform(0, 1) ** 1.5
+        axis = np.vstack([cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), 1), (0, 0, 1)])
+        slant = np.array([[1, 0, 0], [0, 1 - 0.45 * lean, 0], [0, -0.0011 * lean, 1]])
+        middle = np.array([[1, 0, SIDE / 2], [0, 1, SIDE / 2], [0, 0, 1]])
+        self.view = middle @ axis @ slant @ axis.T @ np.linalg.inv(middle)
+
+    def _tag(self, laid: _Laid) -> int:
+        self.laid.append(laid)
+        return len(self.laid)
+
+    def _clutter(self) -> None:
+        rng = self.rng
+        printed = self.props.scraps and rng.random() < 0.35
+        thing = furniture.leaflet(rng, pick(rng, self.props.scraps)) if printed else furniture.clutter(rng)
+        height, width = np.array(thing.shape[:2]) * self.card_height / 88 * rng.uniform(0.8, 1.6)
+        quad = rectangle(rng.uniform(0, SIDE, 2), width, height, rng.uniform(0, 7))
+        self.canvas.lay(thing, quad, lift=rng.uniform(1, 4))
+
+    def _ornament(self) -> None:
+        """Printed on the cloth or laid in the floor: framed like a card's back, but square and flat."""
+        rng = self.rng
+        side = self.card_height * rng.uniform(0.7, 2)
+        quad = rectangle(rng.uniform(0, SIDE, 2), side, side * rng.uniform(0.9, 1.1), rng.uniform(0, 7))
+        self.canvas.lay(furniture.ornament(rng), project(quad, self.view), shadow=0)
+
+    def _card(self, centre: Points, angle: float, face_up: bool, held: Points | None = None) -> None:
+        """`held` moves the corners, in card heights, as a hand tips the card out of the table's plane."""
+        rng = self.rng
+        sprite = pick(rng, self.design.faces) if face_up else self.design.back
+        sprite = cv2.transform(sprite, np.diag([*[rng.normal(0.99, 0.025)] * 3, 1]))
+        if self.sleeves:
+            sprite = glare_and_blur.sleeved(sprite, *self.sleeves)
+        if rng.random() < (0.4 if self.sleeves else 0.12):
+            sprite = glare_and_blur.in_glare(rng, sprite)
+        flat = rectangle(centre, self.card_height * self.design.aspect, self.card_height, angle)
+        quad = project(flat if held is None else flat + held * self.card_height, self.view)
+        tag = self._tag(_Laid(CARD, quad_area(quad), quad))
+        self.canvas.lay(sprite, quad, tag, rng.uniform(0.08, 0.5), rng.uniform(0, 1.0))
+
+    def _tipped(self, angle: float) -> Points:
+        """For `_card`: foreshortened along one axis, with the nearer side a little larger."""
+        corners = rectangle(np.zeros(2), self.design.aspect, 1, angle)
+        axis, lean = heading(self.rng.uniform(0, 7)), self.rng.uniform(0, 1) ** 1.5
+        away = corners @ axis
+        return np.asarray(
+            (corners - 0.42 * lean * away[:, None] * axis) / (1 + 0.3 * lean * away[:, None]) - corners
+        )
+
+    def _any_angle(self) -> float:
+        rng = self.rng
+        return rng.uniform(0, 7) if rng.random() < 0.7 else rng.normal(int(rng.integers(4)) * np.pi / 2, 0.12)
+
+    def _single(self, centre: Points) -> None:
+        angle, propped = self._any_angle(), self.rng.random() < 0.25
+        self._card(centre, angle, self.rng.random() < 0.75, self._tipped(angle) if propped else None)
+
+    def _pile(self, centre: Points) -> None:
+        rng = self.rng
+        mess, face_up = pick(rng, [(0.015, False), (0.08, True), (0.16, True), (0.35, True), (0.45, True)])
+        angle = self._any_angle()
+        twist = mess if not face_up else rng.uniform(0.2, 1.2)
+        for _ in range(int(rng.integers(2, 10 if mess < 0.2 else 5))):
+            self._card(
+                centre + rng.normal(0, mess * self.card_height, 2), angle + rng.normal(0, twist), face_up
+            )
+
+    def _row(self, centre: Points) -> None:
+        rng = self.rng
+        angle, count = self._any_angle(), int(rng.integers(2, 6))
+        step = heading(angle + rng.normal(np.pi / 2, 0.4)) * self.card_height * rng.uniform(0.2, 0.85)
+        curve = rng.normal(0, 0.15)
+        for place in np.arange(count) - count / 2:
+            self._card(centre + step * place, angle + curve * place + rng.normal(0, 0.06), True)
+
+    def _skin(self) -> paint.Colour:
+        darkness = self.rng.random() ** 0.8
+        return hands.skin_tone(self.rng, darkness if self.darkness is None else self.darkness)
+
+    def _person(self) -> None:
+        """A head on its shoulders, mostly upright at the top of the picture, and often cut off by it."""
+        rng = self.rng
+        head, height = pick(rng, self.props.heads), log_uniform(rng, 45, 170)
+        upright = rng.random() < 0.75
+        angle = rng.normal(0, 0.22) if upright else rng.uniform(0, 7)
+        centre = rng.uniform((20, -0.15 * height), (SIDE - 20, 70 if upright else SIDE))
+        if rng.random() < 0.7:
+            shirt = paint.rounded(furniture.any_surface(rng, (150, 70)), 30)
+            self.canvas.lay(
+                shirt, rectangle(centre - heading(angle) * height * 0.65, height * 1.5, height * 0.65, angle)
+            )
+        if rng.random() < 0.6:
+            head = cv2.transform(head, np.diag([*rng.normal(1, 0.06, 3) * log_uniform(rng, 0.55, 1.35), 1]))
+        width = height * head.shape[1] / head.shape[0] * rng.uniform(0.9, 1.2)
+        self.canvas.lay(
+            cv2.flip(head, 1) if rng.random() < 0.5 else head, rectangle(centre, width, height, angle)
+        )
+
+    def _hands(self, centre: Points) -> None:
+        """One player's hand, or both at the same cards. A child's hand is no longer than a card."""
+        rng = self.rng
+        angle, length = rng.uniform(0, 7), min(self.card_height * rng.uniform(0.85, 1.7), 190)
+        skin, shirt = self._skin(), None if rng.random() < 0.6 else paint.any_colour(rng)
+        if rng.random() < 0.25:
+            turn = pick(rng, [-1, 1]) * rng.uniform(0.7, 2.4)
+            apart = (heading(angle) - heading(angle + turn)) * length * rng.uniform(0.4, 0.65)
+            self._hand(centre + apart, angle + turn, length, skin, shirt)
+        self._hand(centre, angle, length, skin, shirt)
+
+    def _hand(
+        self, centre: Points, angle: float, length: float, skin: paint.Colour, shirt: paint.Colour | None
+    ) -> None:
+        rng, props = self.rng, self.props
+        stocks = [props.real_hands] * 3 + [props.open_hands] * 2 + [props.drawn_hands]
+        hand = pick(rng, pick(rng, [stock for stock in stocks if stock]))
+        if rng.random() < 0.7 or self.darkness is not None:
+            hand = hands.with_skin(hand, skin)
+        if rng.random() < 0.5:
+            hand = cv2.flip(hand, 1)
+        height, width = np.array(hand.shape[:2]) * length / max(hand.shape[:2]) * rng.uniform(0.85, 1.1, 2)
+        forward = heading(angle)
+        grip, cards_in_front = centre + forward * height * rng.uniform(0.25, 0.65), rng.random() < 0.25
+        if not cards_in_front:
+            self._held_cards(grip, angle)
+
+        wrist = centre - forward * height * 0.42
+        elbow = wrist - heading(angle + rng.normal(0, 0.35)) * length * rng.uniform(1.2, 2.2)
+        shoulder = elbow - heading(angle + rng.normal(0, 0.8)) * length * 2
+        thick = length * rng.uniform(0.33, 0.55)
+        sleeve = hands.draw_arm(rng, shirt or paint.any_colour(rng))
+        upper = (
+            sleeve
+            if shirt or rng.random() < 0.5
+            else hands.draw_arm(rng, paint.colour(hands.average_skin(hand)))
+        )
+        self.canvas.lay(upper, project(bar(elbow + forward * 6, shoulder, thick * 1.2), self.view), lift=3)
+        quad = project(rectangle(centre, width, height, angle), self.view)
+        tag = self._tag(_Laid(HAND, quad_area(quad) * float(hand[..., 3].mean()) / 255, None))
+        if rng.random() < 0.15:
+            hand = glare_and_blur.streaked(rng, hand, len(hand) * rng.uniform(0.015, 0.05))
+        self.canvas.lay(hand, quad, tag, rng.uniform(0, 0.45), rng.uniform(1, 4))
+        if shirt:
+            self.canvas.lay(sleeve, project(bar(wrist, elbow, thick), self.view), shadow=0.15, lift=2)
+        else:
+            forearm = bar(wrist + forward * length * 0.17, elbow, thick * 1.15)
+            self.canvas.lay(hands.bare_forearm(rng, hand), project(forearm, self.view), shadow=0)
+        if cards_in_front:
+            self._held_cards(grip, angle)
+
+    def _held_cards(self, grip: Points, angle: float) -> None:
+        rng = self.rng
+        holds, face_up, lean = rng.random(), rng.random() < 0.45, angle + rng.normal(0, 0.5)
+        if holds < 0.4:
+            self._card(grip + rng.normal(0, self.card_height * 0.1, 2), lean, face_up, self._tipped(lean))
+        elif holds < 0.62:
+            count = int(rng.integers(2, 10))
+            for turn in lean + (np.arange(count) - count / 2) * rng.uniform(0.13, 0.36):
+                self._card(
+                    grip + (heading(turn) - heading(angle) * 0.8) * self.card_height * 0.4, turn, face_up
+                )
+
+    def _labels(self) -> list[Label]:
+        labels = []
+        for tag, laid in enumerate(self.laid, 1):
+            shown = (self.canvas.owner == tag).view(np.uint8)
+            if laid.kind == CARD:
+                # A sliver that peeps out on the far side of another card should not stretch the box.
+                shown = cv2.morphologyEx(shown, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+            x, y, width, height = cv2.boundingRect(shown)
+            least = LEAST_IN_SIGHT[laid.kind] * laid.area
+            at_edge = min(x, y, SIDE - x - width, SIDE - y - height) <= 0
+            if laid.kind == HAND and at_edge and not self.boxed_hands:
+                least = min(least, FINGERTIP)
+            if cv2.countNonZero(shown) < least or min(width, height) < 6:
+                continue
+            label = Label(laid.kind, (x, y, x + width, y + height))
+            if laid.corners is not None:
+                inset = (laid.corners * 0.8 + laid.corners.mean(axis=0) * 0.2).astype(int)
+                seen = [0 <= x < SIDE and 0 <= y < SIDE and shown[y, x] > 0 for x, y in inset]
+                label.corners = np.c_[laid.corners, 1 + np.array(seen)]
+            labels.append(label)
+        return labels

@@ -1,0 +1,128 @@
+"""Scores a detector and a matcher: every figure of the model card but those of the staged clips."""
+
+import argparse
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from models import MATCHER, WEIGHTS
+from models.datasets.real_photos import CARD, HAND, Photo, read_photos, read_set
+from models.datasets.scene_parts import gather_props
+from models.evaluation import rendered_photos
+from referee.deck import read_deck
+from referee.errors import InputError
+from vision.cards.face_reader import FaceReader
+from vision.cards.photo_reader import study_photo
+from vision.decks.reference_pictures import cut_out_looks
+from vision.images.geometry import box_area, box_overlap
+from vision.images.pixels import read_picture
+from vision.networks.detector import Detector, Sight
+from vision.networks.matcher import Matcher
+from vision.networks.multi_scale import SURE_CARD, SURE_HAND, look_at
+
+PARTS = ("validation", "tune", "test", "rendered", "speed")
+THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6)
+
+
+def count_hits(kind: int, cases: Iterable[tuple[Photo, Sight]], least: float) -> tuple[int, int, int]:
+    """Found, missed and false. The surest sighting takes a box first, at an overlap of 0.5 or more."""
+    found = missed = false = 0
+    for photo, sight in cases:
+        left = list(photo.boxes) if photo.kind == kind else []
+        for box in [it.box for it in (sight.cards if kind == CARD else sight.hands) if it.score >= least]:
+            overlaps = [box_overlap(true, box) for true in left]
+            if max(overlaps, default=0) >= 0.5:
+                del left[int(np.argmax(overlaps))]
+                found += 1
+            else:
+                false += 1
+        missed += len(left)
+    return found, missed, false
+
+
+def _rates(found: int, missed: int, false: int) -> str:
+    return (
+        f"{found / (found + missed):.3f}/{found / max(found + false, 1):.3f}"
+        if found + missed
+        else f"{false} false"
+    )
+
+
+def score_validation(detector: Detector, train: Path) -> None:
+    print(f"Held-out real photos: recall/precision at {', '.join(map(str, THRESHOLDS))}")
+    photos = read_photos(train, held_out=True)
+    for source in dict.fromkeys(photo.source for photo in photos):
+        cases = [(it, look_at(detector, it.picture, 0, 0)) for it in photos if it.source == source]
+        for kind, name in ((CARD, "cards"), (HAND, "hands")):
+            rates = "  ".join(_rates(*count_hits(kind, cases, least)) for least in THRESHOLDS)
+            print(f"  {name} in {len(cases)} of {source}: {rates}")
+
+
+def score_boxes(detector: Detector, folder: Path) -> None:
+    cases = [(photo, study_photo(detector, None, photo.picture)[0]) for photo in read_set(folder)]
+    kind = cases[0][0].kind
+    rates = _rates(*count_hits(kind, cases, SURE_CARD if kind == CARD else SURE_HAND))
+    print(f"{len(cases)} real photos, {folder.name}: recall/precision {rates}")
+
+
+def score_faces(detector: Detector, matcher: Matcher, folder: Path) -> None:
+    reader = FaceReader(cut_out_looks(read_deck(folder / "deck"), detector), matcher)
+
+    def read(path: Path) -> str | None:
+        studies = study_photo(detector, reader, read_picture(path))[1]
+        return max(studies, key=lambda study: box_area(study.card.box)).face if studies else None
+
+    answers = [(read(path), path.parent.name) for path in sorted(folder.glob("photos/*/*"))]
+    named = [read(path) is not None for path in sorted(folder.glob("strangers/*"))]
+    right, unknown = sum(face == true for face, true in answers), sum(face is None for face, _ in answers)
+    print(
+        f"{len(answers)} real photos, {folder.parent.name}/{folder.name}: {right} right, "
+        f"{len(answers) - right - unknown} wrong; {sum(named)} of {len(named)} strangers named"
+    )
+
+
+def score_rendered(detector: Detector, matcher: Matcher, train: Path) -> None:
+    props = gather_props(read_set(train / "hands-at-tables"), rendered_photos.SEED)
+    light, dark = (rendered_photos.hand_recall(detector, props, darkness, 300) for darkness in (0.05, 0.95))
+    print(f"300 rendered scenes: hand recall {light:.3f} with light skin, {dark:.3f} with dark skin")
+    errors = rendered_photos.corner_errors(detector, 40)
+    median, tail = np.quantile(errors, [0.5, 0.9])
+    print(f"{len(errors)} rendered cards: corner error {median:.1%} of the width, 90th percentile {tail:.1%}")
+    print(f"60 rendered piles: the top card told in {rendered_photos.top_cards_told(detector, 60):.0%}")
+    for only in ("colour", "count", "sign"):
+        print(
+            f"20 rendered decks, only the {only} differs: {dict(rendered_photos.look_alikes(matcher, only, 20))}"
+        )
+    print(f"Our deck, rendered, a third covered: {dict(rendered_photos.covered_cards(matcher, 8))}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m models.score", description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds train, tune and test")
+    parser.add_argument("--weights", type=Path, default=WEIGHTS)
+    parser.add_argument("--matcher", type=Path, default=MATCHER)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="choose nothing by `test`")
+    options = parser.parse_args()
+    detector, matcher = Detector(options.weights), Matcher(options.matcher)
+    if "validation" in options.only:
+        score_validation(detector, options.data / "train")
+    if "tune" in options.only:
+        score_faces(detector, matcher, options.data / "tune" / "faces-uno")
+    if "test" in options.only:
+        for name in ("cards", "hands-at-tables", "hands-from-above", "no-cards"):
+            score_boxes(detector, options.data / "test" / name)
+        score_faces(detector, matcher, options.data / "test" / "faces-uno")
+    if "rendered" in options.only:
+        score_rendered(detector, matcher, options.data / "train")
+    if "speed" in options.only:
+        known, stranger = rendered_photos.face_over_detector(detector, matcher)
+        print(f"A face against a deck of 60, in detector passes: {known:.2f}; a stranger's: {stranger:.2f}")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (InputError, OSError) as error:
+        sys.exit(f"Cannot score: {error}. See models/README.md for the data folder's layout.")

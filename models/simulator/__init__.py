@@ -1,0 +1,1 @@
+"""Renders players and whole games, with their truth."""

@@ -1,0 +1,1 @@
+"""Rendered games of MBOGO."""

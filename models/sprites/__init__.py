@@ -1,0 +1,1 @@
+"""Flat pictures of cards, hands and clutter."""

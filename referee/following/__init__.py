@@ -1,0 +1,1 @@
+"""Turns what the camera saw into moves."""

@@ -1,0 +1,44 @@
+"""A move that is both tapped and seen counts once."""
+
+from dataclasses import dataclass
+
+from referee.game import Move
+from referee.match.match import Match
+
+SEEN_AFTER_TAP, TAPPED_AFTER_SEEN = 8.0, 4.0
+"""Seconds within which a tap and a sight are the same move."""
+
+
+@dataclass(frozen=True)
+class Told:
+    t: float
+    move: Move
+    step: int
+    tapped: bool
+
+
+class Witnesses:
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._unpaired: list[Told] = []
+
+    def note(self, told: Told) -> None:
+        self._unpaired.append(told)
+
+    def pair(self, move: Move, t: float, tapped: bool) -> Told | None:
+        """The same move as told by the other witness, if there is one. Each pairs off once."""
+        standing = {step.id for step in self._match.now.steps}
+        self._unpaired = [
+            told
+            for told in self._unpaired
+            if told.step in standing
+            and 0 <= t - told.t <= (SEEN_AFTER_TAP if told.tapped else TAPPED_AFTER_SEEN)
+        ]
+        for told in self._unpaired:
+            same = told.move.player == move.player or (not tapped and told.move.card == move.card is not None)
+            # One turn can have two herds.
+            other_herd = move.count is not None and told.move.card != move.card
+            if told.tapped != tapped and told.move.verb == move.verb and same and not other_herd:
+                self._unpaired.remove(told)
+                return told
+        return None

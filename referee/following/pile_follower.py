@@ -1,0 +1,111 @@
+"""Follows a game in which each turn lays a card on the discard pile, or draws one."""
+
+from referee.deck import BACK
+from referee.following.duplicates import Told, Witnesses
+from referee.game import UNREAD, Move
+from referee.match.events import Event, step_events
+from referee.match.match import Match
+from referee.observations import CardDrawn, Observation, PileSeen
+
+PICKED_UP_WITHIN = 15.0
+
+
+class PilePlay:
+    def __init__(self, match: Match, witnesses: Witnesses) -> None:
+        self.match, self._witnesses = match, witnesses
+        self._lost_pile = False
+        """The log has a discard pile, and the camera saw none: it is covered, or was picked up untold."""
+        self._played_on_at: float | None = None
+        """When a card was played on a pile that a caught player still had to pick up."""
+
+    def observe(self, seen: Observation) -> list[Event]:
+        now = self.match.now
+        if isinstance(seen, PileSeen):
+            events, self._lost_pile = self._pile(seen), seen.top is None and bool(now.game.discard)
+            return events
+        if (
+            not isinstance(seen, CardDrawn)
+            or not now.game.turn
+            or (now.chore and now.chore.kind != "put-back")
+        ):
+            return []
+        # An empty draw pile is visited to put the shuffled cards there.
+        if not seen.card_seen and (seen.seat != now.game.turn or not now.game.draw):
+            return []
+        sure = seen.card_seen and seen.seat is not None
+        return self._move(Move(seen.seat or now.game.turn, "draws"), seen, guessed=not sure)
+
+    def _pile(self, seen: PileSeen) -> list[Event]:
+        now, top = self.match.now, seen.top
+        game = now.game
+        if game.turn is None:
+            return []
+        if (chore := now.chore) and chore.kind != "put-back":
+            face = top.face if top else None
+            if top is None or (chore.kind != "pick-up" and face == game.top):
+                self.match.finish_chore()
+                return []
+            if face is None or (face in chore.cards and not seen.brought):
+                return []
+            if chore.kind == "pick-up":
+                self._played_on_at = seen.t
+        if top is None:
+            self._pile_gone(seen.t)
+            return []
+        if top.face == BACK:
+            return []
+        if top.face and game.top == UNREAD and seen.seat is None:
+            self._name_top(top.face)
+            return []
+        if not self._is_play(seen, top.face):
+            return []
+        player = seen.seat or game.turn
+        card = top.face or next((card for card in top.maybe if card in game.playable(player)), UNREAD)
+        blind = seen.seat is None or self._lost_pile
+        sure = top.face is not None and seen.seat is not None and (seen.brought or not seen.same_face)
+        return self._move(Move(player, "plays", card), seen, guessed=blind or not sure, blind=blind)
+
+    def _pile_gone(self, t: float) -> None:
+        """A caught player takes the pile as it is by then, with any card played after the verdict."""
+        played_on_at, self._played_on_at = self._played_on_at, None
+        catches = [step for step in self.match.now.steps if step.move.verb == "caught"]
+        if catches and played_on_at is not None and t - played_on_at < PICKED_UP_WITHIN:
+            self.match.postpone(catches[-1])
+
+    def _is_play(self, seen: PileSeen, face: str | None) -> bool:
+        game = self.match.now.game
+        if face is not None and face == game.top and not seen.same_face:
+            return False  # the camera has caught up with the log
+        if seen.brought:
+            return True
+        # No card was seen to come, so the pile may just have been pushed, squared up or reshuffled.
+        expected = seen.seat == game.turn and game.draw > 0 and not seen.came_empty
+        if seen.same_face:
+            return face is not None and expected
+        could_be_uncovered = game.discard[-2:] if game.draw else game.discard
+        return expected or (face is not None and face not in could_be_uncovered)
+
+    def _name_top(self, face: str) -> None:
+        plays = [step for step in self.match.now.steps if step.move.verb == "plays"]
+        if plays:
+            self.match.correct(plays[-1].id, Move(plays[-1].move.player, "plays", face))
+        else:
+            self.match.start(face)
+
+    def _move(self, move: Move, seen: Observation, guessed: bool, blind: bool = False) -> list[Event]:
+        if self._witnesses.pair(move, seen.t, tapped=False):
+            return []
+        t = round(seen.t, 2)
+        self._catch_up(move, t)
+        step = self.match.see(move, t, guessed, seen.picture, blind)
+        self._witnesses.note(Told(seen.t, move, step.id, tapped=False))
+        return step_events(step, t)
+
+    def _catch_up(self, move: Move, t: float) -> None:
+        """After a blind spell the table knows whose turn it is. Those skipped are taken to have drawn."""
+        steps = self.match.now.steps
+        if steps and steps[-1].blind and steps[-1].guessed and move.player not in self.match.now.game.left:
+            while (game := self.match.now.game).turn and (
+                game.turn != move.player or (move.verb == "plays" and game.owes(move.player))
+            ):
+                self.match.see(Move(game.turn, "draws"), t, True, None)

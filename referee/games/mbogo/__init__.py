@@ -1,0 +1,1 @@
+"""MBOGO: its rules, and how the camera follows it."""

@@ -1,0 +1,1 @@
+"""One game at the table: its commands, its log and its history."""

@@ -1,0 +1,1 @@
+"""Scores a recorded game against the guard's notes."""

@@ -1,0 +1,81 @@
+"""What the guard said of a recorded game, as events in the video's time, and how a new review compares."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from referee.game import Move
+from referee.match.events import MOVES, Event, move_event
+from referee.match.match import Match
+from referee.review.accuracy import only, pair_off
+
+ACCUSED_WITHIN = 10.0
+"""Seconds before an accusation in which its cheat is taken to lie."""
+
+
+def take_notes(match: Match, times: Mapping[int, float]) -> list[Event]:
+    """`times` has the video's time of each entry that was made while it ran."""
+    now, entries = match.now, {entry.id: entry for entry in match.entries}
+    corrected = {entry.body["step"] for entry in match.entries if entry.kind == "correct"}
+    notes: list[Event] = []
+    t = float("inf")
+    for step in reversed([step for step in now.steps if step.id in times]):
+        # A move that was entered late happened before the one that follows it.
+        t = min(t, times[step.id])
+        notes += [{"t": t, "event": "foul", "player": foul.player, "rule": foul.rule} for foul in step.called]
+        notes.append(_note(t, step.move) | {"by": step.by, "corrected": step.id in corrected})
+    notes.reverse()
+    for entry in match.entries:
+        if entry.kind == "remove" and "chore" in entry.body and entry.body["step"] in times:
+            move = Move(**entries[entry.body["step"]].body["move"])
+            notes += [
+                _note(times[entry.body["step"]], move),
+                {"t": times[entry.id], "event": "take-back", "player": move.player},
+            ]
+    for alert in now.suspicions:
+        verdict = now.verdicts.get(alert.id)
+        if verdict and alert.id in times and verdict.kind != "accusation":
+            answer = verdict.body.get("verdict") or verdict.body["move"]["verb"]
+            if answer not in ("lapsed", "skip"):
+                event = "cheat" if answer in ("caught", "accident") else "innocent"
+                early = {"within": ACCUSED_WITHIN} if alert.kind == "accusation" else {}
+                notes.append({"t": times[alert.id], "event": event, "player": alert.player} | early)
+    return sorted(notes, key=lambda note: note["t"])
+
+
+def _note(t: float, move: Move) -> Event:
+    if (event := move_event(move, t))["event"] in MOVES:
+        return event
+    return {"t": t, "event": "tap", "player": move.player, "verb": move.verb, "count": move.count}
+
+
+def obey(match: Match, note: Event) -> None:
+    """Does again what the guard did, where the camera could not have seen it."""
+    now = match.now
+    if note["event"] == "take-back" and now.steps and now.steps[-1].move.player == note["player"]:
+        match.take_back(now.steps[-1])
+    elif (
+        note["event"] == "tap"
+        and now.phase == "playing"
+        and (note["verb"], note["player"]) != ("caught", now.game.guard)
+    ):
+        match.enter(Move(note["player"], note["verb"], count=note["count"]))
+
+
+def compare(notes: list[Event], said: list[Event]) -> dict[str, Any]:
+    moves, said_moves, alerts = (
+        only(notes, *MOVES),
+        only(said, *MOVES),
+        only(said, "suspicion"),
+    )
+    found, right = pair_off(moves, said_moves), pair_off(only(notes, "cheat"), alerts)
+    others = [alert for alert in alerts if not any(alert is paired for _, paired in right)]
+    wrong = pair_off(only(notes, "innocent"), others)
+    return {
+        "moves": len(moves),
+        "moves_found": len(found),
+        "moves_false": len(said_moves) - len(found),
+        "cheats": len(only(notes, "cheat")),
+        "cheats_found": len(right),
+        "alerts_innocent": len(wrong),
+        "alerts_unjudged": len(others) - len(wrong),
+    }

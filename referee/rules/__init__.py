@@ -1,0 +1,1 @@
+"""Game text, and the list of games."""

@@ -1,0 +1,92 @@
+"""Pixels in, with the real model and the real referee."""
+
+from itertools import chain
+
+import pytest
+from playwright.sync_api import expect
+
+from models.simulator import cheats
+from referee.rules.game_text import read_game
+from tests.support.helpers import PATIENT, jpegs_of, mjpeg_camera, score, serving, tap
+from web.commands.demo import demo_table
+from web.commands.demo_camera import demo_game
+from web.review.run import review
+
+
+def test_the_demo_plays_on_after_a_catch(page):
+    with serving("demo") as (url, _):
+        page.goto(url)
+        expect(page.locator("#history")).to_contain_text("East plays", timeout=PATIENT)
+        expect(page.locator("#live img")).to_have_js_property("naturalWidth", 960)
+        page.locator("#alert.suspicion").get_by_role("button", name="Caught").tap(timeout=PATIENT)
+        expect(page.locator("#chore")).to_be_visible()
+        expect(page.locator("#chore")).to_be_hidden(timeout=PATIENT)
+        expect(page.locator("#top img")).to_be_visible(timeout=PATIENT)
+
+
+@pytest.mark.alone
+@pytest.mark.slow
+def test_a_live_stream_reaches_the_tablet_and_a_killed_game_is_not_lost(shared, page, tmp_path):
+    clip = shared / "data/staged/moths-1.mp4"
+    with mjpeg_camera(jpegs_of(clip, 24)) as camera:
+        serve = ("serve", "--camera", camera, "--table", clip.with_suffix(".toml"), "--data", tmp_path)
+        with serving(*serve) as (url, process):
+            page.goto(url)
+            expect(page.locator("#history")).to_contain_text("plays 4", timeout=PATIENT)
+            expect(page.locator("#alert.suspicion h1")).to_contain_text("East", timeout=PATIENT)
+            page.get_by_role("button", name="Caught").tap()
+            expect(page.locator(".seat", has_text="Guard")).to_contain_text("East")
+            process.kill()
+            expect(page.locator("#trouble")).to_contain_text("No connection")
+        with serving(*serve) as (url, _):
+            page.goto(url)
+            tap(page, "Menu", "Earlier games", "Go on")
+            expect(page.locator("#history")).to_contain_text("East is caught")
+
+
+def test_the_mbogo_demo_is_followed_to_the_winners_screen(page):
+    game = demo_game("mbogo")
+    deeds = list(game.dealer.deeds())
+    with serving("demo", "mbogo") as (url, _):
+        page.goto(url)
+        wins = page.get_by_role("button", name=f"{game.dealer.game.winner} wins")
+        stands = page.get_by_role("button", name="Let it stand")
+        stands.tap(timeout=4 * PATIENT)
+        expect(page.locator(".herd:not(.caught)").first).to_be_visible()
+        wins.tap(timeout=4 * PATIENT)
+        expect(page.locator("#recap h1")).to_have_text(f"{game.dealer.game.winner} wins!")
+        text = page.request.get(f"{page.url}api/games/1.txt").text()
+    assert read_game(text).moves == [deed.move for deed in deeds]
+    assert {"captures", "mbogo steal"} <= {deed.move.verb for deed in deeds}
+
+
+def test_a_card_that_is_dropped_in_mbogo_is_lost(detector):
+    game = demo_game("mbogo")
+    east = game.players["East"]
+    script = chain(game.wait(1), game.perform(east, cheats.drop(game, east)), game.wait(2.5))
+    said = review(game.frames(script), demo_table("mbogo"), detector)
+    assert [(event["event"], event.get("player")) for event in said] == [("start", None), ("lost", "East")]
+
+
+@pytest.mark.parametrize("clip", [pytest.param("moths-2", marks=pytest.mark.slow), "moths-3", "mbogo-2"])
+def test_a_staged_clip(shared, clip):
+    """Those with a twist: a lamp goes off, or the camera is bumped."""
+    scores = score(shared, "clips", shared / f"data/staged/{clip}.mp4")
+    print(scores)
+    assert (scores["fouls_false"], scores["moves_false"], scores["cheats_false"]) == (0, 0, 0)
+    assert scores["fouls_found"] in (1, None)
+    assert scores["moves_found"] >= 0.96
+    assert scores["cheats_found"] is None or scores["cheats_found"] >= 0.85
+
+
+@pytest.mark.parametrize(
+    ("photos", "label", "recall", "precision"),
+    [
+        pytest.param("cards", "card", 0.96, 0.97, marks=pytest.mark.slow),
+        ("hands-at-tables", "hand", 0.8, 0.9),
+    ],
+)
+def test_real_photos(shared, photos, label, recall, precision):
+    scores = score(shared, "boxes", shared / "data/test" / photos, label)
+    assert scores["recall"] >= recall
+    assert scores["precision"] >= precision

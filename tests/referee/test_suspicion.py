@@ -1,0 +1,107 @@
+"""From what the eyes saw to a suspicion. North is the guard."""
+
+import random
+
+import pytest
+
+from models.evaluation.moths_games import LEAST
+from referee.cheats.scoring import WEIGHTS, clues, weigh
+from referee.following.umpire import Umpire
+from referee.match.help_levels import ALERT_FROM, Help
+from referee.observations import CardLanded, HandDown, TwoCardsLaid
+from tests.support.helpers import cheat, started_match
+
+FAINT = {"looks": 0.5, "unseen": 0, "to_own": 0.9, "turned_back": 0.5}
+
+
+def suspects(*observations, sensitivity="normal"):
+    umpire, events = Umpire(started_match()), []
+    umpire.match.set_help(Help(sensitivity=sensitivity))
+    for tenth in range(400):
+        for seen in observations:
+            events += umpire.observe(seen) if round(seen.t * 10) == tenth else []
+        events += umpire.tick(tenth / 10)
+    return [event["player"] for event in events]
+
+
+@pytest.mark.parametrize(
+    ("what", "alerts"),
+    [
+        pytest.param({}, True, id="under the table"),
+        pytest.param({"unseen": 0}, True, id="dropped"),
+        pytest.param({"unseen": 0, "past_edge": -1.5}, True, id="under an object"),
+        pytest.param(
+            {"unseen": 0, "past_edge": -1.5, "left_lying": True, "covers": 1}, False, id="laid aside"
+        ),
+        pytest.param(
+            {"unseen": 0, "past_edge": -1, "to_own": 0.2, "last_gap": 0.3, "turned_back": 1},
+            False,
+            id="sorted",
+        ),
+        pytest.param({"cards": 6, "from_own": None}, False, id="the whole hand to the lap"),
+        pytest.param({"from_pile": True, "from_own": None}, False, id="drawn to a hand in the lap"),
+    ],
+)
+def test_which_trips_raise_an_alert(what, alerts):
+    assert suspects(cheat(5, "East", **what)) == ["East"] * alerts
+
+
+def test_a_last_card_cannot_slip_away_as_if_the_cards_were_kept_in_the_lap():
+    earlier = [cheat(3 * number, "East") for number in range(1, 8)]
+    assert suspects(*earlier, cheat(30, "East", from_own=None)) == ["East"] * 8
+    assert suspects(*earlier[:3], cheat(30, "East", from_own=None)) == ["East"] * 3
+
+
+def test_a_card_that_falls_from_a_hand_in_the_lap_is_reported():
+    assert suspects(cheat(5, "East", from_own=None), CardLanded(5.5, 4.8, ("East",))) == ["East"]
+
+
+def test_the_guard_is_never_a_suspect():
+    assert (
+        suspects(cheat(5, "North"), TwoCardsLaid(9, "North"), HandDown(11, "North"), CardLanded(12.4, 12))
+        == []
+    )
+
+
+def test_every_clue_has_a_weight_on_its_own_side():
+    assert list(WEIGHTS) == list(clues(cheat(5, "East"), False))
+    assert all((weight < 0) == (LEAST.get(name, 0) < 0) for name, weight in WEIGHTS.items())
+
+
+def test_a_higher_sensitivity_only_adds_alerts():
+    rng, totals = random.Random(4), dict.fromkeys(ALERT_FROM, 0)
+    for _ in range(30):
+        trip = cheat(
+            5, "East", looks=rng.uniform(0, 3), to_own=rng.uniform(0, 2), turned_back=rng.random(), unseen=0
+        )
+        alerts = {level: len(suspects(trip, sensitivity=level)) for level in ALERT_FROM}
+        assert alerts["low"] <= alerts["normal"] <= alerts["high"]
+        totals = {level: totals[level] + alerts[level] for level in totals}
+    assert totals["low"] < totals["normal"] < totals["high"]
+
+
+@pytest.mark.parametrize("told_at", [4.6, 5.5])
+def test_a_drop_and_its_card_on_the_floor_are_one_incident(told_at):
+    assert suspects(HandDown(3.6, "East"), cheat(5, "East"), CardLanded(told_at, 4.3, ("East",))) == ["East"]
+
+
+def test_a_card_on_the_floor_settles_a_faint_trip():
+    trip = cheat(5, "East", **FAINT)
+    assert (suspects(trip), suspects(trip, CardLanded(5.5, 4.8))) == ([], ["East"])
+    assert "on the floor" in weigh(trip, True, 5).why
+
+
+def test_the_floor_camera_blames_the_one_hand_that_was_down_and_never_guesses():
+    landed = CardLanded(10.4, 10)
+    assert suspects(HandDown(3, "East"), HandDown(9.2, "South"), landed) == ["South"]
+    assert suspects(HandDown(9, "East"), HandDown(9.2, "South"), landed) == suspects(landed) == []
+
+
+def test_both_cameras_see_one_card_land():
+    assert suspects(HandDown(9.2, "South"), CardLanded(10.4, 10), CardLanded(10.5, 10.1, ("South",))) == [
+        "South"
+    ]
+
+
+def test_a_card_kicked_out_from_under_the_table_is_not_held_against_anyone_again():
+    assert suspects(cheat(5, "East"), HandDown(29, "East"), CardLanded(30.4, 30, ("East",))) == ["East"]

@@ -1,0 +1,43 @@
+"""Our MBOGO cards are read from the strips that show in a row."""
+
+import cv2
+import numpy as np
+import pytest
+
+from models import DECKS, MATCHER
+from models.simulator.renderer import card_sprites
+from models.sprites import furniture
+from models.sprites.canvas import Canvas, rectangle
+from models.sprites.paint import heading
+from referee.deck import read_deck
+from vision.cards.face_reader import FaceReader
+from vision.cards.strip_reader import Laid, StripReader
+from vision.decks.reference_pictures import cut_out_looks
+from vision.networks.matcher import Matcher
+
+SPRITES = card_sprites("mbogo")
+FACES = [name for name in SPRITES if name != "back"]
+
+
+@pytest.fixture(scope="module")
+def reader(detector):
+    return FaceReader(cut_out_looks(read_deck(DECKS / "mbogo"), detector), Matcher(MATCHER))
+
+
+@pytest.mark.parametrize(("way", "shows"), [(1, 0.3), (-1, 0.5), (0, 0.3), (2, 0.25)])
+def test_every_card_is_read_under_another_and_the_table_is_no_card(reader, way, shows):
+    """The row runs in quarter turns from the cards' top, and that share of each shows."""
+    rng, strips = np.random.default_rng([way + 1]), StripReader(reader)
+    for names in np.array_split(rng.permutation(FACES), 3):
+        names, angle = [*names, names[-1]], rng.uniform(0, 6)
+        canvas = Canvas(furniture.wood(rng, (500, 500), (40, 90, 150)))
+        step = heading(angle + way * np.pi / 2) * shows * (63 if way % 2 else 88)
+        for place, name in enumerate(names):
+            quad = rectangle(
+                250 + step * (place - 1.5), 63, 88, angle + rng.normal(0, 0.04) + np.pi * rng.integers(2)
+            )
+            canvas.lay(SPRITES[name], quad)
+        picture = cv2.GaussianBlur(canvas.picture, (0, 0), 0.7)
+        top = reader.read(picture, quad.astype(np.float32))
+        under = strips.beside(picture, Laid(top.reading.face, top.corners, top.look), [])
+        assert [top.reading.face, *(card.face for card in under)] == names[::-1]

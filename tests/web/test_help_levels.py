@@ -1,0 +1,121 @@
+"""Each level gives the guard what it allows, on the page and in the API, from a rendered cheat."""
+
+import json
+import re
+from contextlib import closing
+from dataclasses import replace
+from itertools import chain
+
+import av
+import pytest
+from playwright.sync_api import expect
+
+from models.simulator import cheats
+from models.simulator.moths.short_game import ShortGame
+from referee.match.help_levels import Help
+from tests.support.helpers import looks, seat, table_of, tap
+from web.http.server import Server
+from web.live.station import Station
+
+
+@pytest.fixture(scope="module")
+def footage():
+    """East drops a card."""
+    game = ShortGame(3, guard="North")
+    east = game.players["East"]
+    east.keeps, east.fan = "hand", east.fan_place("hand")
+    frames = list(game.frames(chain(game.wait(1), game.perform(east, cheats.drop(game, east)), game.wait(3))))
+    return table_of(game), list(looks(frames))
+
+
+@pytest.fixture
+def play(tmp_path, detector, page, footage):
+    with closing(Server("127.0.0.1", 0)) as server, closing(Station(tmp_path, detector)) as station:
+
+        def play(level):
+            table, frames = footage
+            station.lay_table(replace(table, help=Help(level)), dealt=True)
+            server.start(station)
+            page.goto(server.url)
+            for frame in frames:
+                station.lookout.frame = frame
+                if frame is frames[8]:
+                    before = get(page, "state").json()
+                station.see(frame)
+            station.replays.close()
+            assert [alert.player for alert in station.umpire.match.now.suspicions] == ["East"]
+            return before
+
+        yield play
+
+
+def get(page, path):
+    return page.request.get(f"{page.url}api/{path}")
+
+
+def served(page, kind):
+    return [n for n in range(-3, 9) if get(page, f"{kind}s/{n}.{'mp4' if kind == 'replay' else 'jpg'}").ok]
+
+
+def accuse(page, name):
+    page.locator(".seat", has_text=name).get_by_role("button", name="Accuse").tap()
+    expect(page.locator("#alert")).to_contain_text(f"The guard accuses {name}")
+
+
+def expect_playing(page, video):
+    expect(video).to_have_js_property("videoWidth", 640)
+    expect(video).not_to_have_js_property("currentTime", 0)
+
+
+def test_full_names_the_player_and_plays_the_replay(play, page, tmp_path):
+    play("full")
+    expect(page.locator("#alert")).to_contain_text("East's hand took a card past the edge")
+    video = page.locator("#alert video")
+    expect_playing(page, video)
+    tap(page, "One frame back")
+    tap(page, "One frame on")
+    then = video.evaluate("video => video.currentTime")
+    tap(page, "One frame back")
+    assert video.evaluate("video => [video.paused, video.currentTime]") == [
+        True,
+        pytest.approx(then - 0.1, abs=0.03),
+    ]
+    tap(page, "Slow")
+    expect(video).to_have_js_property("playbackRate", 0.25)
+    with av.open(str(next((tmp_path / "replays").iterdir()))) as replay:
+        assert (replay.streams.video[0].codec_context.name, replay.duration > 4e6) == ("h264", True)
+    tap(page, "Innocent", "Menu", "Help: Full")
+    with page.expect_response("**/api/help"):
+        page.get_by_role("button", name="Challenge").tap()
+    assert served(page, "replay") == served(page, "picture") == []
+
+
+def test_hint_points_between_two_seats_until_the_guard_accuses(play, page):
+    play("hint")
+    expect(page.locator("#note")).to_contain_text("Keep an eye on the bottom right")
+    expect(page.locator(".spot")).to_be_visible()
+    (hint,) = get(page, "state").json()["alerts"]
+    refusal = page.request.post(f"{page.url}api/alerts/{hint['id']}", data={"answer": "caught"})
+    assert not re.search("East|card", json.dumps(hint) + refusal.text() + page.locator("#note").inner_html())
+    assert served(page, "replay") == served(page, "picture") == []
+    accuse(page, "East")
+    expect_playing(page, page.locator("#alert video"))
+    tap(page, "Caught")
+    expect(page.locator("#alert")).to_be_hidden()
+
+
+@pytest.mark.parametrize("level", ["challenge", "off"])
+def test_a_cheat_leaves_no_trace_until_the_game_is_over(play, page, level):
+    before = play(level)
+    assert get(page, "state").json() == before
+    assert served(page, "replay") == served(page, "picture") == []
+    accuse(page, "South")
+    assert get(page, "state").json()["alerts"][0]["id"] == 3, "the help and the start, and no gap"
+    if level == "challenge":
+        expect_playing(page, page.locator("#alert video"))
+    assert len(served(page, "replay")) == (level == "challenge")
+    tap(page, "Innocent")
+    seat(page, "West").locator(".player").tap()
+    tap(page, "I'm out", "West wins")
+    expect(page.locator(".reel")).to_contain_text("East's hand took a card")
+    expect_playing(page, page.locator(".reel video"))

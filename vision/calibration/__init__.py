@@ -1,0 +1,1 @@
+"""Finds the table in a picture, and checks the view."""

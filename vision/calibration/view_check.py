@@ -1,0 +1,92 @@
+"""Says what to change about the light and the camera's view. The page puts it in words."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from vision.images.geometry import Picture, Points, box_corners
+from vision.images.pixels import shrunk
+from vision.networks.detector import Detector
+from vision.table.card_size import guess_length, measure_cards
+from vision.table.layout import Layout, Ruler
+
+SIDE = 480
+"""Of the picture in which the light is judged."""
+DIM, BURNT, PALE = 70, 248, 195
+"""Levels: white paper in too little light, a spot that has lost its detail, and a white table."""
+SMALLEST_GLARE = 0.003
+"""Of the picture: about a card."""
+SMALLEST_CARD = 60
+"""Pixels. 80 is advised, and 72 still works."""
+ROOM = 0.8
+"""Card lengths beyond the table's edge in which a dropped card shows."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Literal["dark", "glare", "no-cards", "small-cards", "no-room"]
+    seats: tuple[str, ...] = ()
+    """For "no-room": where the picture ends too near the table's edge."""
+
+
+def check_light(picture: Picture) -> list[Finding]:
+    """For when the table's place is not known. Glare is looked for away from the picture's edges."""
+    small = shrunk(picture, SIDE)
+    height, width = small.shape[:2]
+    table = _mask(small, box_corners((0.15 * width, 0.15 * height, 0.85 * width, 0.85 * height)))
+    return _light(small, table, np.ones_like(table))
+
+
+def check_view(picture: Picture, layout: Layout, detector: Detector) -> list[Finding]:
+    layout = layout.fitted((picture.shape[1], picture.shape[0]))
+    length = measure_cards(detector, layout, picture)
+    small = shrunk(picture, SIDE)
+    table = _mask(small, layout.outline * small.shape[1] / picture.shape[1])
+    # A bare dark table has nothing white to judge the light by, so then the room is asked too.
+    findings = _light(small, table, table if length else np.ones_like(table))
+    if length is None:
+        findings.append(Finding("no-cards"))
+    elif length < SMALLEST_CARD:
+        findings.append(Finding("small-cards"))
+    ruler = Ruler(layout, length or guess_length(layout))
+    if cramped := tuple(name for name, seat in layout.seats.items() if not _has_room(ruler, seat)):
+        findings.append(Finding("no-room", cramped))
+    return findings
+
+
+def _mask(small: Picture, outline: Points) -> Picture:
+    return cv2.fillPoly(np.zeros(small.shape[:2], np.uint8), [np.rint(outline).astype(np.int32)], (1,)) > 0
+
+
+def _light(small: Picture, table: Picture, lit: Picture) -> list[Finding]:
+    """The brightest things in `lit` tell the light, where the average would tell the table's colour."""
+    if lit.any() and np.percentile(small[lit].max(axis=1), 99.9) < DIM:
+        return [Finding("dark")]
+    return [Finding("glare")] if _has_glare(small.min(axis=2), table) else []
+
+
+def _has_glare(white: Picture, table: Picture) -> bool:
+    """Glare is burnt out and fades into the table. Paper, plates and a white table end at an edge."""
+    burnt = cv2.morphologyEx(((white >= BURNT) & table).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3)))
+    if not burnt.any() or np.median(white[table]) > PALE:
+        return False
+    _, spots, stats, _ = cv2.connectedComponentsWithStats(burnt)
+    areas = stats[1:, cv2.CC_STAT_AREA]
+    for spot in np.argsort(-areas)[:4]:
+        if areas[spot] < SMALLEST_GLARE * white.size:
+            break
+        away = cv2.distanceTransform((spots != spot + 1).astype(np.uint8), cv2.DIST_L2, 3)
+        rings = (white[table & (away > near) & (away <= near + 3)] for near in range(0, 60, 3))
+        levels = np.array([BURNT, *(np.median(ring) for ring in rings if ring.size)])
+        if levels.min() < PALE and -np.diff(levels).min() < 0.35 * (BURNT - levels.min()):
+            return True
+    return False
+
+
+def _has_room(ruler: Ruler, seat: Points) -> bool:
+    layout = ruler.layout
+    inward = np.array([layout.depth(seat + step) - layout.depth(seat - step) for step in 2 * np.eye(2)])
+    beyond = seat - inward / max(float(np.linalg.norm(inward)), 1e-6) * ROOM * ruler.length_at(seat)
+    return bool(((beyond >= 0) & (beyond <= layout.size)).all())

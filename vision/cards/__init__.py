@@ -1,0 +1,1 @@
+"""Reads a card's face."""

@@ -1,0 +1,202 @@
+"""Reads an overlapping row from its top card down: each next card by the strip of it that shows."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.deck import BACK
+from vision.cards.face_reader import LEAST_ODDS, FaceReader
+from vision.images.geometry import Picture, Points, box_corners, project, straighten
+from vision.images.pixels import scaled
+from vision.networks.matcher import shapes
+
+CARD, AROUND = (48, 68), (160, 224)
+"""In pixels: a card, and the part of the table around it in which the next one is looked for."""
+TURNS = (0, -5, 5, -10, 10, -16, 16)
+"""Degrees between two neighbours in a row."""
+LEAST_STRIP = 0.16
+"""The share of a card that has to show. Less is mostly rim, which all cards have in common."""
+LEAST_LIKENESS = 0.45
+LONGEST_ROW = 14
+TRIED = 5
+
+_MIDDLE = box_corners((0, 0, *CARD)) + (np.array(AROUND) - CARD) / 2
+_HALF = AROUND[1] // 2, AROUND[0] // 2
+
+
+@dataclass(frozen=True, eq=False)
+class Laid:
+    """A card that lies face up on the table."""
+
+    face: str
+    corners: Points
+    """From the top left of its picture in the deck."""
+    look: int
+
+    @property
+    def centre(self) -> Points:
+        return np.asarray(self.corners.mean(axis=0))
+
+
+class StripReader:
+    def __init__(self, reader: FaceReader) -> None:
+        self._reader, looks = reader, reader.looks
+        self._names = [name for name, _ in looks]
+        self._cards = [cv2.resize(card, CARD, interpolation=cv2.INTER_AREA) for _, card in looks]
+        self._ways = [
+            (look, turn) for look, name in enumerate(self._names) if name != BACK for turn in (0, 2)
+        ]
+        turned = self._turned = [
+            np.rot90(self._cards[look], turn).astype(np.float32) for look, turn in self._ways
+        ]
+        self._fine = [_features(card, 9) for card in turned]
+        inside = np.zeros((CARD[1] // 2, CARD[0] // 2, 1), np.float32)
+        inside[1:-1, 1:-1] = 1
+        rough = np.array([_features(scaled(card, 0.5), 7) * inside for card in turned])
+        terms = np.concatenate(
+            [rough, _energy(rough), np.broadcast_to(inside, (*rough.shape[:3], 1))], axis=3
+        )
+        self._spectra = np.fft.rfft2(np.moveaxis(terms, 3, 1), _HALF).conj()
+
+    def beside(self, picture: Picture, card: Laid, known: list[Laid]) -> list[Laid]:
+        """The cards that continue this one's row, either way. The `known` cards are not found again."""
+        seen = straighten(picture, card.corners, CARD)
+        # This card is known, so it tells the colour of the light.
+        light = (_bright(self._cards[card.look]) + 4) / (_bright(seen) + 4)
+        row = [card]
+        for _ in range(2):
+            last = card
+            while len(row) < LONGEST_ROW and (found := self._next(picture, light, last, known + row)):
+                row.append(last := found)
+            if last is card:
+                break
+        return row[1:]
+
+    def still_there(self, picture: Picture, card: Laid, over: list[Laid]) -> bool:
+        """`over` are the cards that may lie on it."""
+        shown = _free(card, over, box_corners((0, 0, *CARD)), CARD)
+        verdict = self._reader.verdict(picture, card.corners, card.look, shown)
+        return bool(verdict.odds > 1 and shown.mean() - verdict.covered > LEAST_STRIP)
+
+    def _next(self, picture: Picture, light: Points, last: Laid, known: list[Laid]) -> Laid | None:
+        back = cv2.getPerspectiveTransform(_MIDDLE.astype(np.float32), last.corners.astype(np.float32))
+        view = straighten(picture, project(box_corners((0, 0, *AROUND)), back), AROUND) * light
+        view, free = view.astype(np.float32), _free(last, known, _MIDDLE, AROUND)
+        view = _without_the_known(view, free)
+        features = _features(view, 9)
+        fits = [self._fit(view, features, free, way, warp) for way, warp in self._guesses(view, free)]
+        for likeness, _, way, warp in sorted(fits, key=lambda fit: (0.3 - fit[0]) * fit[1] ** 0.3):
+            look, turn = self._ways[way]
+            corners = project(cv2.transform(box_corners((0, 0, *CARD))[None], warp)[0], back)
+            card = Laid(self._names[look], np.roll(corners, turn, axis=0), look)
+            if likeness > LEAST_LIKENESS:
+                shown = _free(card, known, box_corners((0, 0, *CARD)), CARD)
+                # The matcher is the better judge of a name, but a thin strip gives it little to go by.
+                if self._reader.verdict(picture, card.corners, look, shown).odds > LEAST_ODDS + 10 * max(
+                    0.25 - shown.mean(), 0
+                ):
+                    return card
+        return None
+
+    def _guesses(self, view: Picture, free: Picture) -> list[tuple[int, Points]]:
+        """The looks and poses that explain most of what is free. All shifts are one product of spectra."""
+        features = _features(scaled(view, 0.5), 7)
+        terms = np.dstack([features, -np.ones((*_HALF, 1), np.float32), -_energy(features)])
+        terms *= scaled(free.astype(np.float32), 0.5)[..., None]
+        spins = [cv2.getRotationMatrix2D((_HALF[1] / 2, _HALF[0] / 2), turn, 1) for turn in TURNS]
+        turned = np.array(
+            [[cv2.warpAffine(term, spin, _HALF[::-1]) for term in cv2.split(terms)] for spin in spins]
+        )
+        spectra, shifts = (
+            np.fft.rfft2(turned),
+            np.s_[..., : _HALF[0] - CARD[1] // 2, : _HALF[1] - CARD[0] // 2],
+        )
+        scores = np.fft.irfft2(np.einsum("tcyx,wcyx->wtyx", spectra, self._spectra), _HALF)[shifts]
+        # A pose that is all but hidden has nothing against it, and nothing to show.
+        shown = -np.fft.irfft2(spectra[:, 3] * self._spectra[0, 4], _HALF)[shifts] * 4 / (CARD[0] * CARD[1])
+        scores = np.where(_in_line(*scores.shape[2:]) & (shown > LEAST_STRIP), scores, -np.inf)
+        guesses = []
+        for way in np.argsort(-scores.max(axis=(1, 2, 3)))[:TRIED]:
+            turn, y, x = np.unravel_index(scores[way].argmax(), scores.shape[1:])
+            warp = cv2.invertAffineTransform(spins[turn]) @ [[1, 0, x], [0, 1, y], [0, 0, 1]]
+            guesses.append((int(way), (warp * (1, 1, 2)).astype(np.float32)))
+        return guesses
+
+    def _fit(
+        self, view: Picture, features: Picture, free: Picture, way: int, warp: Points
+    ) -> tuple[float, float, int, Points]:
+        """How like the look the free part is, and how large that part."""
+        look = self._fine[way]
+        warp = _aligned(look[..., 0].copy(), features[..., 0].copy(), free, warp)
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        shown = cv2.warpAffine(free, warp, CARD, flags=flags)[2:-2, 2:-2] > 0
+        if shown.mean() < LEAST_STRIP:
+            return 0, 0, way, warp
+        a, b = cv2.warpAffine(features, warp, CARD, flags=flags)[2:-2, 2:-2][shown], look[2:-2, 2:-2][shown]
+        print_ = a[:, 0] @ b[:, 0] / (np.linalg.norm(a[:, 0]) * np.linalg.norm(b[:, 0]) + 1e-6)
+        colour = np.median(np.linalg.norm(a[:, 1:] - b[:, 1:], axis=1))
+        # The grain of a table can be like a printed border, but not in its lightness and contrast too.
+        seen = cv2.warpAffine(view, warp, CARD, flags=flags)[2:-2, 2:-2][shown]
+        level = np.median(np.abs(np.sqrt(seen) - np.sqrt(self._turned[way][2:-2, 2:-2][shown])).max(axis=1))
+        relief = min(
+            float(seen.std(axis=0).max() / self._turned[way][2:-2, 2:-2][shown].std(axis=0).max()), 0.4
+        )
+        unlike = 0.5 * max(colour - 0.3, 0) + 0.1 * max(level - 2.5, 0) + 2 * (0.4 - relief)
+        return float(print_ - unlike), float(shown.mean()), way, warp
+
+
+def _free(card: Laid, others: list[Laid], place: Points, size: tuple[int, int]) -> Picture:
+    """Where none of the `others` lies, in a view of `size` that has `card` at `place`."""
+    warp = cv2.getPerspectiveTransform(card.corners.astype(np.float32), place.astype(np.float32))
+    free = np.ones(size[::-1], np.uint8)
+    for other in others:
+        if np.abs(other.centre - card.centre).max() < 3 * np.ptp(card.corners, axis=0).max():
+            cv2.fillConvexPoly(free, np.rint(project(other.corners, warp) - 0.5).astype(np.int32), (0,))
+    return cv2.erode(free, np.ones((3, 3), np.uint8))
+
+
+def _without_the_known(view: Picture, free: Picture) -> Picture:
+    """Painted over with what is around them: a card's white rim gives even a plain table a dark halo."""
+    weight = free.astype(np.float32)[..., None]
+    around = cv2.blur(view * weight, (15, 15)) / (cv2.blur(weight, (15, 15))[..., None] + 1e-4)
+    return np.where(weight > 0, view, around.clip(0))
+
+
+def _aligned(look: Picture, view: Picture, free: Picture, warp: Points) -> Points:
+    """A thin strip gives too little hold to be stretched, so the freer fit has to stay near the stiff one."""
+    until, corners = (
+        (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 1e-3),
+        box_corners((0, 0, *CARD))[None],
+    )
+    for motion, most in ((cv2.MOTION_EUCLIDEAN, 8), (cv2.MOTION_AFFINE, 5)):
+        with suppress(cv2.error):
+            found = cv2.findTransformECC(look, view, warp.copy(), motion, until, free, 3)[1]
+            if np.abs(cv2.transform(corners, found - warp)).max() < most:
+                warp = found
+    return warp
+
+
+def _in_line(height: int, width: int) -> Picture:
+    """The shifts at which a card continues a row or a column, and shows enough of itself."""
+    y, x = np.abs(np.indices((height, width)) - np.array([height, width])[:, None, None] / 2)
+    across, along = 2 * x / CARD[0], 2 * y / CARD[1]
+    return np.asarray((np.maximum(across, along) > LEAST_STRIP) & ((along < 0.3) | (across < 0.35)))
+
+
+def _features(picture: Picture, surround: int) -> Picture:
+    """The print, and two numbers for its hue."""
+    blue, green, red = cv2.split(picture)
+    level = cv2.max(cv2.max(blue, green), red) + 50
+    hues = 1.8 * (red - green) / level, 1.0 * (red + green - 2 * blue) / level
+    return np.dstack([shapes(picture, surround), *hues]).astype(np.float32)
+
+
+def _energy(features: Picture) -> Picture:
+    """What a match has to outweigh. Like print speaks for a pose; like hues only do not speak against it."""
+    return np.asarray(features**2 @ np.array([[0.2], [0.5], [0.5]], np.float32))
+
+
+def _bright(card: Picture) -> Points:
+    return np.asarray(np.quantile(card[1:-1, 1:-1], 0.93, axis=(0, 1)))

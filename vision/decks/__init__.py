@@ -1,0 +1,1 @@
+"""Prepares and checks the pictures of a deck."""

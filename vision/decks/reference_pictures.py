@@ -1,0 +1,116 @@
+"""Cuts the card out of each picture in a deck's folder, be it a scan or a photo."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
+
+from referee.deck import Deck
+from referee.errors import InputError
+from vision.cards.snap_corners import snap
+from vision.images.geometry import (
+    Picture,
+    Points,
+    card_length,
+    own_corners,
+    quad_area,
+    quad_overlap,
+    short_side_first,
+    straighten,
+)
+from vision.images.pixels import read_picture, shrunk
+from vision.networks.detector import Card, Detector
+from vision.networks.multi_scale import glances
+
+SIZE = (252, 352)
+_MARK = "Mothguard card"
+"""In a PNG's text: this picture is one card from edge to edge, and was so many pixels long in its photo."""
+
+
+@dataclass(frozen=True, eq=False)
+class CutOut:
+    card: Picture
+    """Upright or upside down, at `SIZE`."""
+    length: float
+    """In the pixels of the picture that it came from."""
+    whole: bool = True
+    """None of it was outside that picture."""
+    alone: bool = True
+    """No other card could have been meant."""
+
+
+def cut_out_looks(deck: Deck, detector: Detector) -> list[tuple[str, Picture]]:
+    """Each picture of the deck as an upright card, with its name."""
+    return [(name, cut_out(path, detector).card) for name, paths in deck.pictures.items() for path in paths]
+
+
+def cut_at(picture: Picture, corners: Points, alone: bool = True) -> CutOut:
+    slack = 0.06 * card_length(corners)
+    whole = bool(np.all(corners > -slack) and np.all(corners < np.array(picture.shape[1::-1]) + slack))
+    return CutOut(straighten(picture, short_side_first(corners), SIZE), card_length(corners), whole, alone)
+
+
+def save_cut_out(cut: CutOut, path: Path) -> None:
+    text = PngInfo()
+    text.add_text(_MARK, str(round(cut.length)))
+    Image.fromarray(cut.card[..., ::-1]).save(path, pnginfo=text)
+
+
+def cut_out(path: Path, detector: Detector) -> CutOut:
+    picture = shrunk(read_picture(path), 1280)
+    if length := _marked_length(path):
+        return CutOut(_as_a_whole(picture).card, length)
+    if found := find_lone_card(picture, detector):
+        return found
+    raise InputError(f"I find no card in {path}. Use a scan, or a sharp photo of one whole card on a table.")
+
+
+def is_scan(picture: Picture) -> bool:
+    return _card_shaped(picture) and _has_paper_rim(picture)
+
+
+def find_lone_card(picture: Picture, detector: Detector) -> CutOut | None:
+    if is_scan(picture):
+        return _as_a_whole(picture)
+    # A scan with no rim can hold a drawing that looks a little like a card.
+    cards: list[Card] = []
+    for index, sight in enumerate(glances(detector, picture)):
+        cards += [card for card in sight.cards if card.score >= (0.7 if _card_shaped(picture) else 0.3)]
+        if index and any(card.score > 0.75 for card in cards):
+            break
+    if not cards:
+        return _as_a_whole(picture) if _card_shaped(picture) else None
+    best = max(cards, key=lambda card: card.score**4 * quad_area(card.corners))
+    if quad_area(best.corners) >= 0.75 * picture.shape[0] * picture.shape[1]:
+        return _as_a_whole(picture)
+    alone = not any(
+        card.score > 0.7
+        and quad_area(card.corners) > 0.6 * quad_area(best.corners)
+        and quad_overlap(card.corners, best.corners) < 0.3
+        for card in cards
+    )
+    return cut_at(picture, snap(picture, best.corners), alone)
+
+
+def _as_a_whole(picture: Picture) -> CutOut:
+    return cut_at(picture, own_corners(picture))
+
+
+def _marked_length(path: Path) -> float | None:
+    with Image.open(path) as opened:
+        mark = str(opened.info.get(_MARK, ""))
+    return float(mark) if mark.isdecimal() else None
+
+
+def _card_shaped(picture: Picture) -> bool:
+    return bool(0.6 < min(picture.shape[:2]) / max(picture.shape[:2]) < 0.74)
+
+
+def _has_paper_rim(picture: Picture) -> bool:
+    """A scan has a light rim with print right inside it; a white table has no such print."""
+    small = straighten(picture, own_corners(picture), (50, 50)).min(axis=2)
+    rim = np.concatenate([small[0, 5:-5], small[-1, 5:-5], small[5:-5, 0], small[5:-5, -1]])
+    printed = np.argwhere(small[2:-2, 2:-2] < np.median(rim) - 40)
+    return bool(np.quantile(rim, 0.1) > 200 and len(printed) and np.ptp(printed, axis=0).min() > 37)

@@ -1,0 +1,1 @@
+"""Follows the players' hands and what they hold."""

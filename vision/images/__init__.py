@@ -1,0 +1,1 @@
+"""Pixels and plane geometry."""

@@ -1,0 +1,79 @@
+"""Pictures from and to files."""
+
+import warnings
+from pathlib import Path
+from typing import BinaryIO
+
+import cv2
+import numpy as np
+import pillow_heif
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from referee.errors import InputError
+from vision.images.geometry import Picture
+
+MOST_PIXELS = 80_000_000
+
+pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+_FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
+
+
+def read_picture(file: Path | BinaryIO) -> Picture:
+    """The picture upright, in BGR, with anything transparent on white."""
+    path = file if isinstance(file, Path) else "That file"
+    too_large = InputError(f"{path} has over {MOST_PIXELS // 10**6} megapixels. Save a smaller copy.")
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as opened:
+            if opened.width * opened.height > MOST_PIXELS:
+                raise too_large
+            upright = ImageOps.exif_transpose(opened)
+            if upright.mode.startswith("I"):
+                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+            if upright.has_transparency_data:
+                white = Image.new("RGBA", upright.size, "white")
+                upright = Image.alpha_composite(white, upright.convert("RGBA"))
+            return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR)
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except UnidentifiedImageError:
+        raise InputError(f"{path} is not a picture that I can read. Save it as JPEG, PNG or HEIC.") from None
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
+        cause = getattr(error, "strerror", None) or str(error).strip()
+        raise InputError(f"Cannot read the picture {path}: {cause}. Check the name and the file.") from None
+
+
+def shrunk(picture: Picture, longest: int) -> Picture:
+    """The picture with no side over `longest` pixels."""
+    scale = longest / max(picture.shape[:2])
+    return scaled(picture, scale) if scale < 1 else picture
+
+
+def scaled(picture: Picture, scale: float) -> Picture:
+    size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
+    return cv2.resize(halved(picture, size[0]), size, interpolation=cv2.INTER_LINEAR)
+
+
+def halved(picture: Picture, width: int) -> Picture:
+    """As often as leaves about `width` pixels or more. Area averaging is quick only for whole factors."""
+    while picture.shape[1] >= width * 1.9 and min(picture.shape[:2]) > 1:
+        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return picture
+
+
+def difference(a: Picture, b: Picture) -> Picture:
+    """At each pixel, that of the colour which differs most."""
+    blue, green, red = cv2.split(cv2.absdiff(a, b))
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def is_grey(picture: Picture) -> bool:
+    step = max(1, max(picture.shape[:2]) // 64)
+    return bool(np.ptp(picture[::step, ::step], axis=2).max() <= 3)
+
+
+def grey(picture: Picture) -> Picture:
+    return cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+
+
+def jpeg(picture: Picture, quality: int = 80) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()

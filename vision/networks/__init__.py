@@ -1,0 +1,1 @@
+"""Runs the detector and the matcher."""

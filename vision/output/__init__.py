@@ -1,0 +1,1 @@
+"""Masked and annotated pictures."""

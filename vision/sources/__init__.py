@@ -1,0 +1,1 @@
+"""Webcams, streams, phones and files, as timed frames."""

@@ -1,0 +1,84 @@
+"""The one door to FFmpeg's decoders, for files and streams."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import av
+import av.logging
+import cv2
+import numpy as np
+from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
+
+from vision.images.cpu import cores
+from vision.images.geometry import Picture
+from vision.sources.frames import Shot
+from vision.sources.hdr import HLG, PQ, ordinary
+
+BT709 = 1
+TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
+
+
+def open_container(address: str, **settings: Any) -> InputContainer:
+    # FFmpeg's own complaints are noise to a user, and can hold a stream's password.
+    av.logging.set_level(None)
+    if int(av.__version__.split(".")[0]) < 19:
+        settings["metadata_errors"] = "replace"  # or a title that is not UTF-8 stops it
+    container: InputContainer = av.open(address, "r", **settings)
+    return container
+
+
+class Decoder:
+    def __init__(self, stream: av.VideoStream, most_threads: int) -> None:
+        codec = stream.codec_context
+        codec.thread_type, codec.thread_count = "AUTO", min(cores(), most_threads)
+        self._stream, self._reformatter = stream, VideoReformatter()
+        # Chrome states its colours in the file, but the decoder takes all VP8 for limited-range BT.601.
+        self._stated = (
+            (BT709, codec.color_range) if (codec.name, codec.colorspace) == ("vp8", BT709) else None
+        )
+
+    def shots(self, container: InputContainer) -> Iterator[tuple[int | None, int, Shot]]:
+        """Each frame's timestamp, duration and upright picture. Damaged frames are passed over."""
+        # AVI stores no time to show a frame, and FFmpeg's guess at it jumps back and forth.
+        in_order = container.format.name == "avi"
+        jpegs = self._stream.codec_context.name == "mjpeg"
+        for packet in container.demux(self._stream):
+            if not jpegs:
+                for frame in self._decode(packet):
+                    yield frame.dts if in_order else frame.pts, frame.duration, partial(self._picture, frame)
+            elif packet.size and not packet.is_corrupt:
+                # No JPEG needs another, so those that are skipped are never decoded.
+                yield packet.pts, packet.duration or 0, partial(self._jpeg, packet)
+
+    def _decode(self, packet: "av.Packet[av.VideoStream]") -> list[av.VideoFrame]:
+        try:
+            return self._stream.decode(packet)
+        except av.FFmpegError:
+            return []
+
+    def _jpeg(self, packet: "av.Packet[av.VideoStream]") -> Picture | None:
+        frames = self._decode(packet)
+        return self._picture(frames[0]) if frames else None
+
+    def _picture(self, frame: av.VideoFrame) -> Picture | None:
+        if self._stated:
+            frame.colorspace, frame.color_range = self._stated
+        # Bicubic gives the very pixels that OpenCV does, but its rounding shows once HDR is stretched.
+        smoothing = "BILINEAR" if frame.color_trc in (PQ, HLG) else "BICUBIC"
+        try:
+            converted = self._reformatter.reformat(frame, format="bgr24", interpolation=smoothing, threads=1)
+        except av.FFmpegError:
+            return None
+        picture = ordinary(converted.to_ndarray(), frame.color_trc, frame.color_primaries)
+        turns = round(frame.rotation / 90) % 4
+        return cv2.rotate(picture, TURNS[turns]) if turns else np.ascontiguousarray(picture)
+
+
+def video_of(container: InputContainer) -> av.VideoStream | None:
+    """The first video that can be decoded and is not a cover picture."""
+    cover = av.stream.Disposition.attached_pic
+    return next(
+        (it for it in container.streams.video if it.codec_context and cover not in it.disposition), None
+    )

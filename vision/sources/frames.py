@@ -1,0 +1,72 @@
+"""What every source hands on. Time is seconds on the source's own clock."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from vision.images.geometry import Picture
+
+LOOKS_A_SECOND = 10
+"""Frames in between are skipped before their colours are converted."""
+
+Shot = Callable[[], Picture | None]
+"""A frame that costs little until it is called for its picture. A damaged one gives None."""
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    t: float
+    picture: Picture
+    came: float = 0
+    """`time.monotonic()` when a live or paced frame was handed over."""
+
+
+def look_number(t: float) -> int:
+    return int(t * LOOKS_A_SECOND + 0.05)
+
+
+def size_and_rate(picture: Picture, rate: float) -> str:
+    rate = round(rate, 0 if rate >= 5 else 1)
+    return f"{picture.shape[1]}x{picture.shape[0]} at {rate:g} frame{'s' * (rate != 1)} a second"
+
+
+def paced(frames: Iterable[Frame], stopped: threading.Event) -> Iterator[Frame]:
+    """Hands on each frame when it is due. None is dropped: a slow machine plays slowly."""
+    zero = None
+    for frame in frames:
+        now = time.monotonic()
+        zero = now - frame.t if zero is None else max(zero, now - frame.t - 1)
+        if stopped.wait(max(0, zero + frame.t - now)):
+            return
+        yield replace(frame, came=time.monotonic())
+
+
+def ahead(frames: Iterable[Frame]) -> Generator[Frame, None, None]:
+    """Decodes the next few frames in another thread while this one is looked at."""
+    ready: queue.Queue[Frame | Exception | None] = queue.Queue(3)
+    stopped = threading.Event()
+
+    def decode() -> None:
+        try:
+            for frame in frames:
+                ready.put(frame)
+                if stopped.is_set():
+                    return
+            ready.put(None)
+        except Exception as error:
+            ready.put(error)
+
+    thread = threading.Thread(target=decode, name="decoder", daemon=True)
+    thread.start()
+    try:
+        while (frame := ready.get()) is not None:
+            if isinstance(frame, Exception):
+                raise frame
+            yield frame
+    finally:
+        stopped.set()
+        while not ready.empty():
+            ready.get()
+        thread.join(2)

@@ -1,0 +1,113 @@
+"""Frames from a video file."""
+
+import itertools
+import os
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+import av
+import cv2
+
+from referee.errors import InputError
+from vision.sources.decoding import Decoder, open_container, video_of
+from vision.sources.frames import Frame, Shot, look_number, paced, size_and_rate
+from vision.sources.truncation import is_cut_off
+
+MOST_THREADS = 4
+"""More would only hold more frames in memory, and take the detector's cores."""
+SLACK = 1.0
+"""Seconds by which a whole video's last frame may end before its stated end."""
+COPY_AGAIN = "Copy it again from the device that recorded it."
+
+
+class Recording:
+    def __init__(self, path: Path, paced: bool = False) -> None:
+        if not os.path.isfile(path):
+            raise InputError(f"There is no video file at {path}. Check the name.")
+        self.trouble: str | None = None
+        self.granted: str | None = None
+        self.cut_off: str | None = None
+        """Once the frames have run out: where and why, if that was too early."""
+        self._path, self._paced, self._stopped = path, paced, threading.Event()
+        try:
+            self._is_cut_off = is_cut_off(path)
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}. Copy it to your own folder.") from None
+        try:
+            self._container = open_container(str(path.resolve()))
+        except (av.FFmpegError, EOFError):
+            raise self._refusal() from None
+        stream = video_of(self._container)
+        # FFmpeg also opens photos, and draws text files as a terminal would.
+        if stream is None or stream.codec_context.name == "ansi":
+            raise self._refusal()
+        self._stated = (
+            float(stream.duration * stream.time_base) if stream.duration and stream.time_base else None
+        )
+        self.seconds = self._stated or _length(self._container)
+        """The length that the file states. A browser's recording states none."""
+        shots = self._read(stream)
+        # The first frame only shows that this is no photo, and the looks begin with the second.
+        second = list(itertools.islice(shots, 1, 2))
+        if not second:
+            raise self._refusal()
+        self._shots = itertools.chain(second, shots)
+
+    def _refusal(self) -> InputError:
+        if self._is_cut_off:
+            return InputError(
+                f"{self._path} is cut off, and lacks the index or the pictures that I need to play it. "
+                f"{COPY_AGAIN} If the recording itself broke off, try a repair program such as untrunc."
+            )
+        return InputError(f"{self._path} is not a video that I can read. Use an MP4, MOV, AVI or WebM file.")
+
+    def _read(self, stream: av.VideoStream) -> Iterator[tuple[float, float, Shot]]:
+        tick, step = float(stream.time_base or 0), 1 / float(stream.guessed_rate or 30)
+        zero, t = stream.start_time or 0, -step
+        with self._container:
+            try:
+                for stamp, lasts, shot in Decoder(stream, MOST_THREADS).shots(self._container):
+                    if stamp is not None and (stamp - zero) * tick < t - 1:
+                        # Where two recordings were joined, the clock starts again.
+                        zero = stamp - round((t + step) / tick)
+                    t = t + step if stamp is None else (stamp - zero) * tick
+                    yield t, lasts * tick, shot
+            except av.FFmpegError:
+                self._is_cut_off = True
+
+    def frames(self) -> Iterator[Frame]:
+        return paced(self._looks(), self._stopped) if self._paced else self._looks()
+
+    def _looks(self) -> Iterator[Frame]:
+        first: tuple[int, float] | None = None
+        size: tuple[int, ...] = ()
+        last, reached = -1, 0.0
+        for count, (t, lasts, shot) in enumerate(self._shots):
+            if self._stopped.is_set():
+                return
+            if look_number(t) <= last:
+                reached = t + lasts
+                continue
+            if (new := shot()) is None:
+                continue
+            # A browser changes the size as it records, and a table is set up for one size.
+            size = size or new.shape[1::-1]
+            picture = new if new.shape[1::-1] == size else cv2.resize(new, size)
+            first, last, reached = first or (count, t), look_number(t), t + lasts
+            if t > first[1]:
+                self.granted = size_and_rate(picture, (count - first[0]) / (t - first[1]))
+            yield Frame(t, picture)
+        if self._is_cut_off or reached < (self._stated or 0) - SLACK:
+            at = f"{int(reached // 60)}:{int(reached % 60):02}"
+            self.cut_off = f"{self._path.name} is cut off or damaged after {at}. {COPY_AGAIN}"
+        self.trouble = self.cut_off or "The video has ended."
+
+    def close(self) -> None:
+        self._stopped.set()
+
+
+def _length(container: av.container.InputContainer) -> float | None:
+    # Matroska states when its last frame ends, which is more than its length if it starts late.
+    late = max(container.start_time or 0, 0) if "matroska" in container.format.name else 0
+    return (container.duration - late) / av.time_base if container.duration else None

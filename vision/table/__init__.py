@@ -1,0 +1,1 @@
+"""Where the table is, and what changes on it."""

@@ -1,0 +1,79 @@
+"""Finds the parts of the picture that changed, so that the detector works only there."""
+
+import cv2
+import numpy as np
+
+from vision.images.geometry import Box, Picture, box_area, box_around, shared_area
+from vision.images.pixels import difference, scaled
+
+WIDTH = 240
+CHANGE = 16
+"""In levels of the channel that changed most. Raising it misses a hand over a table of its own colour."""
+
+
+class Motion:
+    def __init__(self) -> None:
+        self._known: Picture | None = None
+        """Each part of the picture as it was when it last counted as changed, so that slow change adds up."""
+        self._changed: Picture = np.zeros((1, 1), np.uint8)
+        self._scale = 1.0
+        self.small: Picture = np.zeros((1, 1, 3), np.float32)
+        """The latest picture, `WIDTH` pixels wide."""
+
+    def update(self, picture: Picture, reduced: Picture | None = None) -> list[Box]:
+        """`reduced` is a smaller copy of `picture`, if there is one already."""
+        self._scale, reduced = WIDTH / picture.shape[1], picture if reduced is None else reduced
+        small = self.small = cv2.blur(scaled(reduced, WIDTH / reduced.shape[1]), (3, 3)).astype(np.float32)
+        if self._known is None or self._known.shape != small.shape:
+            self._known, self._changed = small, np.ones(small.shape[:2], np.uint8)
+            return [(0, 0, picture.shape[1], picture.shape[0])]
+        self._known = relit(self._known, small)
+        differs = (difference(small, self._known) > CHANGE).astype(np.uint8)
+        self._changed = cv2.morphologyEx(differs, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+        boxes = []
+        for x, y, width, height, _ in cv2.connectedComponentsWithStats(self._changed)[2][1:]:
+            part = np.s_[max(y - 2, 0) : y + height + 2, max(x - 2, 0) : x + width + 2]
+            self._known[part] = small[part]
+            boxes.append(
+                (x / self._scale, y / self._scale, (x + width) / self._scale, (y + height) / self._scale)
+            )
+        return boxes
+
+    def share(self, box: Box) -> float:
+        """How much of `box` changed in the last update."""
+        part = self._changed[self.part(box)]
+        return np.count_nonzero(part) / part.size if part.size else 0.0
+
+    def part(self, box: Box) -> tuple[slice, slice]:
+        """Where `box` is in `small`."""
+        x0, y0, x1, y1 = (max(0, round(edge * self._scale)) for edge in box)
+        return np.s_[y0:y1, x0:x1]
+
+
+def relit(before: Picture, after: Picture) -> Picture:
+    """`before` in the light of `after`. A lamp changes every pixel by about one factor for each colour."""
+    ratios = ((after[::6, ::6] + 1) / (before[::6, ::6] + 1)).reshape(-1, 3).T
+    middle = ratios.shape[1] // 2
+    return cv2.transform(before, np.diag(np.partition(ratios, middle)[:, middle]))
+
+
+def grown(box: Box, margin: float) -> Box:
+    return box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
+
+
+def merged(boxes: list[Box], margin: float) -> list[Box]:
+    """Joins boxes that overlap, or that cost less to look at as one when each is given `margin`."""
+    done: list[Box] = []
+    waiting = list(boxes)
+    while waiting:
+        box = waiting.pop()
+        for other in done:
+            both = box_around(np.array([box, other]).reshape(4, 2))
+            apart = box_area(grown(box, margin)) + box_area(grown(other, margin))
+            if shared_area(box, other) or box_area(grown(both, margin)) <= apart:
+                done.remove(other)
+                waiting.append(both)
+                break
+        else:
+            done.append(box)
+    return done

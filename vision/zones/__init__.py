@@ -1,0 +1,1 @@
+"""Watches the piles, the rows and the floor."""

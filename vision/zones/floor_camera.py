@@ -1,0 +1,32 @@
+"""A second camera, under the table, that sees cards land."""
+
+from referee.observations import CardLanded
+from vision.images.geometry import Picture, card_length
+from vision.networks.detector import Detector
+from vision.table.motion_scanner import Scanner
+from vision.zones.floor import Floor
+
+EVERY = 0.19
+"""Seconds between looks."""
+CARDS_ACROSS = 30
+"""The picture's width in card lengths, as a guess. The detector copes with half to four times that size."""
+SURE = 0.45
+
+
+class FloorCamera:
+    def __init__(self, detector: Detector) -> None:
+        self._detector, self._floor = detector, Floor()
+        self._scanner: Scanner | None = None
+        self._looked_at = -EVERY
+
+    def update(self, t: float, picture: Picture) -> list[CardLanded]:
+        if 0 <= t - self._looked_at < EVERY:
+            return []
+        self._looked_at, length = t, picture.shape[1] / CARDS_ACROSS
+        self._scanner = self._scanner or Scanner(self._detector, lambda _: length)
+        cards = [
+            (it.centre, card_length(it.corners))
+            for it in self._scanner.update(picture).cards
+            if it.score >= SURE
+        ]
+        return [CardLanded(t, card.since) for card in self._floor.update(t, cards)]

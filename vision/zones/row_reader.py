@@ -1,0 +1,120 @@
+"""Reads the cards of one row, and leaves out those that are in a hand."""
+
+import numpy as np
+
+from referee.deck import BACK
+from vision.cards.face_reader import FaceReader
+from vision.cards.strip_reader import Laid, StripReader
+from vision.hands.tracker import Track
+from vision.images.geometry import (
+    Box,
+    Picture,
+    Points,
+    box_around,
+    box_gap,
+    card_length,
+    quad_area,
+    shared_quad_area,
+)
+from vision.networks.detector import Card, Detector
+from vision.table.layout import Ruler
+from vision.table.motion import grown
+
+CARD_PIXELS = 64, 92
+"""A card's length in the close look, and in one more if that finds none."""
+HELD = 0.36
+"""Card lengths from a hand's box to the middle of a card that is in that hand."""
+OFF_THE_PILES, WIDTH = 0.85, 0.68
+
+
+class RowReader:
+    def __init__(self, detector: Detector, reader: FaceReader, ruler: Ruler) -> None:
+        self._detector, self._reader, self._strips, self._ruler = detector, reader, StripReader(reader), ruler
+        self._hands: list[tuple[float, str | None, Box]] = []
+        """Of the last seconds."""
+        self._moving: list[Box] = []
+
+    def follow(self, t: float, tracks: list[Track]) -> None:
+        self._hands = [hand for hand in self._hands if t - hand[0] < 4]
+        self._hands += [(t, track.owner, track.box) for track in tracks if track.in_sight]
+        # A row of orange cards can pass for a hand. Whether a motionless one holds a card, its face tells.
+        earlier = {box for at, _, box in self._hands if 0.3 < t - at < 0.7}
+        self._moving = [box for at, _, box in self._hands if at == t and box not in earlier]
+
+    def hand_gap(self, quad: Points) -> float:
+        """Card lengths to the nearest hand that moves."""
+        return self._gap(quad, self._moving)
+
+    def _gap(self, quad: Points, hands: list[Box]) -> float:
+        centre = quad.mean(axis=0)
+        return min((box_gap(box, centre) for box in hands), default=np.inf) / self._ruler.length_at(centre)
+
+    def may_lie(self, quad: Points, held: float) -> bool:
+        ruler, centre = self._ruler, quad.mean(axis=0)
+        return (
+            ruler.depth(centre) > 0.2
+            and ruler.to_piles(centre) > OFF_THE_PILES
+            and 0.65 < card_length(quad) / ruler.length_at(centre) < 1.4
+            and self.hand_gap(quad) > held
+        )
+
+    def touched(self, card: Laid) -> dict[str, float]:
+        reach = 0.6 * self._ruler.length_at(card.centre)
+        return {seat: at for at, seat, box in self._hands if seat and box_gap(box, card.centre) < reach}
+
+    def read(
+        self, t: float, picture: Picture, places: list[Points], old: list[Laid], others: list[Laid]
+    ) -> list[Laid]:
+        """The cards at `places`, where the `old` ones lay. The `others` lie elsewhere."""
+        corners = np.concatenate(places)
+        length = self._ruler.length_at(corners.mean(axis=0))
+        for pixels in CARD_PIXELS:
+            sight = self._detector.find(picture, pixels / length, grown(box_around(corners), 0.5 * length))
+            if any(card.score > 0.5 for card in sight.cards):
+                break
+        found: list[Laid] = []
+        unread = 0
+        for card in sorted(sight.cards, key=lambda card: -card.score - card.uncovered):
+            here = any(shared_quad_area(card.corners, quad) > 0.3 * length**2 * 0.7 for quad in places)
+            if not here or unread > 1 or _explained(card.corners, others + found):
+                continue
+            if top := self._top_card(t, picture, card, others + found, not (found or old or unread)):
+                found += [top, *self._strips.beside(picture, top, others + found)]
+            else:
+                unread += 1
+        # A hand or a fan may hide the top card, and not those under it.
+        for laid in old:
+            if not _explained(laid.corners, found) and self._strips.still_there(picture, laid, found):
+                found += [laid, *self._strips.beside(picture, laid, others + found)]
+        return found
+
+    def _top_card(self, t: float, picture: Picture, card: Card, over: list[Laid], alone: bool) -> Laid | None:
+        """`alone` says that nothing else of its row has been read."""
+        if not self.may_lie(card.corners, HELD):
+            return None
+        face = self._reader.read(picture, card.corners)
+        # The detector can take a short row for one wide card, whose top card is then at one end.
+        for end in _ends(card.corners, self._ruler.length_at(card.centre)) * alone:
+            face = face if face.reading.face else self._reader.read(picture, end)
+        lately = [box for at, _, box in self._hands if t - at < 1]
+        # Fingers on a card with a hand this near are holding it.
+        held = face.covered > 0.08 and self._gap(face.corners, lately) < 2 * HELD
+        if face.look is None or face.reading.face in (None, BACK) or held or _explained(face.corners, over):
+            return None
+        return Laid(str(face.reading.face), face.corners, face.look)
+
+
+def _ends(quad: Points, length: float) -> list[Points]:
+    """A card across each end of `quad`, along those of its sides that are longer than a card is wide."""
+    ends = []
+    for turn in range(4):
+        a, b, c, d = np.roll(quad, turn, axis=0)
+        share = WIDTH * length / max(float(np.linalg.norm(d - a)), 1)
+        if share < 0.85 and 0.65 < np.linalg.norm(b - a) / length < 1.3:
+            ends.append(np.array([a, b, b + (c - b) * share, a + (d - a) * share], np.float32))
+    return ends
+
+
+def _explained(quad: Points, cards: list[Laid]) -> bool:
+    shared = [shared_quad_area(quad, card.corners) / max(quad_area(quad), 1) for card in cards]
+    return max(shared, default=0) > 0.8 or sum(shared) > 1.25

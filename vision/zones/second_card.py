@@ -1,0 +1,48 @@
+"""Looks for a second card under one that was just played. Two cards that lie exactly as one do not show."""
+
+import cv2
+import numpy as np
+
+from vision.images.geometry import Picture, Points
+
+LENGTH = 64
+"""Of a card, in the pictures that are compared."""
+DIFFERS = 22
+RIM, SLIP = 4, 24
+"""Pixels around the top card: its own shadow and blur, and as far as a second card can slip out."""
+LEAST_ALONG, MOST_ELSEWHERE = 0.6, 0.03
+
+
+def second_card(before: Picture, after: Picture, top: Points) -> bool:
+    """Whether a new strip with a light rim runs along a side of the `top` card, and nothing else changed."""
+    along, elsewhere = changed_beside(before, after, top)
+    return along >= LEAST_ALONG and elsewhere <= MOST_ELSEWHERE
+
+
+def changed_beside(before: Picture, after: Picture, top: Points) -> tuple[float, float]:
+    """The share of a side that has such a strip, and the change further off as a share of the card's area."""
+    outside = np.ones(after.shape[:2], np.uint8)
+    cv2.fillConvexPoly(outside, np.rint(top).astype(np.int32), (0,))
+    away = cv2.distanceTransform(outside, cv2.DIST_L2, 3)
+    old, new = (cv2.blur(picture, (2, 2)).astype(np.float32) + 1 for picture in (before, after))
+    old *= np.median((new / old)[away > SLIP], axis=0)
+    # A shadow darkens all colours alike, and by little.
+    ratio = new / old
+    shaded = (np.ptp(ratio, axis=2) < 0.12) & (ratio.min(axis=2) > 0.68) & (ratio.max(axis=2) < 1)
+    bared = np.abs(new - np.median(new[away > SLIP], axis=0)).max(axis=2) < 0.7 * DIFFERS
+    changed = ((np.abs(new - old).max(axis=2) > DIFFERS) & ~shaded & ~bared).astype(np.float32)
+    light = new.min(axis=2)
+    rim = (light > 0.8 * np.quantile(light[away == 0], 0.95)).astype(np.float32)
+    along = 0.0
+    for start, end in zip(top, np.roll(top, -1, axis=0), strict=True):
+        side = end - start
+        outward = np.array([side[1], -side[0]]) / np.hypot(*side)
+        outward *= np.sign(outward @ (start - top.mean(axis=0)))
+        x, y = (
+            (start + np.linspace(0, 1, 24)[:, None, None] * side + np.arange(RIM, 16)[:, None] * outward)
+            .astype(np.float32)
+            .T
+        )
+        strip, lit = (cv2.remap(mask, x, y, cv2.INTER_LINEAR).sum(axis=0) for mask in (changed, rim))
+        along = max(along, float(((strip >= 1.5) & (lit >= 0.5)).mean()))
+    return along, float(changed[(away > SLIP) & (away < 0.6 * LENGTH)].sum() / max((away == 0).sum(), 1))

@@ -1,1 +1,0 @@
-"""`mothguard bench`: each way through one clip runs in a process of its own, for its own memory."""

@@ -1,0 +1,92 @@
+"""Clocks for a run, and for the stages inside it."""
+
+import itertools
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import psutil
+
+from referee.following.umpire import Umpire
+from vision.cards.face_reader import FaceReader
+from vision.networks.detector import Detector
+from vision.pipeline import Eyes
+from vision.sources.open_source import Frame
+from vision.table.motion import Motion
+from vision.table.stabiliser import Steadier
+from vision.zones.rows import Rows
+
+Figures = dict[str, Any]
+STAGES: dict[str, list[tuple[type, str]]] = {
+    "steadying": [(Steadier, "update")],
+    "motion": [(Motion, "update")],
+    "detector": [(Detector, "find")],
+    "reading faces": [(FaceReader, "read")],
+    "reading rows": [(Rows, "update")],
+    "tracking": [(Eyes, "update")],
+    "referee": [(Umpire, "observe"), (Umpire, "tick")],
+}
+
+
+def megabytes() -> float:
+    return float(psutil.Process().memory_info().rss / 1e6)
+
+
+def peak_megabytes() -> float:
+    memory = psutil.Process().memory_info()
+    if hasattr(memory, "peak_wset"):
+        return float(memory.peak_wset / 1e6)
+    try:
+        # Linux's getrusage would count the parent's peak too.
+        with open("/proc/self/status") as status:
+            return next(int(line.split()[1]) * 1024 / 1e6 for line in status if line.startswith("VmHWM"))
+    except OSError:
+        import resource
+
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+
+
+@contextmanager
+def measured(figures: Figures) -> Iterator[None]:
+    wall, cpu = time.perf_counter(), time.process_time()
+    yield
+    figures |= {
+        "seconds": time.perf_counter() - wall,
+        "cpu": time.process_time() - cpu,
+        "peak_mb": peak_megabytes(),
+    }
+
+
+def time_stages() -> dict[str, float]:
+    """From now on each stage adds its seconds here, less those of the stages that it calls."""
+    spent: dict[str, float] = defaultdict(float)
+    inner = [0.0]
+
+    def timed(stage: str, method: Callable[..., Any]) -> Callable[..., Any]:
+        def run(*arguments: Any) -> Any:
+            inner.append(0)
+            began = time.perf_counter()
+            try:
+                return method(*arguments)
+            finally:
+                seconds = time.perf_counter() - began
+                spent[stage] += seconds - inner.pop()
+                inner[-1] += seconds
+
+        return run
+
+    for stage, methods in STAGES.items():
+        for owner, name in methods:
+            setattr(owner, name, timed(stage, getattr(owner, name)))
+    return spent
+
+
+def first(seconds: float, frames: Iterable[Frame]) -> Iterator[Frame]:
+    return itertools.takewhile(lambda frame: frame.t < seconds, frames)
+
+
+def percentile_95(seconds: list[float]) -> Figures:
+    return {"count": len(seconds), "p95_ms": float(np.percentile(seconds, 95) * 1000) if seconds else None}

@@ -1,0 +1,78 @@
+"""The Flask application."""
+
+import logging
+import mimetypes
+from functools import cache
+from io import BytesIO
+from typing import TYPE_CHECKING
+
+from flask import Flask, Response, request, send_file
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from referee.errors import InputError
+from vision.output.video_writer import silent_video
+from web.http.routes import decks, games, limits, pairing, play, setup
+from web.live.deck_teaching import Lesson
+from web.live.station import Station
+
+if TYPE_CHECKING:
+    from web.http.server import Server
+
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; object-src 'none'; "
+    "frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+
+
+def create_app(station: Station, server: "Server") -> Flask:
+    # Windows' registry can call .js plain text, which browsers refuse to run.
+    mimetypes.add_type("text/javascript", ".js")
+    app = Flask("web")
+    app.config.update(STATION=station, SERVER=server, MAX_CONTENT_LENGTH=20_000)
+    app.config.update(LESSON=Lesson(station.detector), TRAFFIC=limits.Traffic())
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.before_request(limits.limit_rate)
+    for routes in (pairing, limits, play, games, setup, decks):
+        app.register_blueprint(routes.blueprint)
+    silence = cache(silent_video)
+
+    @app.get("/")
+    def page() -> Response:
+        return app.send_static_file("index.html")
+
+    @app.get("/camera")
+    def camera_page() -> Response:
+        return app.send_static_file("camera.html")
+
+    @app.get("/awake.mp4")
+    def awake() -> Response:
+        return send_file(BytesIO(silence()), "video/mp4")
+
+    @app.errorhandler(InputError)
+    def bad_input(error: InputError) -> ResponseReturnValue:
+        return {"error": str(error)}, 400
+
+    @app.errorhandler(HTTPException)
+    def refused(error: HTTPException) -> ResponseReturnValue:
+        if request.path.startswith("/api/"):
+            return {"error": error.description}, error.code or 500
+        return error
+
+    @app.errorhandler(Exception)
+    def failed(error: Exception) -> ResponseReturnValue:
+        # Flask's own line would have the path, which can hold the secret.
+        logging.getLogger(__name__).error("The route %s failed", request.endpoint, exc_info=error)
+        return {"error": "Something went wrong on the laptop. Try again."}, 500
+
+    @app.after_request
+    def guard_the_page(response: Response) -> Response:
+        response.headers.update(HEADERS)
+        if "max-age=3600" not in response.headers.get("Cache-Control", ""):
+            response.headers["Cache-Control"] = "no-store"
+        return response
+
+    return app

@@ -1,0 +1,50 @@
+"""The certificate for the phone camera's HTTPS. It is made here, and vouches for this laptop alone."""
+
+import ipaddress
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
+
+from web.storage.data_folder import write_whole
+
+VALID = timedelta(days=390)
+"""Apple's browsers refuse a longer one."""
+
+
+def certificate(data: Path, addresses: list[str]) -> Path:
+    """A file with the key and the certificate, kept while it fits, so that the phone warns only once."""
+    path, now = data / "phone-camera.pem", datetime.now(UTC)
+    names = [_name(address) for address in addresses]
+    with suppress(OSError, ValueError, x509.ExtensionNotFound):
+        serialization.load_pem_private_key(path.read_bytes(), None)
+        old = x509.load_pem_x509_certificate(path.read_bytes())
+        covered = old.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
+        if old.not_valid_after_utc > now + timedelta(days=2) and set(names) <= set(covered):
+            return path
+    key = ec.generate_private_key(ec.SECP256R1())
+    owner = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "Mothguard on your laptop")])
+    made = (
+        x509.CertificateBuilder(owner, owner, key.public_key(), x509.random_serial_number())
+        .not_valid_before(now - timedelta(days=1))
+        .not_valid_after(now + VALID)
+        .add_extension(x509.SubjectAlternativeName(names), critical=False)
+        .add_extension(x509.BasicConstraints(ca=False, path_length=None), critical=True)
+        .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
+        .sign(key, hashes.SHA256())
+    )
+    pem = serialization.Encoding.PEM
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    write_whole(path, (secret + made.public_bytes(pem)).decode())
+    return path
+
+
+def _name(address: str) -> x509.GeneralName:
+    try:
+        return x509.IPAddress(ipaddress.ip_address(address.strip("[]")))
+    except ValueError:
+        return x509.DNSName(address)

@@ -1,0 +1,71 @@
+"""Earlier games and the next one: the list, the recap with its replays, export, deleting and the rematch."""
+
+from io import BytesIO
+from typing import Any
+
+from flask import Blueprint, Response, abort, request, send_file
+
+from referee.errors import InputError
+from referee.match.match import Match
+from web.http import state_json
+from web.http.routes.request import ANY_ID, ID, body, is_guard, match, state, station
+from web.replays.stills import may_see
+
+blueprint = Blueprint("games", __name__, url_prefix="/api")
+
+
+def _game(number: int | None) -> Match:
+    return match() if number in (None, match().number) else Match(station.log, number or 0)
+
+
+@blueprint.get("/games")
+def games() -> list[dict[str, Any]]:
+    with station.reading():
+        return state_json.earlier_games(station, max(1, min(request.args.get("most", 10, int), 1000)))
+
+
+@blueprint.get(f"/games/{ID}.txt")
+def game_text(number: int) -> Response:
+    with station.reading():
+        text = Match(station.log, number).text()
+    return Response(
+        text,
+        mimetype="text/plain",
+        headers={"Content-Disposition": f"attachment; filename=game-{number}.txt"},
+    )
+
+
+@blueprint.get(f"/games/{ID}/recap")
+def recap(number: int) -> dict[str, Any]:
+    with station.reading():
+        if (game := _game(number)).now.phase != "over" and number == match().number:
+            raise InputError("The recap comes when the game is over.")
+        return state_json.story(station, game)
+
+
+@blueprint.get(f"/replays/{ANY_ID}.mp4")
+def replay(number: int) -> Response:
+    with station.reading():
+        game = _game(request.args.get("game", type=int))
+        video = station.replays.read(number) if may_see(game, number, is_guard()) else None
+    # With ranges, without which Safari plays nothing and no browser seeks.
+    return send_file(BytesIO(video), "video/mp4") if video else abort(404, "There is no such replay.")
+
+
+@blueprint.post("/games")
+def new_game() -> dict[str, Any]:
+    game = body().get("game")
+    station.deal_again(None if game is None else str(game))
+    return state()
+
+
+@blueprint.post(f"/games/{ID}/resume")
+def resume(number: int) -> dict[str, Any]:
+    station.resume(number)
+    return state()
+
+
+@blueprint.post(f"/games/{ID}/delete")
+def delete(number: int) -> dict[str, Any]:
+    station.delete(number)
+    return state()

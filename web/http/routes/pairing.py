@@ -1,0 +1,106 @@
+"""Only a browser that has opened the pairing URL gets a picture, the state or a say."""
+
+import io
+import ipaddress
+import secrets
+import socket
+from typing import Any
+
+import segno
+from flask import Blueprint, Response, abort, g, redirect, request
+from flask.typing import ResponseReturnValue
+
+from referee.files import choose
+from web.http.routes.request import server, station
+from web.live.cameras import ROLES
+
+blueprint = Blueprint("pairing", __name__)
+
+A_YEAR = 365 * 86_400
+
+
+def _cookie() -> str:
+    # Browsers share cookies between ports, so two Mothguards on one laptop need two names.
+    return f"mothguard-{request.environ['SERVER_PORT']}"
+
+
+def _is_our_name(host: str) -> bool:
+    """Another site can point its own name at this laptop, but that is no address, nor the laptop's name."""
+    name = host.lower() if host.endswith("]") else host.lower().rsplit(":", 1)[0]
+    try:
+        return ipaddress.ip_address(name.strip("[]")) is not None
+    except ValueError:
+        own = socket.gethostname().lower().split(".")[0]
+        return name in ("localhost", own, f"{own}.local", *(it.lower() for it in server.addresses))
+
+
+@blueprint.before_app_request
+def require_pairing() -> None:
+    secret, _, g.device = request.cookies.get(_cookie(), "").partition(".")
+    if request.endpoint == "pairing.pair":
+        secret = (request.view_args or {})["secret"]
+    if not secrets.compare_digest(
+        secret.encode(errors="replace"), server.secret.encode()
+    ) or not _is_our_name(request.host):
+        abort(403, "This device is not paired. Scan the QR code that Mothguard shows on the laptop.")
+    if request.method not in ("GET", "HEAD"):
+        if request.origin not in (None, request.host_url.rstrip("/")):
+            abort(403, "Commands come from Mothguard's own page.")
+        # Another site's page cannot send these types here without asking first, and nothing here says yes.
+        if not (request.is_json or request.mimetype.startswith("image/")):
+            abort(415, "Send a command as JSON, with the header Content-Type: application/json.")
+    g.is_laptop = request.remote_addr in ("127.0.0.1", "::1", *server.addresses)
+    if request.endpoint not in ("pairing.pair", "static", "camera_page") and not request.is_secure:
+        station.devices.hear(g.device[:40], g.is_laptop)
+
+
+def _paired(response: Any) -> Any:
+    """With a name for the device, which tells the guard's from the others."""
+    value = f"{server.secret}.{g.device[:40] or secrets.token_urlsafe(9)}"
+    response.set_cookie(
+        _cookie(), value, max_age=A_YEAR, httponly=True, samesite="Lax", secure=request.is_secure
+    )
+    return response
+
+
+@blueprint.get("/pair/<secret>")
+def pair(secret: str) -> ResponseReturnValue:
+    role = request.args.get("camera")
+    return _paired(redirect(f"/camera?role={role}" if role in ROLES else "/"))  # type: ignore[no-any-return]
+
+
+@blueprint.post("/api/unpair")
+def unpair() -> ResponseReturnValue:
+    """Every device but this one."""
+    server.renew_secret()
+    with station.changing():
+        station.devices.guard = g.device
+    return _paired(Response("{}", mimetype="application/json"))  # type: ignore[no-any-return]
+
+
+def _url() -> str:
+    address = choose(request.args.get("address") or server.addresses[0], server.addresses, "address")
+    role = request.args.get("camera")
+    return (
+        server.phone_url(address, choose(role, ROLES, "camera's role"))
+        if role
+        else server.pairing_url(address)
+    )
+
+
+@blueprint.get("/api/pairing")
+def links() -> dict[str, Any]:
+    return {"addresses": server.find_addresses(), "url": _url()}
+
+
+@blueprint.get("/api/pairing.svg")
+def qr_code() -> Response:
+    svg = io.BytesIO()
+    segno.make_qr(_url()).save(svg, kind="svg", scale=8, light="#fff")
+    return Response(svg.getvalue(), mimetype="image/svg+xml")
+
+
+@blueprint.post("/api/quit")
+def stop() -> dict[str, Any]:
+    server.quitting.set()
+    return {}

@@ -1,0 +1,63 @@
+"""What every route needs: the station, the request's values, and who is asking."""
+
+from typing import TYPE_CHECKING, Any
+
+from flask import Response, abort, current_app, g, request
+from werkzeug.local import LocalProxy
+
+from referee.errors import InputError
+from referee.match.match import Match
+from web.http import state_json
+from web.live.station import Station
+
+if TYPE_CHECKING:
+    from web.http.server import Server
+
+station: Station = LocalProxy(lambda: current_app.config["STATION"])  # type: ignore[assignment]
+server: "Server" = LocalProxy(lambda: current_app.config["SERVER"])  # type: ignore[assignment]
+
+PATIENCE = 2.0
+"""Seconds that `?after=` waits for news. Short, so that a closed tab frees its thread."""
+LARGEST_ID = 10**9 - 1
+ID = f"<int(max={LARGEST_ID}):number>"
+ANY_ID = f"<int(max={LARGEST_ID}, signed=True):number>"
+
+
+def body() -> dict[str, Any]:
+    try:
+        values = request.get_json(silent=True) if request.get_data() else {}
+    except RecursionError:
+        values = None
+    if not isinstance(values, dict):
+        raise InputError("A command is a JSON object. Send {} if it needs no values.")
+    return values
+
+
+def upload(most: int) -> bytes:
+    request.max_content_length = most
+    if (request.content_length or 0) > most:
+        abort(413, f"That picture is over {most // 10**6} MB. Save a smaller copy.")
+    return request.get_data()
+
+
+def match() -> Match:
+    return station.umpire.match
+
+
+def is_guard() -> bool:
+    """In a game without a guard, anyone keeps the score."""
+    return station.devices.guard == g.device or (station.table is not None and not match().now.game.guarded)
+
+
+def guard_only() -> None:
+    if not is_guard():
+        raise InputError("This screen is a scoreboard. Tap I am the guard first.")
+
+
+def state() -> dict[str, Any]:
+    with station.reading(request.args.get("after", type=int), PATIENCE):
+        return state_json.state(station, is_guard(), g.is_laptop)
+
+
+def jpeg(picture: bytes | None) -> Response:
+    return Response(picture, mimetype="image/jpeg") if picture else abort(404, "There is no such picture.")

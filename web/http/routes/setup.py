@@ -1,0 +1,120 @@
+"""The guided set-up: cameras, the proposed table, the live check, and the practice."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from flask import Blueprint, Response, request
+
+from referee.deck import BACK
+from referee.errors import InputError
+from referee.games import GAMES
+from referee.games.moths.shop_decks import PRESETS
+from vision.calibration.propose_layout import propose
+from vision.calibration.view_check import check_light, check_view
+from vision.images.geometry import Picture, Points
+from vision.table.layout import Layout
+from web.http.routes.request import body, jpeg, state, station, upload
+from web.live.practice import Practice
+from web.storage.table_file import describe_layout, make_table, read_layout
+
+blueprint = Blueprint("setup", __name__, url_prefix="/api")
+
+LARGEST_FRAME = 4_000_000
+
+
+def _picture() -> Picture:
+    if station.lookout.frame is None:
+        raise InputError("There is no picture from the camera yet.")
+    return station.lookout.frame.picture
+
+
+@blueprint.get("/choices")
+def choices() -> dict[str, Any]:
+    games = {
+        name: {
+            "title": rules.title,
+            "seats": list(rules.seats),
+            "guarded": rules.guarded,
+            "played_to": rules.played_to,
+        }
+        | {
+            "options": {rule: asdict(option) for rule, option in rules.options.items()},
+            "cards": list(rules.own_deck),
+        }
+        for name, rules in GAMES.items()
+    }
+    return {"games": games, "decks": station.shelf.listing(), "presets": PRESETS}
+
+
+@blueprint.get("/cameras")
+def cameras() -> list[dict[str, str]]:
+    return [{"id": camera, "name": name} for camera, name in station.cameras.names().items()]
+
+
+@blueprint.get("/cameras/preview.jpg")
+def preview() -> Response:
+    running = station.phase in ("playing", "ending")
+    return jpeg(None if running else station.cameras.preview(request.args.get("id", "")))
+
+
+@blueprint.post("/cameras")
+def choose_camera() -> dict[str, Any]:
+    values = body()
+    station.cameras.choose(str(values.get("role", "table")), str(values.get("id")))
+    with station.changing():
+        return state()
+
+
+@blueprint.post("/frames")
+def frame() -> dict[str, bool]:
+    picture = upload(LARGEST_FRAME)
+    if phone := station.cameras.phone(request.args.get("role", "table")):
+        phone.receive(picture, request.args.get("taken", 0.0, float))
+    return {"wanted": phone is not None}
+
+
+@blueprint.get("/proposal")
+def proposal() -> dict[str, Any]:
+    picture, reader = _picture(), station.reader
+
+    def is_back(corners: Points) -> bool | None:
+        face = reader.read(picture, corners).reading.face if reader else None
+        return face == BACK if face else None
+
+    found = propose(picture, station.detector.quick, is_back)
+    layout = Layout((picture.shape[1], picture.shape[0]), found.table, found.discard, found.draw, {})
+    return describe_layout(layout) | {
+        "seats": np.rint(found.seats).astype(int).tolist(),
+        "found": found.found,
+    }
+
+
+@blueprint.post("/check")
+def check() -> list[dict[str, Any]]:
+    camera = body().get("camera")
+    if not isinstance(camera, dict) or not isinstance(camera.get("seats"), dict):
+        return [asdict(it) for it in check_light(_picture())]
+    layout = read_layout(camera, tuple(camera["seats"]))
+    return [asdict(it) for it in check_view(_picture(), layout, station.detector.quick)]
+
+
+@blueprint.post("/table")
+def set_up() -> dict[str, Any]:
+    values = {"game": "moths"} | body()
+    # A tablet may not name folders on the laptop: it picks a deck from the shelf.
+    deck = station.shelf.find(str(values.get("deck", values["game"])))
+    station.lay_table(
+        make_table(values | {"deck": str(deck)}, station.data), new_game=station.phase == "over"
+    )
+    station.is_saved = True
+    station.notices[:] = [it for it in station.notices if not it.startswith("The saved table")]
+    station.keep_table()
+    return state()
+
+
+@blueprint.post("/practice")
+def practice() -> dict[str, Any]:
+    with station.changing():
+        station.practice = Practice() if body().get("on") and station.phase == "dealing" else None
+    return state()

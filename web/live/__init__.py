@@ -1,0 +1,1 @@
+"""The running table: its camera, its game and its screens."""

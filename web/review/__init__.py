@@ -1,0 +1,1 @@
+"""Referees a video file."""

@@ -1,0 +1,63 @@
+// The screen stays on, an alert can be heard, and the colours suit the room.
+
+import { keep, recall } from "./storage.js";
+
+let lock = null;
+let sound = null;
+let video = null;
+
+// Only HTTPS has a wake lock. On plain HTTP a video with a sound track does the same, once a tap lets it play.
+export async function stayAwake() {
+  if (document.hidden || (lock && !lock.released)) return;
+  lock = await navigator.wakeLock?.request("screen").catch(() => null);
+  if (lock) return;
+  if (!video) {
+    video = Object.assign(document.createElement("video"), {
+      id: "awake",
+      src: "/awake.mp4",
+      playsInline: true,
+      hidden: true,
+    });
+    // Safari lets the screen sleep for a video that loops, so this one is wound back before its end.
+    video.ontimeupdate = () => video.currentTime > 1 && (video.currentTime = 0);
+    document.body.append(video);
+  }
+  video.play().catch(() => {});
+}
+
+export function watchOverScreen() {
+  document.addEventListener("visibilitychange", stayAwake);
+  document.addEventListener("click", stayAwake);
+  applyTheme();
+  stayAwake();
+}
+
+// iOS plays nothing until a tap has started the sound.
+export function unlockSound() {
+  if (!recall("sound")) return;
+  sound ??= new AudioContext();
+  sound.resume();
+}
+
+export function chime() {
+  if (!recall("sound") || !sound) return;
+  [660, 880].forEach((frequency, index) => {
+    const [tone, volume, at] = [
+      new OscillatorNode(sound, { frequency }),
+      new GainNode(sound),
+      sound.currentTime + index * 0.16,
+    ];
+    volume.gain.setValueAtTime(0.3, at).exponentialRampToValueAtTime(0.001, at + 0.35);
+    tone.connect(volume).connect(sound.destination);
+    tone.start(at);
+    tone.stop(at + 0.35);
+  });
+}
+
+const system = matchMedia("(prefers-color-scheme: dark)");
+system.onchange = () => applyTheme();
+
+export function applyTheme(theme = recall("theme") ?? "auto") {
+  keep("theme", theme);
+  document.documentElement.dataset.theme = theme === "auto" ? (system.matches ? "dark" : "light") : theme;
+}

@@ -1,0 +1,181 @@
+// The menu and what opens from it: rules, the guard's help, this screen's settings, and earlier games.
+
+import { ask, latest, post, send } from "../lib/api.js";
+import { applyTheme, chime, unlockSound } from "../lib/sound-and-wake.js";
+import { showPrinting } from "../setup/decks.js";
+import {
+  button,
+  byId,
+  cardPicture,
+  choice,
+  choices,
+  closeSheet,
+  confirmFirst,
+  el,
+  fill,
+  openSheet,
+  toast,
+} from "../lib/dom.js";
+import { keep, recall } from "../lib/storage.js";
+import { showPairing, showPhoneCode } from "./pairing.js";
+import { gameText, story } from "../play/recap.js";
+import { openSetup } from "../setup/wizard.js";
+import { LANGUAGES, language, rulesOf, t } from "../lib/i18n.js";
+
+const LEVELS = ["full", "hint", "challenge", "off"];
+const SENSITIVITIES = ["low", "normal", "high"];
+
+export const gameTitle = (game, title) => t(`game.${game}`, {}, title);
+
+export function showRules(state) {
+  const rule = ([card, text]) =>
+    el(
+      "li",
+      {},
+      state.cards.includes(card) ? cardPicture(card, "") : el("span", { className: "card none" }),
+      el("span", {}, text),
+    );
+  openSheet(
+    gameTitle(state.table.game, state.rules.title),
+    el("ul", { className: "rules" }, rulesOf(state.table.game).map(rule)),
+  );
+}
+
+const settings = (kind, values, current, chosen) =>
+  el(
+    "div",
+    { className: "settings" },
+    values.map((value) =>
+      choice([el("b", {}, t(`${kind}.${value}`)), el("span", {}, t(`${kind}.${value}.says`))], value === current, () =>
+        chosen(value),
+      ),
+    ),
+  );
+
+export const helpLevels = (current, chosen) => settings("help", LEVELS, current, chosen);
+
+function showHelp(state) {
+  openSheet(
+    t("help.title"),
+    el("p", {}, t("help.says")),
+    helpLevels(state.help, (help) => send("help", { help })),
+    el("h3", {}, t("sensitivity.title")),
+    settings("sensitivity", SENSITIVITIES, state.sensitivity, (sensitivity) => send("help", { sensitivity })),
+  );
+}
+
+async function showGames() {
+  const games = await ask("games?most=200").catch((error) => toast(error.message));
+  const row = ({ game, began, name, title, players, moves, over, winner, fits }) => {
+    const when = new Date(began).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+    const result = over ? (winner ? t("games.won", { player: winner }) : t("recap.no_winner")) : t("games.unfinished");
+    const remove = async () => (await send(`games/${game}/delete`)) && showGames();
+    return el(
+      "li",
+      {},
+      el(
+        "p",
+        {},
+        el("b", {}, `${gameTitle(name, title)}, ${when}`),
+        el("br"),
+        `${players.join(", ")} · ${t("games.moves", { n: moves })} · ${result}`,
+      ),
+      choices(
+        !over && fits && button(t("games.go_on"), () => send(`games/${game}/resume`), "primary"),
+        button(t("games.open"), async () => openSheet(`${gameTitle(name, title)}, ${when}`, await story(game))),
+        gameText(game),
+        button(t("games.delete"), confirmFirst(t("games.delete.sure"), t("games.delete"), remove)),
+      ),
+    );
+  };
+  if (games)
+    openSheet(
+      t("games"),
+      games.length ? el("ul", { className: "games" }, games.map(row)) : el("p", {}, t("games.none")),
+    );
+}
+
+async function quit() {
+  closeSheet();
+  if (!(await post("quit").catch((error) => toast(error.message)))) return;
+  for (const id of ["game", "recap", "setup", "tools", "trouble", "goodbye"]) byId(id).hidden = id !== "goodbye";
+  fill(byId("goodbye"), el("h1", {}, t("quit.done")), el("p", {}, t("quit.again")));
+}
+
+function thisScreen(state) {
+  const set = (key, value, then) => () => {
+    keep(key, value);
+    then?.();
+    document.dispatchEvent(new Event("refresh"));
+    showMenu(latest());
+  };
+  const row = (key, ...buttons) =>
+    el("div", { className: "field", role: "group", ariaLabel: t(key) }, el("span", {}, t(key)), choices(buttons));
+  const ring = () => {
+    unlockSound();
+    chime();
+  };
+  return [
+    row(
+      "language",
+      Object.entries(LANGUAGES).map(([tag, label]) =>
+        Object.assign(
+          choice(
+            label,
+            tag === language,
+            set("language", tag, () => location.reload()),
+          ),
+          { lang: tag },
+        ),
+      ),
+    ),
+    row(
+      "theme",
+      ["auto", "light", "dark"].map((theme) =>
+        choice(t(`theme.${theme}`), theme === recall("theme"), set("theme", theme, applyTheme)),
+      ),
+    ),
+    row(
+      "sound",
+      [false, true].map((on) => choice(t(on ? "on" : "off"), on === Boolean(recall("sound")), set("sound", on, ring))),
+    ),
+    state.table && row("view", button(t("view.turn"), set("turned", ((recall("turned") ?? 0) + 1) % 4))),
+  ];
+}
+
+export function showMenu(state) {
+  const floorPhone = async () => (await send("cameras", { role: "floor", id: "phone" })) && showPhoneCode("floor");
+  const running = ["playing", "ending"].includes(state.phase);
+  const newGame = () => send("games");
+  openSheet(
+    t("menu"),
+    el(
+      "div",
+      { className: "tiles" },
+      state.table && [
+        state.rules.guarded && button(`${t("help")}: ${t(`help.${state.help}`)}`, () => showHelp(state)),
+        button(
+          t("new_game"),
+          running && state.moves.length ? confirmFirst(t("new_game.sure"), t("new_game"), newGame) : newGame,
+        ),
+        state.phase === "playing" &&
+          button(
+            t("end"),
+            confirmFirst(t("end.sure"), t("end"), () => send("end")),
+          ),
+        button(t("games"), showGames),
+        button(t("setup"), openSetup),
+        state.moves.length > 0 && gameText(state.game),
+      ],
+      button(t("pair.title"), showPairing),
+      state.camera.table === "phone" && button(t("phone.table"), () => showPhoneCode("table")),
+      state.table?.camera && state.camera.floor !== "given" && button(t("phone.floor"), floorPhone),
+      state.camera.floor === "phone" &&
+        button(t("phone.floor.off"), () => send("cameras", { role: "floor", id: "none" })),
+      button(t("print"), showPrinting),
+      button(t("quit"), confirmFirst(t("quit.sure"), t("quit"), quit)),
+    ),
+    el("h3", {}, t("this_screen")),
+    thisScreen(state),
+  );
+}

@@ -1,0 +1,74 @@
+// The QR codes: one pairs a tablet, and one makes a phone a camera.
+
+import { ask, latest, post } from "../lib/api.js";
+import { button, choice, choices, closeSheet, confirmFirst, el, fill, icon, openSheet, toast } from "../lib/dom.js";
+import { t } from "../lib/i18n.js";
+
+const EXPLAIN_AFTER = 30000;
+const opened = Date.now();
+
+// `connected` tells when the code has done its work. Until then, after a while, the panel says what may be in the way.
+function codePanel(camera, connected, since) {
+  const [code, status] = [el("div", { className: "code" }), el("div", { role: "status" })];
+  async function showCode(address = "") {
+    const query = new URLSearchParams({ address, camera });
+    const links = await ask(`pairing?${query}`).catch((error) => toast(error.message));
+    if (!links) return;
+    const chosen = address || links.addresses[0];
+    fill(
+      code,
+      el("img", { className: "qr", src: `/api/pairing.svg?${query}`, alt: t("pair.code") }),
+      el("p", { className: "link" }, links.url),
+      links.addresses.length > 1 && choices(links.addresses.map((it) => choice(it, it === chosen, () => showCode(it)))),
+    );
+  }
+  let shown;
+  const timer = setInterval(() => {
+    if (!status.isConnected) return clearInterval(timer);
+    const now = connected() ? "connected" : Date.now() - since > EXPLAIN_AFTER ? "late" : "waiting";
+    if (now === shown) return;
+    shown = now;
+    const tips = el(
+      "ul",
+      {},
+      ["wifi", "guest", "firewall", "address"].map((key) => el("li", {}, t(`pair.${key}`))),
+    );
+    fill(
+      status,
+      now === "connected" && el("p", { className: "good" }, icon("check"), t("pair.connected")),
+      now === "late" && el("div", { className: "finding" }, el("b", {}, t("pair.late")), tips),
+    );
+  }, 300);
+  showCode();
+  return el("div", { className: "pairing" }, code, status);
+}
+
+export const tabletPanel = (since = opened) => codePanel("", () => latest().device.tablets > 0, since);
+
+export function showPairing() {
+  const unpair = async () => {
+    closeSheet();
+    toast(
+      await post("unpair").then(
+        () => t("pair.revoked"),
+        (error) => error.message,
+      ),
+    );
+  };
+  openSheet(
+    t("pair.title"),
+    el("p", {}, t("pair.says")),
+    tabletPanel(Date.now()),
+    choices(button(t("pair.revoke"), confirmFirst(t("pair.revoke.sure"), t("pair.revoke"), unpair))),
+  );
+}
+
+export function showPhoneCode(role) {
+  const sending = () => latest().camera.working.includes(role);
+  openSheet(
+    t(`phone.${role}`),
+    el("p", {}, t("phone.scan")),
+    codePanel(role, sending, Date.now()),
+    el("p", {}, t("phone.warning")),
+  );
+}

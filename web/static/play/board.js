@@ -1,0 +1,165 @@
+// The middle of the table: the deal, the piles and the turn, something to do, or the end.
+
+import { ask, send } from "../lib/api.js";
+import { button, byId, cardPicture, choice, choices, el, icon, name, redraw } from "../lib/dom.js";
+import { enterMove, pickCard, quickMoves } from "./moves.js";
+import { say, t } from "../lib/i18n.js";
+
+const STEPS = ["draw", "play", "discard"];
+
+const pickStarter = (state) => pickCard(state, t("starter.which"), (starter) => send("start", { starter }));
+const pile = (face, caption, id = "") => el("figure", { className: "pile", id }, face, el("figcaption", {}, caption));
+const gap = (text) => el("span", { className: "card gap" }, text);
+const heading = (key, player) =>
+  el(
+    "h1",
+    {},
+    t(key, { player: "\0" })
+      .split(/(\0)/)
+      .map((part) => (part === "\0" ? name(player) : part)),
+  );
+
+// After a crash or a closed lid, the game that was going on is one tap away.
+function unfinishedGame() {
+  const offer = el("span", { hidden: true });
+  ask("games?most=1").then(
+    ([last]) => {
+      if (!last || last.over || !last.fits) return;
+      offer.hidden = false;
+      offer.append(button(t("resume.last", { n: last.moves }), () => send(`games/${last.game}/resume`)));
+    },
+    () => {},
+  );
+  return offer;
+}
+
+function dealing(state) {
+  const hasStarter = state.rules.played_to === "pile";
+  // A camera reads the starter once it shows, so nobody has to tap it.
+  const start = () => (hasStarter && !state.starter && !state.table.camera ? pickStarter(state) : send("start"));
+  const step = (...content) => el("li", {}, content);
+  return [
+    el("h1", {}, t("deal.title")),
+    el(
+      "div",
+      { className: "piles" },
+      el(
+        "ol",
+        { className: "steps" },
+        state.look_for > 0 && step(t("look_for", { n: state.look_for })),
+        step(t("deal.give", { n: state.deal })),
+        hasStarter && step(t("deal.starter")),
+        state.draw > 0 && step(t("deal.rest", { n: state.draw })),
+        step(t("deal.starts", { player: state.turn })),
+      ),
+      hasStarter && pile(state.starter ? cardPicture(state.starter) : gap("?"), t("starter"), "top"),
+    ),
+    choices(button([icon("play"), t("start")], start, "primary big"), unfinishedGame()),
+  ];
+}
+
+function checklist(state) {
+  const { move, tasks } = state.checklist;
+  const task = ({ player, says, done }) =>
+    el(
+      "li",
+      {},
+      choice(
+        [
+          el("span", { className: "box" }, done && icon("check")),
+          el("span", {}, el("b", {}, name(player)), " ", say(says)),
+        ],
+        done,
+        () => send("tick", { player }),
+      ),
+    );
+  return [
+    heading(`${move.verb}.title`, move.player),
+    el("ul", { id: "checklist" }, tasks.map(task)),
+    choices(
+      state.step === "discard" && quickMoves(state, ["discards"]),
+      button(t("done"), () => send("done")),
+    ),
+  ];
+}
+
+const mbogoCard = ({ laid_mbogo: player }) => [
+  heading("mbogo.laid", player),
+  el("div", { className: "piles" }, pile(cardPicture("mbogo"), t("mbogo.which"), "top")),
+  choices(
+    ["mbogo steal", "mbogo reset"].map((verb) =>
+      button(t(`verb.${verb}`), () => send("moves", { player, verb }), "primary big"),
+    ),
+  ),
+];
+
+function playing(state) {
+  if (state.paused)
+    return [
+      el("h1", {}, t("paused")),
+      el("p", {}, t("paused.says")),
+      button([icon("play"), t("resume")], () => send("go-on"), "primary big"),
+    ];
+  if (state.checklist) return checklist(state);
+  if (state.laid_mbogo) return mbogoCard(state);
+  const card = state.top ?? (state.discard ? state.on_top : null);
+  const top = card ? cardPicture(card) : gap(state.discard ? "?" : t("empty"));
+  const fresh = state.moves.length === 0;
+  const step = (it) => el("li", { ariaCurrent: it === state.step ? "step" : null }, t(`step.${it}`));
+  return [
+    heading("turn", state.turn),
+    state.step && el("ol", { id: "steps" }, STEPS.map(step)),
+    state.chore &&
+      el(
+        "p",
+        { id: "chore" },
+        el("span", {}, say(state.chore)),
+        button(t("done"), () => send("done"), "primary"),
+      ),
+    el(
+      "div",
+      { className: "piles" },
+      pile(state.draw ? cardPicture("back") : gap(t("empty")), t("pile.draw", { n: state.draw })),
+      pile(top, t("pile.discard", { n: state.discard }), "top"),
+      !state.step &&
+        el(
+          "p",
+          { id: "direction" },
+          el("b", { ariaHidden: true }, state.clockwise ? "↻" : "↺"),
+          t(state.clockwise ? "clockwise" : "anticlockwise"),
+        ),
+    ),
+    !state.chore &&
+      el("p", { id: "advice" }, say(state.advice), !state.draw && state.discard > 1 && ` ${t("reshuffle")}`),
+    choices(
+      state.table.camera && !state.camera.trouble
+        ? button(t("move.enter"), () => enterMove(state, state.turn))
+        : quickMoves(state),
+      fresh && [
+        state.rules.played_to === "pile" && button(t("starter.change"), () => pickStarter(state)),
+        unfinishedGame(),
+      ],
+    ),
+  ];
+}
+
+function ending(state) {
+  const waiting = state.alerts.length > 0;
+  const label = state.winner ? t("ending.wins", { player: state.winner }) : t("end");
+  return [
+    state.winner ? heading("ending.out", state.winner) : el("h1", {}, t("ending.alone")),
+    el("p", {}, t(waiting ? "ending.alerts" : "ending.right")),
+    choices(
+      button(label, () => send("confirm"), "primary big", { disabled: waiting }),
+      button(t("ending.no"), () => send("undo"), "big"),
+    ),
+  ];
+}
+
+export function showStage(state) {
+  const { revision, camera, warnings, alerts, device, on_top: seen, ...game } = state;
+  byId("stage").className = state.phase;
+  byId("board").className = `${state.rules.played_to}${state.table.camera?.rim ? " round" : ""}`;
+  const data = [game, state.phase === "ending" && alerts.length, Boolean(camera.trouble), !state.top && seen];
+  redraw(byId("stage"), data, () => (state.paused ? playing : { dealing, playing, ending }[state.phase])(state));
+}

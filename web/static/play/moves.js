@@ -1,0 +1,159 @@
+// Moves: as sentences, entered by taps, and corrected. A game's phrases say which parts each move has.
+
+import { send } from "../lib/api.js";
+import { button, byId, cardPicture, choice, choices, el, name, openSheet, redraw } from "../lib/dom.js";
+import { cardName, t } from "../lib/i18n.js";
+
+const MOST_OF_A_KIND = 7;
+
+const verbOf = (phrase) =>
+  phrase
+    .split(" ")
+    .filter((word) => word === word.toLowerCase() && !["to", "from"].includes(word))
+    .join(" ");
+const verbsOf = (state) => [...new Set(state.rules.phrases.map(verbOf))];
+const phrasesOf = (state, verb) => state.rules.phrases.filter((phrase) => verbOf(phrase) === verb);
+const verbName = (verb) => t(`verb.${verb}`, {}, verb);
+
+export function sentence({ player, verb, card, count, owner }) {
+  const values = { player, card: card && cardName(card), n: count ?? 1, owner };
+  return t(
+    `said.${verb}${verb === "captures" && owner ? ".from" : ""}`,
+    values,
+    `{player} ${verb}${card ? " {card}" : ""}`,
+  );
+}
+
+export const cardButtons = (cards, chosen) =>
+  el(
+    "div",
+    { className: "cards" },
+    cards.map((card) => button(cardPicture(card), () => chosen(card))),
+  );
+
+export const pickCard = (state, title, chosen) => openSheet(title, cardButtons(state.cards, chosen));
+
+function pickNumber(title, least, most, chosen) {
+  const numbers = Array.from({ length: most - least + 1 }, (_, index) => least + index);
+  openSheet(
+    title,
+    el(
+      "div",
+      { className: "numbers" },
+      numbers.map((number) => button(number, () => chosen(number))),
+    ),
+  );
+}
+
+export const countCards = (player, most, chosen) => pickNumber(t("count.title", { player }), 0, most, chosen);
+
+// Asks for each part that `move` lacks. What the rules allow comes first, and a foul can be entered too.
+function complete(state, move, chosen, correcting) {
+  const phrases = phrasesOf(state, move.verb);
+  const lacks = (part) => phrases.some((phrase) => phrase.includes(part.toUpperCase())) && move[part] === undefined;
+  const next = (more) => complete(state, { ...move, ...more }, chosen, correcting);
+  const title = `${move.player}: ${verbName(move.verb)}${move.card ? `, ${cardName(move.card)}` : ""}`;
+  const legal = correcting ? [] : state.legal.filter((it) => it.player === move.player && it.verb === move.verb);
+  if (lacks("card")) {
+    if (move.verb === "takes" && legal.length) return next({ card: legal[0].card });
+    const allowed = state.cards.filter((card) => legal.some((it) => it.card === card));
+    const others = state.cards.filter((card) => !allowed.includes(card));
+    const pick = (cards) => cards.length > 0 && cardButtons(cards, (card) => next({ card }));
+    return openSheet(
+      title,
+      pick(allowed),
+      allowed.length * others.length > 0 && el("h3", {}, t("move.other_cards")),
+      pick(others),
+    );
+  }
+  if (lacks("owner")) {
+    const optional = phrases.some((phrase) => !phrase.includes("OWNER"));
+    const owners = correcting
+      ? []
+      : (state.herds ?? []).filter((herd) => herd.animal === move.card).map((herd) => herd.owner);
+    if (!correcting && owners.length + optional === 1) return next({ owner: owners[0] ?? null });
+    const herdOf = (owner) => button(t("move.herd_of", { player: owner }), () => next({ owner }), "big");
+    return openSheet(
+      title,
+      choices(
+        (owners.length ? owners : state.players).map(herdOf),
+        optional && button(t("move.from_hand"), () => next({ owner: null }), "big"),
+      ),
+    );
+  }
+  if (move.verb === "shows" && lacks("count"))
+    return countCards(move.player, state.hands[move.player] + state.vanished[move.player], (count) => next({ count }));
+  if (lacks("count"))
+    return pickNumber(`${title}. ${t("move.how_many")}`, 1, MOST_OF_A_KIND, (count) => next({ count }));
+  return chosen(move);
+}
+
+const enter = (move) => send("moves", move);
+
+// One button for each kind of move that the player whose turn it is may make.
+export function quickMoves(state, only) {
+  const verbs = verbsOf(state).filter((verb) =>
+    only ? only.includes(verb) : state.legal.some((move) => move.verb === verb),
+  );
+  const start = (verb) =>
+    button(
+      verbName(verb),
+      () => complete(state, { player: state.turn, verb }, enter),
+      verb.includes(" ") ? "" : "primary",
+    );
+  return [verbs.map(start), !only && button(t("move.other"), () => enterMove(state, state.turn))];
+}
+
+// `chosen` gets the whole move; `player` is only where the choice starts.
+function pickMove(state, title, player, chosen, extras = []) {
+  const correcting = chosen !== enter;
+  const who = state.players.map((it) =>
+    choice(name(it), it === player, () => pickMove(state, title, it, chosen, extras)),
+  );
+  const verbs = verbsOf(state).filter(
+    (verb) => verb !== "plays" && !(player === state.guard && ["caught", "cleared"].includes(verb)),
+  );
+  openSheet(
+    title,
+    extras.length > 0 && choices(extras),
+    el("h3", {}, t("move.who")),
+    choices(who),
+    verbsOf(state).includes("plays") && [
+      el("h3", {}, verbName("plays")),
+      cardButtons(state.cards, (card) => chosen({ player, verb: "plays", card })),
+    ],
+    el("h3", {}, t("move.what")),
+    choices(verbs.map((verb) => button(verbName(verb), () => complete(state, { player, verb }, chosen, correcting)))),
+  );
+}
+
+export const enterMove = (state, player) => pickMove(state, t("move.enter"), player, enter);
+
+function correctMove(state, old) {
+  const move = sentence(old);
+  const missed = () =>
+    pickMove(state, t("move.before", { move }), old.player, (it) => send("moves", { ...it, before: old.id }));
+  const fix = (it) => send(`moves/${old.id}`, it);
+  pickMove(state, t("move.correct", { move }), old.player, fix, [
+    button(t("move.remove"), () => send(`moves/${old.id}/remove`), "danger"),
+    button(t("move.missed"), missed),
+    ...(old.guessed && old.card !== "?" ? [button(t("move.guess_right"), () => fix(old))] : []),
+  ]);
+}
+
+export function showHistory(state) {
+  const marks = (move) => [
+    move.fouls.length > 0 && el("small", { className: "tag foul" }, t("foul")),
+    move.guessed && el("small", { className: "tag" }, t("guess")),
+  ];
+  const row = (move) =>
+    el(
+      "li",
+      {},
+      button([el("span", {}, sentence(move)), marks(move)], () => correctMove(state, move)),
+    );
+  redraw(byId("history"), [state.game, state.moves], () => [
+    el("h2", {}, t(state.moves.length ? "moves" : "moves.none")),
+    el("ol", { reversed: true }, state.moves.map(row).reverse()),
+  ]);
+}

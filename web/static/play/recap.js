@@ -1,0 +1,168 @@
+// After the game: the winner, the story of the game, and the rematch.
+
+import { ask, send } from "../lib/api.js";
+import { button, byId, cardPicture, choices, el, fill, icon, name, redraw, svg } from "../lib/dom.js";
+import { sentence } from "./moves.js";
+import { say, t } from "../lib/i18n.js";
+
+const [WIDTH, HEIGHT, MARGIN] = [420, 200, 26];
+const DASHES = ["none", "9 5", "2 5", "14 4 2 4", "5 3", "1 3"];
+
+export const gameText = (game) => el("a", { className: "button", href: `/api/games/${game}.txt` }, t("games.export"));
+
+const panel = (title, className, ...content) =>
+  el("section", { className: `panel ${className}` }, el("h2", {}, title), content);
+const stroke = (index) => ({ class: `line line-${index}`, "stroke-dasharray": DASHES[index] });
+
+function chart({ players, sizes }) {
+  const most = Math.max(2, ...players.flatMap((player) => sizes[player]));
+  const moves = sizes[players[0]].length - 1;
+  const x = (move) => MARGIN + ((WIDTH - MARGIN - 10) * move) / Math.max(moves, 1);
+  const y = (cards) => HEIGHT - MARGIN - ((HEIGHT - MARGIN - 10) * cards) / most;
+  const label = (text, at, anchor) => svg("text", { x: at[0], y: at[1], "text-anchor": anchor }, text);
+  const level = (cards) => [
+    svg("path", { class: "grid", d: `M${MARGIN} ${y(cards)}H${WIDTH}` }),
+    label(cards, [MARGIN - 7, y(cards) + 4], "end"),
+  ];
+  // Lines that run together are drawn a little apart.
+  const line = (player, index) =>
+    svg("polyline", {
+      ...stroke(index),
+      points: sizes[player].map((cards, move) => [x(move), y(cards) + 1.6 * (index - players.length / 2)]).join(" "),
+    });
+  const summary = players
+    .map((player) => t("recap.chart.line", { player, n: sizes[player][0], m: sizes[player].at(-1) }))
+    .join(" ");
+  const key = (player, index) =>
+    el(
+      "li",
+      {},
+      svg("svg", { viewBox: "0 0 36 8", "aria-hidden": true }, svg("path", { ...stroke(index), d: "M0 4h36" })),
+      name(player),
+    );
+  return [
+    svg(
+      "svg",
+      { class: "chart", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": summary },
+      [0, Math.round(most / 2), most].map(level),
+      label(t("recap.deal"), [MARGIN, HEIGHT - 6], "start"),
+      label(t("games.moves", { n: moves }), [WIDTH - 10, HEIGHT - 6], "end"),
+      players.map(line),
+    ),
+    el("ul", { className: "legend" }, players.map(key)),
+  ];
+}
+
+function bars(players, counts) {
+  const most = Math.max(1, ...players.map((player) => counts[player]));
+  const bar = (player) => {
+    const length = el("span", { className: "bar" });
+    length.style.width = `${(100 * counts[player]) / most}%`;
+    return el("li", {}, name(player), el("span", {}, length), el("b", {}, counts[player]));
+  };
+  return el("ul", { className: "bars" }, players.map(bar));
+}
+
+// One replay after the other, round and round.
+function reel({ game, uncaught }) {
+  const clips = uncaught.filter((alert) => alert.replay === "ready");
+  const video = el("video", { muted: true, playsInline: true, autoplay: true, ariaLabel: t("replay") });
+  const caption = el("p");
+  let at = -1;
+  const next = () => {
+    at = (at + 1) % clips.length;
+    video.src = `/api/replays/${clips[at].id}.mp4?game=${game}`;
+    caption.textContent = `${at + 1}/${clips.length} · ${say(clips[at].says)}`;
+  };
+  if (!clips.length) return uncaught.map((alert) => el("p", {}, say(alert.says)));
+  video.onended = next;
+  next();
+  const toggle = button(t("replay.stop"), () => (video.paused ? video.play() : video.pause()));
+  video.onplay = video.onpause = () => (toggle.textContent = t(video.paused ? "replay.play" : "replay.stop"));
+  return [video, caption, choices(toggle, clips.length > 1 && button(t("next"), next))];
+}
+
+export async function story(game) {
+  const told = await ask(`games/${game}/recap`).catch((error) => error);
+  if (told instanceof Error) return el("p", {}, told.message);
+  const figure = (number, key) => el("li", {}, el("b", {}, number), t(key));
+  const moment = (move) =>
+    el(
+      "li",
+      {},
+      el("b", {}, move.number),
+      el("span", {}, sentence(move)),
+      move.fouls.length > 0 && el("small", { className: "tag foul" }, t("foul")),
+    );
+  return el(
+    "div",
+    { className: "story" },
+    panel(t("recap.chart"), "", chart(told)),
+    told.guarded && [
+      panel(
+        t("recap.vanished"),
+        "",
+        bars(told.players, told.vanished),
+        el("h2", {}, t("recap.guard")),
+        el(
+          "ul",
+          { className: "figures" },
+          figure(told.catches, "recap.catches"),
+          figure(told.wrong_accusations, "recap.wrong"),
+          figure(told.uncaught.length, "recap.missed"),
+        ),
+      ),
+      told.uncaught.length > 0 && panel(t("recap.reel"), "reel", reel(told)),
+    ],
+    panel(
+      t("recap.timeline"),
+      "",
+      el(
+        "ol",
+        { className: "timeline" },
+        el("li", {}, el("b", {}, 0), el("span", {}, t("recap.deal"))),
+        told.highlights.map(moment),
+      ),
+    ),
+  );
+}
+
+async function rematch(state) {
+  const { games } = await ask("choices").catch(() => ({ games: {} }));
+  const fits = ([game, rules]) => game !== state.table.game && rules.seats.includes(state.players.length);
+  const other = ([game, rules]) =>
+    button(t("recap.other", { game: t(`game.${game}`, {}, rules.title) }), () => send("games", { game }), "big");
+  return Object.entries(games).filter(fits).map(other);
+}
+
+export function showRecap(state) {
+  redraw(byId("recap"), [state.game, state.moves.length, state.winner], () => {
+    const [told, again] = [
+      el("div"),
+      choices(button([icon("play"), t("recap.rematch")], () => send("games"), "primary big")),
+    ];
+    story(state.game).then((it) => fill(told, it));
+    rematch(state).then((buttons) => again.append(...buttons));
+    const wins = (player) => el("li", { className: "tag" }, name(player), icon("star"), state.wins[player]);
+    return [
+      el(
+        "section",
+        { className: "winner" },
+        el(
+          "div",
+          { className: "trophy" },
+          state.cards.slice(-3).map((card) => cardPicture(card, "")),
+        ),
+        el(
+          "div",
+          {},
+          el("h1", {}, state.winner ? t("recap.wins", { player: state.winner }) : t("recap.over")),
+          el("ul", { className: "score", ariaLabel: t("recap.score") }, state.players.map(wins)),
+          state.to_find > 0 && el("p", {}, t("look_for", { n: state.to_find })),
+        ),
+        again,
+      ),
+      told,
+    ];
+  });
+}

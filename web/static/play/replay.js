@@ -1,0 +1,30 @@
+// A replay that loops, with slow motion and a frame at a time.
+
+import { button, el } from "../lib/dom.js";
+import { t } from "../lib/i18n.js";
+
+const FRAME = 0.1;
+const SLOW = 0.25;
+
+export function replayer(alert, touched = () => {}) {
+  const video = el("video", { className: "evidence", src: `/api/replays/${alert.id}.mp4`, ariaLabel: t("replay") });
+  Object.assign(video, { muted: true, playsInline: true, autoplay: true, loop: true });
+  if (alert.picture) video.poster = `/api/pictures/${alert.picture}.jpg`;
+  const step = (frames) => () => {
+    video.pause();
+    const last = video.duration - FRAME / 2;
+    const wanted = (Math.floor(video.currentTime / FRAME) + frames + 0.5) * FRAME;
+    if (last > 0) video.currentTime = Math.min(Math.max(wanted, 0), last);
+  };
+  const toggle = button(t("replay.stop"), () => (video.paused ? video.play().catch(() => {}) : video.pause()));
+  video.onplay = video.onpause = () => (toggle.textContent = t(video.paused ? "replay.play" : "replay.stop"));
+  const slow = button(t("replay.slow"), () => {
+    video.playbackRate = video.playbackRate === 1 ? SLOW : 1;
+    slow.ariaPressed = video.playbackRate === SLOW;
+    video.play().catch(() => {});
+  });
+  slow.ariaPressed = false;
+  const arrow = (label, key, frames) => button(label, step(frames), "", { ariaLabel: t(key) });
+  const controls = [arrow("‹", "replay.back", -1), toggle, arrow("›", "replay.on", 1), slow];
+  return el("div", { className: "replay" }, video, el("div", { className: "controls", onclick: touched }, controls));
+}

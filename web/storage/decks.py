@@ -1,0 +1,51 @@
+"""The decks that set-up offers: ours, those taught in the page, and any named on the command line."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from models import DECKS
+from referee.deck import read_deck
+from referee.errors import InputError
+from referee.files import choose
+from referee.games import GAMES
+from web.storage import data_folder
+
+
+class Shelf:
+    def __init__(self, data: Path) -> None:
+        self.folder = data / data_folder.DECKS
+        self._others: list[Path] = []
+
+    def add(self, folder: Path) -> None:
+        if folder.resolve() not in self.decks().values():
+            self._others.append(folder.resolve())
+
+    def decks(self) -> dict[str, Path]:
+        """By a name that holds no path."""
+        found = {name: (DECKS / name).resolve() for name in GAMES}
+        for folder in [*sorted(self.folder.glob("[!.]*/")), *self._others]:
+            name = folder.name
+            while name in found:
+                name += "+"
+            found[name] = folder.resolve()
+        return found
+
+    def find(self, name: str) -> Path:
+        return self.decks()[choose(name, self.decks(), "deck")]
+
+    def name_of(self, deck_name: str) -> str:
+        """For a table's `deck_name`."""
+        return next(
+            (name for name, folder in self.decks().items() if folder == Path(deck_name)), Path(deck_name).name
+        )
+
+    def listing(self) -> list[dict[str, object]]:
+        listed: list[dict[str, object]] = []
+        for name, folder in self.decks().items():
+            with suppress(InputError):
+                counts = read_deck(folder).counts
+                games = [game for game, rules in GAMES.items() if rules.suits(counts)]
+                listed.append(
+                    {"name": name, "ours": name in GAMES, "cards": sum(counts.values()), "games": games}
+                )
+        return listed

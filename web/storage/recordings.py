@@ -1,0 +1,144 @@
+"""A recorded game: a folder with its video, its table file and the guard's notes. See docs/formats.md."""
+
+import json
+import math
+import queue
+import shutil
+import threading
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import av
+
+from referee.errors import InputError
+from referee.files import choose, read_text
+from referee.game import Game
+from referee.games import new_game
+from referee.match.events import MOVES, Event
+from referee.match.match import Match
+from referee.review.guard_notes import take_notes
+from referee.rules.game_text import Record, make_move, read_game
+from vision.output.video_writer import VideoWriter
+from vision.sources.open_source import Frame
+from web.storage.table_file import Table, write_table
+
+VERSION = 1
+VIDEO, FLOOR, TABLE, NOTES = "video.mp4", "floor.mp4", "table.toml", "notes.json"
+LEAVE_FREE = 500_000_000
+
+
+class Recorder:
+    """For one game at one table, from `t` on."""
+
+    def __init__(self, data: Path, table: Table, match: Match, t: float) -> None:
+        self.table, self.match = table, match
+        self.trouble: str | None = None
+        self._folder = data / "recordings" / f"{datetime.now():%Y-%m-%d-%H%M%S}-game-{match.number}"
+        self._zero, self._before, self._skipped = t, match.text(), len(match.entries)
+        self._times: dict[int, float] = {}
+        self._notes: list[Event] | None = None
+        self._jobs: queue.Queue[tuple[str, Frame] | None] = queue.Queue()
+        self.note(t)
+        self._thread = threading.Thread(target=self._write, name="recorder", daemon=True)
+        self._thread.start()
+
+    def film(self, name: str, frame: Frame) -> None:
+        # A slow disk costs frames, and never holds up the game.
+        if self.trouble is None and self._jobs.qsize() < 10 and frame.t >= self._zero:
+            self._jobs.put((name, frame))
+
+    def note(self, t: float) -> None:
+        for entry in self.match.entries[self._skipped :]:
+            self._times.setdefault(entry.id, round(entry.body.get("t", t) - self._zero, 2))
+        self._notes = take_notes(self.match, self._times)
+
+    def _write(self) -> None:
+        try:
+            with ExitStack() as stack:
+                self._folder.mkdir(parents=True)
+                write_table(self.table, self._folder / TABLE)
+                self._serve(stack)
+        except (OSError, InputError, av.FFmpegError):
+            self.trouble = (
+                f"Recording has stopped: {self._folder.parent} is nearly full, or cannot be written to."
+            )
+
+    def _serve(self, stack: ExitStack) -> None:
+        videos: dict[str, VideoWriter] = {}
+        saved = None
+        while True:
+            try:
+                job: tuple[str, Frame] | tuple[()] | None = self._jobs.get(timeout=0.5)
+            except queue.Empty:
+                job = ()
+            if (notes := self._notes) != saved:
+                saved, draft = notes, self._folder / "notes.tmp"
+                draft.write_text(json.dumps({"version": VERSION, "before": self._before, "events": notes}))
+                draft.replace(self._folder / NOTES)
+            if job is None:
+                return
+            if shutil.disk_usage(self._folder).free < LEAVE_FREE:
+                raise OSError
+            if job:
+                name, frame = job
+                if name not in videos:
+                    writer = VideoWriter(
+                        self._folder / name, frame.picture.shape[1::-1], quality=23, endless=True
+                    )
+                    videos[name] = stack.enter_context(closing(writer))
+                    # Both videos start at zero, so that they stay in step.
+                    frame = Frame(self._zero, frame.picture)
+                videos[name].write(frame.t - self._zero, frame.picture)
+
+    def close(self) -> None:
+        self._jobs.put(None)
+        self._thread.join(10)
+
+
+def delete_recordings(data: Path, game: int) -> None:
+    for folder in (data / "recordings").glob(f"*-game-{game}"):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+@dataclass(frozen=True)
+class Notes:
+    before: Record
+    """The game as it stood when the recording began."""
+    events: list[Event]
+
+
+def read_notes(path: Path) -> Notes:
+    text = read_text(path)
+    try:
+        contents = json.loads(text)
+        if contents["version"] > VERSION:
+            raise InputError("It was written by a newer Mothguard. Update Mothguard to open it.")
+        before = read_game(contents["before"])
+        game = new_game(before.setup)
+        return Notes(
+            before, sorted((_checked(it, game) for it in contents["events"]), key=lambda it: it["t"])
+        )
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError, OverflowError):
+        raise InputError(f"{path} is damaged. Review {VIDEO} alone, with --table {TABLE}.") from None
+
+
+def _checked(note: Any, game: Game) -> Event:
+    kind = choose(note["event"], (*MOVES, "foul", "tap", "take-back", "cheat", "innocent"), "event")
+    t, within = float(note["t"]), float(note.get("within", 0))
+    if not math.isfinite(t + within):
+        raise ValueError
+    checked = note | {
+        "t": t,
+        "within": within,
+        "event": kind,
+        "player": choose(note["player"], game.players, "player"),
+    }
+    if kind == "tap":
+        move = make_move(game, note["player"], note["verb"], None, note.get("count"))
+        checked |= {"verb": move.verb, "count": move.count}
+    return dict(checked)

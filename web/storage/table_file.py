@@ -1,0 +1,171 @@
+"""The table file: who plays what, and where they are in the picture. The format is in docs/formats.md."""
+
+import json
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from models import DECKS
+from referee.deck import Deck, read_deck
+from referee.errors import InputError
+from referee.files import choose, fold, read_toml, section
+from referee.game import Setup
+from referee.games import GAMES, new_game
+from referee.match.help_levels import Help
+from vision.images.geometry import Points, clockwise, quad_area
+from vision.table.layout import Layout, distance
+from web.storage.data_folder import write_whole
+
+VERSION = 1
+LARGEST_PICTURE = 10_000
+
+
+@dataclass(frozen=True)
+class Table:
+    setup: Setup
+    deck_name: str
+    """A shipped deck, or the whole path of a folder."""
+    deck: Deck
+    layout: Layout | None
+    """None where the score is kept by taps alone."""
+    help: Help = field(default_factory=Help)
+
+
+def find_deck(name: str, folder: Path = Path()) -> Path:
+    """A folder relative to `folder` if there is one, or else the shipped deck of that name."""
+    own = folder / Path(name.strip().replace("\\", "/")).expanduser()
+    return DECKS / fold(name) if fold(name) in GAMES and not own.is_dir() else own
+
+
+def read_table(path: Path) -> Table:
+    contents = read_toml(path, VERSION)
+    try:
+        return make_table(contents, path.parent)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def make_table(contents: object, folder: Path) -> Table:
+    top = section(
+        contents, "table", ("game", "deck", "players", "guard", "help", "sensitivity", "house", "camera")
+    )
+    game = choose(_text(top.get("game"), "game", '"moths"'), GAMES, "game")
+    if not isinstance(top.get("players"), list):
+        raise InputError('players must list the names clockwise, like players = ["Ann", "Bo", "Cas"].')
+    players = tuple(_text(name, "Each player", '"Ann"') for name in top["players"])
+    guard = _text(top["guard"], "guard", '"Ann"') if "guard" in top and GAMES[game].guarded else None
+    deck_name = _text(top.get("deck", game), "deck", '"moths"')
+    deck_folder = find_deck(deck_name, folder)
+    deck = read_deck(deck_folder)
+    deck_name = deck_folder.name if deck_folder.parent == DECKS else str(deck_folder.resolve())
+    setup = new_game(Setup(game, players, guard, section(top.get("house", {}), "house"), deck.counts)).setup
+    help_wanted = Help().changed(top.get("help"), top.get("sensitivity"))
+    layout = read_layout(top["camera"], setup.players) if "camera" in top else None
+    return Table(setup, deck_name, deck, layout, help_wanted)
+
+
+def read_layout(contents: object, players: tuple[str, ...]) -> Layout:
+    camera = section(contents, "camera", ("size", "table", "rim", "discard", "draw", "seats"))
+    width, height = _point(camera.get("size"), "size").astype(int).tolist()
+    if min(width, height) < 100:
+        raise InputError("size must be the picture's width and height in pixels, like [1920, 1080].")
+    table = _table_top(camera)
+    if not cv2.isContourConvex(table) or quad_area(table) < 0.02 * width * height:
+        raise InputError("The table's corners do not enclose a table. Put each on the edge of the table top.")
+    seats = section(camera.get("seats"), "camera.seats", players)
+    layout = Layout(
+        (width, height),
+        table,
+        _point(camera.get("discard"), "discard"),
+        _point(camera.get("draw"), "draw"),
+        {name: _point(seats.get(name), f"The seat of {name}") for name in players},
+    )
+    for name, pile in (("discard", layout.discard), ("draw", layout.draw)):
+        if layout.depth(pile) <= 0 or not (0 <= pile[0] < width and 0 <= pile[1] < height):
+            raise InputError(f"The {name} pile is not on the table. Put it inside the table's corners.")
+    places = [layout.discard, layout.draw, *layout.seats.values()]
+    if any(distance(a, b) < 0.02 * width for index, a in enumerate(places) for b in places[:index]):
+        raise InputError("Two piles or seats are in the same place. Give each a place of its own.")
+    return layout
+
+
+def _table_top(camera: dict[str, Any]) -> Points:
+    if "rim" in camera:
+        if "table" in camera or not isinstance(camera["rim"], list) or not 5 <= len(camera["rim"]) <= 64:
+            raise InputError("A round table has a rim of 5 to 64 points, each as [x, y], and no table line.")
+    elif not isinstance(camera.get("table"), list) or len(camera["table"]) != 4:
+        raise InputError(
+            "table must list the table top's four corners, each as [x, y]. A round one has a rim."
+        )
+    return clockwise(
+        np.array([_point(point, "A corner of the table") for point in camera.get("rim") or camera["table"]])
+    )
+
+
+def _text(value: object, what: str, example: str) -> str:
+    if not isinstance(value, str) or not value.strip() or "\0" in value:
+        raise InputError(f"{what} needs a name, like {example}.")
+    return value
+
+
+def _point(value: Any, what: str) -> Points:
+    numbers = isinstance(value, list) and len(value) == 2 and all(type(n) in (int, float) for n in value)
+    if not numbers or not all(abs(n) <= LARGEST_PICTURE and math.isfinite(n) for n in value):
+        raise InputError(f"{what} needs two numbers of pixels, up to {LARGEST_PICTURE}, like [960, 540].")
+    return np.array(value, float)
+
+
+def describe(table: Table) -> dict[str, Any]:
+    """What `make_table` would make this table from."""
+    setup = table.setup
+    return {
+        "game": setup.game,
+        "deck": table.deck_name,
+        "players": list(setup.players),
+        **({"guard": setup.guard} if setup.guard else {}),
+        "help": table.help.level,
+        "sensitivity": table.help.sensitivity,
+        "house": dict(setup.house),
+        **({"camera": describe_layout(table.layout)} if table.layout else {}),
+    }
+
+
+def describe_layout(layout: Layout) -> dict[str, Any]:
+    def pixels(points: Points) -> Any:
+        return np.rint(points).astype(int).tolist()
+
+    return {
+        "size": list(layout.size),
+        "rim" if layout.is_round else "table": pixels(layout.table),
+        "discard": pixels(layout.discard),
+        "draw": pixels(layout.draw),
+        "seats": {name: pixels(point) for name, point in layout.seats.items()},
+    }
+
+
+def write_table(table: Table, path: Path) -> None:
+    def lines(values: dict[str, Any], title: str) -> list[str]:
+        # JSON's strings, numbers and lists are also TOML's.
+        own = [
+            f"{key if key.isascii() and key.isidentifier() else _json(key)} = {_json(value)}"
+            for key, value in values.items()
+            if not isinstance(value, dict)
+        ]
+        for key, value in values.items():
+            if isinstance(value, dict):
+                own += ["", f"[{title}{key}]", *lines(value, f"{title}{key}.")]
+        return own
+
+    contents = {"version": VERSION} | describe(table)
+    # A deck inside the data folder moves with it.
+    if Path(table.deck_name).is_relative_to(path.parent.resolve()):
+        contents["deck"] = Path(table.deck_name).relative_to(path.parent.resolve()).as_posix()
+    write_whole(path, "\n".join(lines(contents, "")) + "\n")
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
