@@ -23,6 +23,8 @@ class Layout:
     draw: Points
     seats: dict[str, Points]
     """The point on the table's edge where each player sits."""
+    has_piles: bool = True
+    """False where only the players are watched. `discard` and `draw` are then the table's middle."""
 
     def fitted(self, size: tuple[int, int]) -> "Layout":
         """The same table in a picture of another size."""
