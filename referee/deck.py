@@ -1,12 +1,14 @@
 """A deck is a folder: a sub-folder of pictures for each card name, and the counts in `deck.toml`."""
 
-import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
+import tomli_w
+
 from referee.errors import InputError
-from referee.files import fold, read_toml, section, whole_number
+from referee.files import read_toml, section
+from referee.spelling import fold, whole_number
 
 VERSION = 1
 BACK = "back"
@@ -53,8 +55,7 @@ def read_deck(folder: Path) -> Deck:
 
 
 def write_counts(folder: Path, counts: dict[str, int]) -> None:
-    lines = [f"{json.dumps(name, ensure_ascii=False)} = {count}\n" for name, count in counts.items()]
-    (folder / "deck.toml").write_text(f"version = {VERSION}\n\n[counts]\n{''.join(lines)}", "utf-8")
+    (folder / "deck.toml").write_text(tomli_w.dumps({"version": VERSION, "counts": counts}), "utf-8")
 
 
 def card_name(typed: str) -> str:

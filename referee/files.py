@@ -1,35 +1,17 @@
 """Reads text and TOML as people and Windows save them."""
 
-import codecs
 import tomllib
-import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from charset_normalizer import from_bytes
+
 from referee.errors import InputError, NewerFormat
+from referee.spelling import choose, fold, whole_number
 
 MOST_BYTES = 1_000_000
-
-
-def fold(word: str) -> str:
-    """What two spellings of one word have in common."""
-    return unicodedata.normalize("NFC", " ".join(word.split()).casefold())
-
-
-def choose(word: str, choices: Iterable[str], what: str) -> str:
-    """The choice that `word` spells, whatever its case."""
-    known = {fold(choice): choice for choice in choices}
-    if fold(word) not in known:
-        raise InputError(f"There is no {what} {word[:60]!r}. Choose from: {', '.join(known.values())}.")
-    return known[fold(word)]
-
-
-def whole_number(value: object, what: str, most: int) -> int:
-    text = str(value).strip()
-    if not (text.isdecimal() and len(text) < 10 and int(text) <= most):
-        raise InputError(f"{what} must be a whole number from 0 to {most}, not {text[:60]!r}.")
-    return int(text)
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 
 def read_text(path: Path) -> str:
@@ -42,20 +24,10 @@ def read_text(path: Path) -> str:
         raise InputError(
             f"{path} is over {MOST_BYTES // 10**6} MB, far more than a game needs. Check the name."
         )
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif 0 in raw[:2]:
-        encodings = ["utf-16-be" if raw[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = raw.decode(encoding).rstrip("\x1a")
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError(f"{path} is not a text file. Save it as plain text in UTF-8.")
+    found = from_bytes(raw, cp_isolation=ENCODINGS, threshold=1).best()
+    if found is None or "\0" in (text := str(found)):
+        raise InputError(f"{path} is not a text file. Save it as plain text in UTF-8.")
+    return text.rstrip("\x1a").replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_toml(path: Path, version: int) -> dict[str, Any]:

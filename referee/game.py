@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, ClassVar, Literal
 
 from referee.errors import InputError
-from referee.files import choose, fold, whole_number
+from referee.spelling import choose, fold, whole_number
 
 UNREAD = "?"
 """Stands for a card that lies face up but that nobody has named yet."""

@@ -9,8 +9,8 @@ from models.printing import sheet
 from models.printing.rules_card import draw_cover, draw_rules
 from models.printing.wording import LANGUAGES, RulesCard, read_wording
 from referee.deck import BACK, read_deck
-from referee.files import choose
 from referee.games import GAMES
+from referee.spelling import choose
 
 
 def deck_pdf(game: str, paper: str = "a4", low_ink: bool = False, language: str = "en") -> bytes:

@@ -17,7 +17,7 @@ class Told:
     tapped: bool
 
 
-class Witnesses:
+class Duplicates:
     def __init__(self, match: Match) -> None:
         self._match = match
         self._unpaired: list[Told] = []

@@ -1,7 +1,7 @@
 """Follows a game in which each turn lays a card on the discard pile, or draws one."""
 
 from referee.deck import BACK
-from referee.following.duplicates import Told, Witnesses
+from referee.following.duplicates import Duplicates, Told
 from referee.game import UNREAD, Move
 from referee.match.events import Event, step_events
 from referee.match.match import Match
@@ -10,9 +10,9 @@ from referee.observations import CardDrawn, Observation, PileSeen
 PICKED_UP_WITHIN = 15.0
 
 
-class PilePlay:
-    def __init__(self, match: Match, witnesses: Witnesses) -> None:
-        self.match, self._witnesses = match, witnesses
+class PileFollower:
+    def __init__(self, match: Match, duplicates: Duplicates) -> None:
+        self.match, self._duplicates = match, duplicates
         self._lost_pile = False
         """The log has a discard pile, and the camera saw none: it is covered, or was picked up untold."""
         self._played_on_at: float | None = None
@@ -93,12 +93,12 @@ class PilePlay:
             self.match.start(face)
 
     def _move(self, move: Move, seen: Observation, guessed: bool, blind: bool = False) -> list[Event]:
-        if self._witnesses.pair(move, seen.t, tapped=False):
+        if self._duplicates.pair(move, seen.t, tapped=False):
             return []
         t = round(seen.t, 2)
         self._catch_up(move, t)
         step = self.match.see(move, t, guessed, seen.picture, blind)
-        self._witnesses.note(Told(seen.t, move, step.id, tapped=False))
+        self._duplicates.note(Told(seen.t, move, step.id, tapped=False))
         return step_events(step, t)
 
     def _catch_up(self, move: Move, t: float) -> None:

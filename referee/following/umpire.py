@@ -4,10 +4,10 @@ import math
 
 from referee.cheats.incidents import Incidents
 from referee.cheats.scoring import Suspicion, as_last_card
-from referee.following.duplicates import Told, Witnesses
-from referee.following.pile_follower import PilePlay
+from referee.following.duplicates import Duplicates, Told
+from referee.following.pile_follower import PileFollower
 from referee.game import UNREAD, Move
-from referee.games.mbogo.follower import HerdPlay
+from referee.games.mbogo.follower import MbogoFollower
 from referee.games.mbogo.rules import RESET
 from referee.match.events import Event
 from referee.match.match import Match
@@ -26,8 +26,10 @@ class Umpire:
         self.match = match
         self.top = top
         self._dealt = dealt
-        self._witnesses, self._incidents = Witnesses(match), Incidents()
-        self.play = (HerdPlay if match.now.game.played_to == "herds" else PilePlay)(match, self._witnesses)
+        self._duplicates, self._incidents = Duplicates(match), Incidents()
+        self.play = (MbogoFollower if match.now.game.played_to == "herds" else PileFollower)(
+            match, self._duplicates
+        )
         self._chore_since: float | None = None
         self._head: tuple[int, float] | None = None
         """The oldest alert that can lapse, and when its time began."""
@@ -40,20 +42,20 @@ class Umpire:
 
     @property
     def starter(self) -> str:
-        return (self.on_top if isinstance(self.play, PilePlay) else None) or UNREAD
+        return (self.on_top if isinstance(self.play, PileFollower) else None) or UNREAD
 
     @property
     def laid_mbogo(self) -> str | None:
         """Who has laid the MBOGO card, while it is not yet clear what for."""
-        return self.play.card.player if isinstance(self.play, HerdPlay) else None
+        return self.play.card.player if isinstance(self.play, MbogoFollower) else None
 
     def tap(self, move: Move, t: float) -> None:
-        if seen := self._witnesses.pair(move, t, tapped=True):
+        if seen := self._duplicates.pair(move, t, tapped=True):
             if seen.move != move:
                 self.match.correct(seen.step, move)
             return
         self.match.enter(move)
-        self._witnesses.note(Told(t, move, self.match.now.steps[-1].id, tapped=True))
+        self._duplicates.note(Told(t, move, self.match.now.steps[-1].id, tapped=True))
 
     def tick(self, t: float) -> list[Event]:
         """Lets chores and alerts lapse, so that the game is never stuck, and raises what is due."""
@@ -75,12 +77,14 @@ class Umpire:
             self.hold()
         elif t - self._head[1] > ALERT_LAPSES:
             self.match.lapse(head)
-        moves = self.play.tick(t) if isinstance(self.play, HerdPlay) else []
+        moves = self.play.tick(t) if isinstance(self.play, MbogoFollower) else []
         return moves + self._raise(self._incidents.due(t, self.match.now.help.alert_from))
 
     def finish(self, t: float) -> list[Event]:
         """What was still waiting for the table to settle when the video ended."""
-        return self.play.tick(t + 3) + self.play.report(math.inf) if isinstance(self.play, HerdPlay) else []
+        return (
+            self.play.tick(t + 3) + self.play.report(math.inf) if isinstance(self.play, MbogoFollower) else []
+        )
 
     def hold(self) -> None:
         """The guard is studying the alert, so its time starts again."""
@@ -91,11 +95,11 @@ class Umpire:
         now = self.match.now
         if isinstance(seen, PileSeen):
             self.top = seen.top
-            if now.phase == "dealing" and self._dealt and (seen.top or isinstance(self.play, HerdPlay)):
+            if now.phase == "dealing" and self._dealt and (seen.top or isinstance(self.play, MbogoFollower)):
                 self.match.start(self.starter)
                 return [{"t": round(seen.t, 2), "event": "start", "card": self.match.now.game.state()["top"]}]
         if now.paused or now.phase in ("dealing", "over"):
-            if isinstance(self.play, HerdPlay):
+            if isinstance(self.play, MbogoFollower):
                 self.play.overlook(seen)
             return []
         if not isinstance(seen, CardGone | CardLanded | HandDown | TwoCardsLaid):

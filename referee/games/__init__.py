@@ -3,8 +3,8 @@
 import importlib
 import pkgutil
 
-from referee.files import choose
 from referee.game import Game, Setup
+from referee.spelling import choose
 
 
 def find_games() -> dict[str, type[Game]]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from referee.files import choose
+from referee.spelling import choose
 
 LEVELS = ("full", "hint", "challenge", "off")
 ALERT_FROM = {"low": 0.85, "normal": 0.65, "high": 0.4}

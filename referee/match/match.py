@@ -6,13 +6,13 @@ from typing import Any
 
 from referee.cheats.scoring import Suspicion
 from referee.errors import InputError
-from referee.files import choose
 from referee.game import UNREAD, Move, Setup
 from referee.games import new_game
 from referee.match.help_levels import Help
 from referee.match.history import Alert, Chore, History, Step
 from referee.match.log import Log
 from referee.rules.game_text import read_game, write_game
+from referee.spelling import choose
 
 PUTTING_BACK = {
     "draws": "put that card back on the draw pile",

@@ -9,9 +9,9 @@ from typing import Any
 
 from referee.deck import MOST_COPIES, read_deck
 from referee.errors import InputError
-from referee.files import choose, fold, whole_number
 from referee.game import UNREAD, Game, Move, Setup, clean_name
 from referee.games import GAMES, new_game
+from referee.spelling import choose, fold, whole_number
 
 VERSION = 1
 SETUP_LINES = {

@@ -179,8 +179,8 @@ def test_on_plain_http_a_video_keeps_the_screen_on_and_a_tap_unlocks_the_sound(s
 
 def test_a_live_picture_that_hangs_is_asked_for_again(game, page):
     page.route("**/api/live.jpg*", lambda route: None, times=1)
-    game.lookout.frame = Frame(0, PICTURE)
-    game.reel.add_unknown(game.lookout.frame)
+    game.camera_thread.frame = Frame(0, PICTURE)
+    game.reel.add_unknown(game.camera_thread.frame)
     with game.changing():
         pass
     expect(page.locator("#live img")).to_have_js_property("naturalWidth", 960, timeout=9000)

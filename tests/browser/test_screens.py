@@ -56,8 +56,8 @@ def test_set_up(station, server, screen):
     tap(page, "A phone")
     check("phone-code", "dialog .qr")
     tap(page, "Close")
-    station.lookout.watch(None)
-    station.lookout.frame = Frame(0, next(demo_game("moths").frames()).picture)
+    station.camera_thread.watch(None)
+    station.camera_thread.frame = Frame(0, next(demo_game("moths").frames()).picture)
     check("camera", ".check .good")
     tap(page, "Next")
     check("table", ".corner")
@@ -82,8 +82,8 @@ def test_set_up(station, server, screen):
 def test_false_moths(station, server, screen):
     page, check = screen
     station.lay_table(demo_table())
-    station.lookout.frame = next(demo_game("moths").frames())
-    station.see(station.lookout.frame)
+    station.camera_thread.frame = next(demo_game("moths").frames())
+    station.see(station.camera_thread.frame)
     page.goto(server.url)
     check("deal", ".steps")
     tap(page, "Start")

@@ -73,7 +73,7 @@ def test_the_outline_and_the_names_are_dragged_and_a_practice_is_seen(station, s
     east = game.players["East"]
     east.keeps, east.fan = "hand", east.fan_place("hand")
     station.lay_table(table_of(game))
-    station.lookout.frame = Frame(0, game.room.draw(game.moment) // 6)
+    station.camera_thread.frame = Frame(0, game.room.draw(game.moment) // 6)
     page.goto(server.url)
     tap(page, "Menu", "Set up the table")
     expect(page.locator(".check")).to_contain_text("Too dark")

@@ -91,8 +91,8 @@ def test_stills_and_replays_are_veiled_too(tmp_path, detector, reader):
         with av.open(io.BytesIO(station.replays.read(1))) as replay:
             pictures = [shot.to_ndarray(format="bgr24") for shot in replay.decode(video=0)][::3]
         pictures += [
-            decoded(still(station.reel, "East", frame.t)),
-            decoded(station.reel.close_up((640, 120, 1280, 600))),
+            decoded(still(station.buffer, "East", frame.t)),
+            decoded(station.buffer.close_up((640, 120, 1280, 600))),
         ]
     public = {None, "back", "2"}
     assert len(faces(frame.picture) - public) >= 3

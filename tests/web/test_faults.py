@@ -182,10 +182,10 @@ def test_a_fault_in_vision_and_a_slow_machine_are_said(station, server, monkeypa
     station.watch(Camera(60))
     tablet = Tablet(server.url)
     until(lambda: "Something went wrong" in str(tablet.get("state")["camera"]["trouble"]))
-    until(lambda: not station.lookout._thread.is_alive())
+    until(lambda: not station.camera_thread._thread.is_alive())
     assert plays_on(tablet) == ""
-    station.lookout._spent.extend([0.2] * 50)
-    assert station.lookout.looks_a_second == pytest.approx(5)
+    station.camera_thread._spent.extend([0.2] * 50)
+    assert station.camera_thread.looks_a_second == pytest.approx(5)
     assert "This computer is slow" in str(tablet.get("state")["warnings"])
 
 

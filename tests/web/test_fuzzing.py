@@ -12,8 +12,8 @@ from referee.deck import read_deck
 from referee.errors import InputError
 from referee.files import read_text
 from referee.rules.game_text import read_game
-from web.storage.data_folder import Settings
 from web.storage.recordings import read_notes
+from web.storage.settings import Settings
 from web.storage.table_file import read_table
 
 STORED = Path(__file__).parents[1] / "stored"

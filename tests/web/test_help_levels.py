@@ -38,7 +38,7 @@ def play(tmp_path, detector, page, footage):
             server.start(station)
             page.goto(server.url)
             for frame in frames:
-                station.lookout.frame = frame
+                station.camera_thread.frame = frame
                 if frame is frames[8]:
                     before = get(page, "state").json()
                 station.see(frame)

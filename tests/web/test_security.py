@@ -25,7 +25,7 @@ def every_route(server):
 
 
 def test_no_route_answers_without_pairing(server, tablet):
-    for cookie in (None, "guess", "é.x", f"{server.secret[:-1]}.x"):
+    for cookie in (None, "guess", "é.x", f"{server.pairing.secret[:-1]}.x"):
         stranger = server.app.test_client()
         if cookie:
             stranger.set_cookie("mothguard-80", cookie)
@@ -38,7 +38,7 @@ def test_another_site_cannot_drive_it_even_with_the_cookie(server, station, tabl
     before = station.revision
     for method, path in every_route(server):
         rebound = server.app.test_client()
-        rebound.set_cookie("mothguard-80", f"{server.secret}.x", domain="rebound.example")
+        rebound.set_cookie("mothguard-80", f"{server.pairing.secret}.x", domain="rebound.example")
         assert (
             rebound.open(path, base_url="http://rebound.example", method=method, json={}).status_code == 403
         )
@@ -54,22 +54,22 @@ def test_every_answer_has_the_strict_policy_and_only_the_pairing_routes_the_secr
         answer = tablet.get(path)
         assert answer.headers["Content-Security-Policy"].startswith("default-src 'self';")
         assert "unsafe" not in answer.headers["Content-Security-Policy"]
-        assert (server.secret.encode() in answer.data) == (path == "/api/pairing")
+        assert (server.pairing.secret.encode() in answer.data) == (path == "/api/pairing")
 
 
 def test_a_fault_in_a_route_is_logged_without_the_secret(server, caplog):
     server.app.view_functions["pairing.pair"] = lambda secret: 1 / 0
     with caplog.at_level(logging.DEBUG):
-        answer = server.app.test_client().get(f"/pair/{server.secret}")
+        answer = server.app.test_client().get(f"/pair/{server.pairing.secret}")
     assert answer.status_code == 500 and "ZeroDivisionError" in caplog.text
-    assert server.secret not in caplog.text + answer.text
+    assert server.pairing.secret not in caplog.text + answer.text
 
 
 def test_pairing_survives_a_restart_until_it_is_revoked(server, station, tablet, detector):
-    other, old = paired(server), server.secret
+    other, old = paired(server), server.pairing.secret
     with closing(Server("127.0.0.1", 0)) as again, closing(Station(station.data, detector)) as restarted:
         again.start(restarted)
-        assert again.secret == old
+        assert again.pairing.secret == old
     assert os.name == "nt" or (station.data / "settings.json").stat().st_mode & 0o077 == 0
     assert tablet.post("/api/unpair", json={}).status_code == 200
     assert [it.get("/api/state").status_code for it in (tablet, other)] == [200, 403]

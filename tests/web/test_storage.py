@@ -23,7 +23,7 @@ from tests.support.helpers import looks, mothguard, serving, started_match, tabl
 from vision.output.video_writer import VideoWriter
 from web.live.station import Station
 from web.replays import clips
-from web.replays.frame_buffer import Reel, Shot
+from web.replays.frame_buffer import BufferedFrame, FrameBuffer
 from web.storage.recordings import read_notes
 from web.storage.table_file import write_table
 
@@ -31,9 +31,9 @@ STORED = Path(__file__).parents[1] / "stored"
 
 
 def made(folder, alerts):
-    reel, noise = Reel(), np.random.default_rng(0).integers(0, 255, (540, 960, 3), np.uint8)
+    reel, noise = FrameBuffer(), np.random.default_rng(0).integers(0, 255, (540, 960, 3), np.uint8)
     for tenth in range(3):
-        reel.append(Shot(tenth / 10, clips.jpeg(noise), [], {"East": np.array([900, 270])}))
+        reel.append(BufferedFrame(tenth / 10, clips.jpeg(noise), [], {"East": np.array([900, 270])}))
     store = clips.Replays(folder, reel, lambda: None)
     for alert in alerts:
         store.order(alert, "East", 0, 0.2)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import cv2
 
 from referee.errors import InputError
-from referee.files import fold
+from referee.spelling import fold
 from vision.images.geometry import Picture
 from vision.sources.frames import Shot
 from vision.sources.newest_frame import NoPicture

@@ -16,7 +16,7 @@ from vision.decks.group_faces import cut_out_spread, group_faces
 from vision.images.pixels import read_picture
 from vision.networks.detector import Detector
 from vision.networks.matcher import Matcher
-from web.commands.main import complain, count
+from web.commands.output import complain, count
 from web.commands.progress import counted, say
 from web.storage import deck_writer
 from web.storage.table_file import find_deck

@@ -16,7 +16,7 @@ from vision.images.pixels import jpeg, read_picture
 from vision.networks.detector import Detector
 from vision.networks.matcher import Matcher
 from vision.output.overlay import outlined
-from web.commands.main import complain, count
+from web.commands.output import complain, count
 from web.storage.table_file import find_deck
 
 

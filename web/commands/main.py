@@ -11,6 +11,7 @@ from typing import Any
 
 from models import WEIGHTS
 from referee.errors import InputError
+from web.commands.output import complain
 
 PORT = 8642
 
@@ -164,12 +165,3 @@ def main(arguments: Sequence[str] | None = None) -> int:
         )
     except KeyboardInterrupt:
         return 130
-
-
-def complain(problem: object) -> int:
-    print(f"mothguard: {problem}", file=sys.stderr)
-    return 1
-
-
-def count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'s' * (number != 1)}"

@@ -10,7 +10,7 @@ from referee.review.guard_notes import compare
 from vision.networks.detector import Detector
 from vision.pipeline import Eyes
 from vision.sources.open_source import Recording
-from web.commands.main import complain
+from web.commands.output import complain
 from web.commands.progress import progress, say
 from web.review.annotated_video import AnnotatedVideo
 from web.review.run import review, sentence

@@ -24,7 +24,7 @@ def run(options: Namespace) -> int:
     ):
         station.notices += notices
         for deck in decks:
-            station.shelf.add(deck)
+            station.decks.add(deck)
         if table:
             station.lay_table(table, dealt=True)
         elif (data / data_folder.TABLE).exists():

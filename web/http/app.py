@@ -4,7 +4,6 @@ import logging
 import mimetypes
 from functools import cache
 from io import BytesIO
-from typing import TYPE_CHECKING
 
 from flask import Flask, Response, request, send_file
 from flask.typing import ResponseReturnValue
@@ -12,12 +11,10 @@ from werkzeug.exceptions import HTTPException
 
 from referee.errors import InputError
 from vision.output.video_writer import silent_video
-from web.http.routes import decks, games, limits, pairing, play, setup
-from web.live.deck_teaching import Lesson
+from web.http.pairing_state import PairingState
+from web.http.routes import decks, games, limits, pairing, play, repeats, setup
+from web.live.deck_teaching import DeckTeaching
 from web.live.station import Station
-
-if TYPE_CHECKING:
-    from web.http.server import Server
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; object-src 'none'; "
@@ -28,15 +25,15 @@ HEADERS = {
 }
 
 
-def create_app(station: Station, server: "Server") -> Flask:
+def create_app(station: Station, paired: PairingState) -> Flask:
     # Windows' registry can call .js plain text, which browsers refuse to run.
     mimetypes.add_type("text/javascript", ".js")
     app = Flask("web")
-    app.config.update(STATION=station, SERVER=server, MAX_CONTENT_LENGTH=20_000)
-    app.config.update(LESSON=Lesson(station.detector), TRAFFIC=limits.Traffic())
+    app.config.update(STATION=station, PAIRING=paired, MAX_CONTENT_LENGTH=20_000)
+    app.config.update(TEACHING=DeckTeaching(station.detector), TRAFFIC=limits.Traffic(), TAPS=repeats.Taps())
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.before_request(limits.limit_rate)
-    for routes in (pairing, limits, play, games, setup, decks):
+    for routes in (pairing, repeats, play, games, setup, decks):
         app.register_blueprint(routes.blueprint)
     silence = cache(silent_video)
 

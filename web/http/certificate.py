@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from web.storage.data_folder import write_whole
+from web.storage.atomic import write_whole
 
 VALID = timedelta(days=390)
 """Apple's browsers refuse a longer one."""

@@ -1,6 +1,5 @@
 """Serves the dashboard on a production server, and tells the family how to reach it."""
 
-import secrets
 import signal
 import sys
 import threading
@@ -17,6 +16,7 @@ from referee.errors import InputError
 from web.http.addresses import NO_TABLET, addresses_of
 from web.http.app import create_app
 from web.http.certificate import certificate
+from web.http.pairing_state import PairingState
 from web.live.cameras import PHONE
 from web.live.station import Station
 
@@ -59,17 +59,17 @@ class Server:
         self._plain.open()
         self._secure: _Listener | None = None
         self._lock = threading.Lock()
-        self.addresses, self.secret = addresses_of(host), ""
+        self.addresses = addresses_of(host)
         self.quitting = threading.Event()
 
     @property
     def url(self) -> str:
-        return self.pairing_url(self.addresses[0])
+        return self.pairing.pairing_url(self.addresses[0])
 
-    def pairing_url(self, address: str) -> str:
-        return f"http://{address}:{self._plain.bind_addr[1]}/pair/{self.secret}"
+    def page_origin(self, address: str) -> str:
+        return f"http://{address}:{self._plain.bind_addr[1]}"
 
-    def phone_url(self, address: str, role: str) -> str:
+    def phone_origin(self, address: str) -> str:
         """A browser gives its camera to HTTPS alone, so that is opened when a phone is first wanted."""
         with self._lock:
             if self._secure is None:
@@ -85,26 +85,20 @@ class Server:
                 secure.open()
                 threading.Thread(target=secure.serve, name="secure server", daemon=True).start()
                 self._secure = secure
-        return f"https://{address}:{self._secure.bind_addr[1]}/pair/{self.secret}?camera={role}"
+        return f"https://{address}:{self._secure.bind_addr[1]}"
 
     def find_addresses(self) -> list[str]:
         """The laptop may have joined another network since."""
         self.addresses = addresses_of(self._host)
         return self.addresses
 
-    def renew_secret(self) -> None:
-        self.secret = secrets.token_urlsafe(16)
-        self._station.settings.set("secret", self.secret)
-
     def start(self, station: Station) -> None:
-        self._station, self.secret = station, station.settings.text("secret") or ""
-        if len(self.secret) < 20 or not self.secret.replace("-", "").replace("_", "").isalnum():
-            self.renew_secret()
-        self._plain.wsgi_app = self.app = create_app(station, self)
+        self._station, self.pairing = station, PairingState(station.settings, self, self.quitting)
+        self._plain.wsgi_app = self.app = create_app(station, self.pairing)
         threading.Thread(target=self._plain.serve, name="server", daemon=True).start()
         if PHONE in station.cameras.chosen.values():
             with suppress(InputError):  # the page says so when it asks for the QR code
-                self.phone_url("", "")
+                self.phone_origin("")
 
     def run(self, station: Station, open_browser: bool) -> None:
         """Serves until Ctrl+C, or Quit on the page."""

@@ -28,7 +28,7 @@ _NO_GAME: dict[str, Any] = {
 
 
 def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
-    frame, devices = station.lookout.frame, station.devices
+    frame, devices = station.camera_thread.frame, station.devices
     shared = {
         "revision": station.revision,
         "camera": {"trouble": station.trouble, "size": frame.picture.shape[1::-1] if frame else None}
@@ -58,7 +58,7 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
             "phase": now.phase,
             "paused": now.paused,
             "game": match.number,
-            "table": describe(table) | {"deck": station.shelf.name_of(table.deck_name)},
+            "table": describe(table) | {"deck": station.decks.name_of(table.deck_name)},
             "rules": {
                 "title": game.title,
                 "phrases": game.phrases,

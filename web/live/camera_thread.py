@@ -16,7 +16,7 @@ SLOW = 0.6
 """The share of the usual looks below which the page says that the computer is too slow."""
 
 
-class Lookout:
+class CameraThread:
     def __init__(self, name: str, on_frame: Callable[[Frame], None]) -> None:
         self.source: Source | None = None
         self.frame: Frame | None = None

@@ -8,13 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from referee.errors import InputError
-from referee.files import choose
+from referee.spelling import choose
 from vision.images.pixels import jpeg, shrunk
 from vision.sources.open_source import LOOKS_A_SECOND, Frame, Recording, Source, open_source
 from vision.sources.phone import Phone
 from vision.sources.webcams import list_webcams
-from web.live.camera_thread import Lookout
-from web.storage.data_folder import Settings
+from web.live.camera_thread import CameraThread
+from web.storage.settings import Settings
 
 PHONE, GIVEN, NONE = "phone", "given", "none"
 WEBCAM = "webcam:"
@@ -50,9 +50,11 @@ class Waiting:
 
 
 class Cameras:
-    def __init__(self, lookouts: dict[str, Lookout], settings: Settings, started: Callable[[], bool]) -> None:
+    def __init__(
+        self, threads: dict[str, CameraThread], settings: Settings, started: Callable[[], bool]
+    ) -> None:
         self.chosen = dict.fromkeys(ROLES, NONE)
-        self._lookouts, self._settings, self._started = lookouts, settings, started
+        self._threads, self._settings, self._started = threads, settings, started
         self._given: str | None = None
         self._lock = threading.Lock()
 
@@ -60,14 +62,14 @@ class Cameras:
         """With those on the command line, or else those of last time. A file that `waits` needs Start."""
         self._given = camera
         if camera:
-            self._lookouts["table"].watch(self._open(GIVEN) if waits else open_source(camera))
+            self._threads["table"].watch(self._open(GIVEN) if waits else open_source(camera))
             self.chosen["table"] = GIVEN
         else:
             remembered = self._settings.text(ROLES["table"])
             self._watch("table", remembered or next((WEBCAM + name for name in list_webcams()), NONE))
         if floor:
             self.chosen["floor"] = GIVEN
-            self._lookouts["floor"].watch_when_there(lambda: open_source(floor))
+            self._threads["floor"].watch_when_there(lambda: open_source(floor))
         else:
             self._watch("floor", self._settings.text(ROLES["floor"]) or NONE)
 
@@ -79,17 +81,17 @@ class Cameras:
     def choose(self, role: str, camera: str) -> None:
         role, camera = choose(role, ROLES, "camera's role"), choose(camera, self.names(), "camera")
         with self._lock:
-            if camera != self.chosen[role] or (camera != PHONE and self._lookouts[role].trouble):
+            if camera != self.chosen[role] or (camera != PHONE and self._threads[role].trouble):
                 self._watch(role, camera)
             if camera != GIVEN:
                 self._settings.set(ROLES[role], camera)
 
     def _watch(self, role: str, camera: str) -> None:
-        lookout = self._lookouts[role]
-        lookout.watch(None)  # a webcam can be open only once
+        camera_thread = self._threads[role]
+        camera_thread.watch(None)  # a webcam can be open only once
         self.chosen[role] = camera
         if camera != NONE:
-            lookout.watch_when_there(lambda: self._open(camera))
+            camera_thread.watch_when_there(lambda: self._open(camera))
 
     def _open(self, camera: str) -> Source:
         if camera == PHONE:
@@ -99,10 +101,14 @@ class Cameras:
 
     @property
     def working(self) -> list[str]:
-        return [role for role, lookout in self._lookouts.items() if lookout.frame and not lookout.trouble]
+        return [
+            role
+            for role, camera_thread in self._threads.items()
+            if camera_thread.frame and not camera_thread.trouble
+        ]
 
     def phone(self, role: str) -> Phone | None:
-        source = self._lookouts[choose(role, ROLES, "camera's role")].source
+        source = self._threads[choose(role, ROLES, "camera's role")].source
         return source if isinstance(source, Phone) else None
 
     def preview(self, camera: str) -> bytes | None:
@@ -110,7 +116,7 @@ class Cameras:
         frame = None
         with self._lock:
             if camera == self.chosen["table"]:
-                frame = self._lookouts["table"].frame
+                frame = self._threads["table"].frame
             elif camera in self.names() and camera not in (PHONE, NONE, self.chosen["floor"]):
                 try:
                     with closing(self._open(camera)) as source:

@@ -6,8 +6,8 @@ from pathlib import Path
 from models import MATCHER
 from referee.deck import BACK, MOST_COPIES, card_name, write_counts
 from referee.errors import InputError
-from referee.files import whole_number
 from referee.games import GAMES
+from referee.spelling import whole_number
 from vision.decks.group_faces import cut_out_spread, group_faces
 from vision.decks.reference_pictures import CutOut
 from vision.images.geometry import Picture
@@ -18,7 +18,7 @@ from web.storage.deck_writer import Taught, write_deck
 MOST_CARDS = 240
 
 
-class Lesson:
+class DeckTeaching:
     def __init__(self, detector: Detector) -> None:
         self.cuts: list[CutOut] = []
         self.groups: list[list[int]] = []
@@ -42,10 +42,10 @@ class Lesson:
     def clear(self) -> None:
         self.cuts, self.groups = [], []
 
-    def save(self, shelf: Path, title: str, named: dict[int, tuple[str, object]]) -> str:
+    def save(self, folder: Path, title: str, named: dict[int, tuple[str, object]]) -> str:
         """`named` has a name and a count for each group that is kept, by its first card."""
         name = card_name(title)
-        if name in GAMES or (shelf / name).exists():
+        if name in GAMES or (folder / name).exists():
             raise InputError(f"There is a deck called {name} already. Pick another name.")
         groups = [group for group in self.groups if group[0] in named]
         names = {index: card_name(named[group[0]][0]) for group in groups for index in group}
@@ -62,12 +62,12 @@ class Lesson:
         try:
             cards = [Taught(self.cuts[index], None) for index in order]
             write_deck(
-                shelf / name,
+                folder / name,
                 cards,
                 [[order.index(it) for it in group] for group in groups],
                 list(names.values()),
             )
-            write_counts(shelf / name, counts)
+            write_counts(folder / name, counts)
         except OSError as error:
             raise InputError(
                 f"Cannot save the deck: {error.strerror}. Free some disk space, and save again."

@@ -4,13 +4,13 @@ import math
 import time
 
 from vision.pipeline import Eyes
-from web.live.camera_thread import Lookout
+from web.live.camera_thread import CameraThread
 
 ASLEEP_AFTER, SLEEP_SHOWS_FOR = 15.0, 60.0
 
 
 class Health:
-    def __init__(self, table: Lookout, floor: Lookout) -> None:
+    def __init__(self, table: CameraThread, floor: CameraThread) -> None:
         self.notices: list[str] = []
         """What was wrong at the start, or since."""
         self._table, self._floor = table, floor
@@ -25,10 +25,10 @@ class Health:
 
     def camera_trouble(self, eyes: Eyes | None) -> str | None:
         """`eyes` are those of the table, once one is set up."""
-        lookout = self._table
-        if lookout.trouble or (eyes and lookout.source is None):
-            return (lookout.trouble or "There is no camera.") + " You can go on by taps." * bool(eyes)
-        if lookout.source and lookout.frame is None:
+        camera_thread = self._table
+        if camera_thread.trouble or (eyes and camera_thread.source is None):
+            return (camera_thread.trouble or "There is no camera.") + " You can go on by taps." * bool(eyes)
+        if camera_thread.source and camera_thread.frame is None:
             return "Opening the camera."
         return "Waiting to see a card on the piles." if eyes and not eyes.watch else None
 

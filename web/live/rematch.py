@@ -7,14 +7,15 @@ from datetime import datetime, timedelta
 
 from referee.deck import read_deck
 from referee.errors import InputError
-from referee.files import choose, section
+from referee.files import section
 from referee.game import Setup
 from referee.games import GAMES, new_game
 from referee.match.log import Log
 from referee.match.match import Match
 from referee.match.recap import next_setup, recap
-from web.storage.data_folder import Settings
-from web.storage.decks import Shelf
+from referee.spelling import choose
+from web.storage.decks import DeckStore
+from web.storage.settings import Settings
 from web.storage.table_file import Table
 
 EVENING = timedelta(hours=12)
@@ -56,23 +57,23 @@ def _tonight(began: str) -> bool:
         return False
 
 
-def remember_choices(table: Table, settings: Settings, shelf: Shelf) -> None:
-    choices = {"deck": shelf.name_of(table.deck_name), "house": dict(table.setup.house)}
+def remember_choices(table: Table, settings: Settings, decks: DeckStore) -> None:
+    choices = {"deck": decks.name_of(table.deck_name), "house": dict(table.setup.house)}
     settings.set("games", settings.section("games") | {table.setup.game: choices})
 
 
-def next_table(table: Table, last: Match, game: str | None, settings: Settings, shelf: Shelf) -> Table:
+def next_table(table: Table, last: Match, game: str | None, settings: Settings, decks: DeckStore) -> Table:
     """The same seats, for the same game or for another with the deck and house rules that it had last."""
     game = choose(game or table.setup.game, GAMES, "game")
     if game != table.setup.game:
         choices = section(settings.section("games").get(game, {}), f"games.{game}")
-        folder = shelf.decks().get(str(choices.get("deck")), shelf.find(game))
+        folder = decks.decks().get(str(choices.get("deck")), decks.find(game))
         deck = read_deck(folder)
         setup = new_game(
             Setup(game, table.setup.players, None, section(choices.get("house", {}), "house"), deck.counts)
         ).setup
         table = replace(
-            table, setup=setup, deck=deck, deck_name=game if folder == shelf.find(game) else str(folder)
+            table, setup=setup, deck=deck, deck_name=game if folder == decks.find(game) else str(folder)
         )
     if last.now.phase == "over" or game != last.now.setup.game:
         table = replace(table, setup=next_setup(last.now.setup, table.setup))

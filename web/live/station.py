@@ -20,17 +20,18 @@ from vision.networks.matcher import Matcher
 from vision.pipeline import Eyes
 from vision.sources.open_source import LOOKS_A_SECOND, Frame, Source
 from vision.zones.floor_camera import FloorCamera
-from web.live.camera_thread import Lookout
+from web.live.camera_thread import CameraThread
 from web.live.cameras import Cameras
 from web.live.devices import Devices
 from web.live.health import Health
 from web.live.practice import Practice
 from web.live.rematch import Evening, next_table, remember_choices, today
 from web.replays.clips import Replays
-from web.replays.frame_buffer import WIDTH, Reel
+from web.replays.frame_buffer import WIDTH, FrameBuffer
 from web.replays.stills import order_replay, pictured
 from web.storage import data_folder, recordings
-from web.storage.decks import Shelf
+from web.storage.decks import DeckStore
+from web.storage.settings import Settings
 from web.storage.table_file import Table, write_table
 
 
@@ -43,15 +44,18 @@ class Station:
         record: bool = False,
     ) -> None:
         self.data, self.detector, self.record = data, detector, record
-        self.lookout, self._floor = Lookout("vision", self.see), Lookout("floor", self._see_floor)
-        self._health = Health(self.lookout, self._floor)
+        self.camera_thread, self._floor = (
+            CameraThread("vision", self.see),
+            CameraThread("floor", self._see_floor),
+        )
+        self._health = Health(self.camera_thread, self._floor)
         self.notices = self._health.notices
-        self.settings = data_folder.Settings(data, self.notices)
-        self.reel, self.devices, self.shelf = Reel(), Devices(), Shelf(data)
-        self.replays = Replays(data / "replays", self.reel, self._settle)
+        self.settings = Settings(data, self.notices)
+        self.buffer, self.devices, self.decks = FrameBuffer(), Devices(), DeckStore(data)
+        self.replays = Replays(data / "replays", self.buffer, self._settle)
         self.log = data_folder.open_log(data, self.replays.make_room, self.notices)
         self.cameras = Cameras(
-            {"table": self.lookout, "floor": self._floor}, self.settings, self._has_started
+            {"table": self.camera_thread, "floor": self._floor}, self.settings, self._has_started
         )
         self.table: Table | None = None
         self.reader: FaceReader | None = None
@@ -90,7 +94,7 @@ class Station:
 
     @property
     def now(self) -> float:
-        return self.lookout.now
+        return self.camera_thread.now
 
     @property
     def trouble(self) -> str | None:
@@ -171,7 +175,7 @@ class Station:
             self._eyes = Eyes(self.detector, reader, table.layout, rows) if table.layout else None
             if not same_deck:
                 self.card_pictures = {name: jpeg(card, 88) for name, card in reversed(looks)}
-                self.shelf.add(next(iter(table.deck.pictures.values()))[0].parents[1])
+                self.decks.add(next(iter(table.deck.pictures.values()))[0].parents[1])
 
     def _play(self, match: Match, dealt: bool = False) -> None:
         self._umpire = Umpire(match, dealt, self._umpire.top if self._umpire else None)
@@ -181,7 +185,7 @@ class Station:
     def keep_table(self) -> None:
         with self._lock:
             if self.table and self.is_saved:
-                remember_choices(self.table, self.settings, self.shelf)
+                remember_choices(self.table, self.settings, self.decks)
                 try:
                     write_table(
                         replace(self.table, help=self.umpire.match.now.help), self.data / data_folder.TABLE
@@ -197,7 +201,7 @@ class Station:
             if not self.passes_roles and game not in (None, self.table.setup.game):
                 raise InputError("The demo plays one game. Start it again for the other.")
             table = (
-                next_table(self.table, match, game, self.settings, self.shelf)
+                next_table(self.table, match, game, self.settings, self.decks)
                 if self.passes_roles
                 else self.table
             )
@@ -236,30 +240,30 @@ class Station:
 
     def preview(self, clear: bool = False) -> bytes | None:
         """The live picture. It can be had `clear` only while no game runs."""
-        frame = self.lookout.frame
+        frame = self.camera_thread.frame
         if self.table is None or (clear and self.phase not in ("playing", "ending")):
             return jpeg(shrunk(frame.picture, WIDTH)) if frame else None
-        return shot.jpeg if (shot := self.reel.newest) else None
+        return shot.jpeg if (shot := self.buffer.newest) else None
 
     def watch(self, source: Source) -> None:
-        self.lookout.watch(source)
+        self.camera_thread.watch(source)
 
     def see(self, frame: Frame) -> None:
         if (eyes := self._eyes) is None:
             if self.table:
-                self.reel.add_unknown(frame)
+                self.buffer.add_unknown(frame)
             return
-        if self.lookout.looks_a_second < LOOKS_A_SECOND:
+        if self.camera_thread.looks_a_second < LOOKS_A_SECOND:
             eyes.hurry()
         try:
             observations = eyes.update(frame)
         except InputError:
             # The picture no longer fits the table, which has to be set up again on it.
-            self.reel.add_unknown(frame)
+            self.buffer.add_unknown(frame)
             raise
-        self.reel.add(eyes, keep=not (self._umpire and self._umpire.match.now.paused))
+        self.buffer.add(eyes, keep=not (self._umpire and self._umpire.match.now.paused))
         self._judge(
-            [pictured(seen, self.reel, eyes.watch.ruler) for seen in observations if eyes.watch], frame.t
+            [pictured(seen, self.buffer, eyes.watch.ruler) for seen in observations if eyes.watch], frame.t
         )
         if (recorder := self._recorder) and eyes.frame:
             recorder.film(recordings.VIDEO, eyes.frame)
@@ -289,7 +293,7 @@ class Station:
                     return
                 self._health.beat(self.phase == "playing")
                 self.log.save()
-                if self.lookout.idle or self._eyes is None:
+                if self.camera_thread.idle or self._eyes is None:
                     self._judge([], self.now)
                 self._settle()
 
@@ -297,7 +301,7 @@ class Station:
         with self._lock:
             self._closed, self.record = True, False
             self._lock.notify_all()
-        for part in (self.lookout, self._floor, self._recorder, self.replays):
+        for part in (self.camera_thread, self._floor, self._recorder, self.replays):
             if part:
                 part.close()
         with self._lock:

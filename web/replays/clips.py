@@ -1,4 +1,4 @@
-"""Cuts an alert's replay from the reel, with the hand's path drawn, and keeps replays within a budget."""
+"""Cuts an alert's replay from the frame buffer, with the hand's path drawn, within a disk budget."""
 
 import contextlib
 import io
@@ -15,7 +15,7 @@ from vision.images.geometry import Box, Picture
 from vision.images.pixels import jpeg
 from vision.output.overlay import RED
 from vision.output.video_writer import VideoWriter
-from web.replays.frame_buffer import WIDTH, Reel, Shot, frame_around
+from web.replays.frame_buffer import WIDTH, BufferedFrame, FrameBuffer, frame_around
 
 BUDGET = 200_000_000
 LEAVE_FREE = 100_000_000
@@ -24,10 +24,10 @@ SIZE = 640, 480
 TRAIL = 2.0
 
 
-class Scene:
-    """One player's part of the reel."""
+class PlayerView:
+    """One player's part of the frame buffer."""
 
-    def __init__(self, shots: list[Shot], player: str) -> None:
+    def __init__(self, shots: list[BufferedFrame], player: str) -> None:
         self._player = player
         places = [hand.place for shot in shots for hand in shot.hands if hand.seat == player]
         height = shots[-1].picture.shape[0]
@@ -35,7 +35,7 @@ class Scene:
             np.array([shots[-1].seats[player], *places]), (WIDTH, height), 0.45 * WIDTH
         )
 
-    def draw(self, shots: list[Shot]) -> Picture:
+    def draw(self, shots: list[BufferedFrame]) -> Picture:
         """The last of `shots`, with the hand's path through those before it."""
         shot = shots[-1]
         past = [old for old in shots if shot.t - old.t < TRAIL]
@@ -54,16 +54,16 @@ class Scene:
         return picture
 
 
-def still(reel: Reel, player: str, t: float) -> bytes | None:
-    shots = reel.between(t - TRAIL, t)
+def still(buffer: FrameBuffer, player: str, t: float) -> bytes | None:
+    shots = buffer.between(t - TRAIL, t)
     if not shots or player not in shots[-1].seats:
         return None
-    return jpeg(Scene(shots, player).draw(shots[:-1:3] + shots[-1:]))
+    return jpeg(PlayerView(shots, player).draw(shots[:-1:3] + shots[-1:]))
 
 
 class Replays:
-    def __init__(self, folder: Path, reel: Reel, on_done: Callable[[], None]) -> None:
-        self._folder, self._reel, self._on_done = folder, reel, on_done
+    def __init__(self, folder: Path, buffer: FrameBuffer, on_done: Callable[[], None]) -> None:
+        self._folder, self._buffer, self._on_done = folder, buffer, on_done
         self._making: dict[int, threading.Thread] = {}
         self._in_memory: dict[int, bytes] = {}
         """The last few for which the disk had no room."""
@@ -84,7 +84,7 @@ class Replays:
 
     def order(self, alert: int, player: str, start: float, end: float) -> None:
         """It is encoded as the frames come, so it is ready just after `end`."""
-        shots = self._reel.between(start, end)
+        shots = self._buffer.between(start, end)
         if shots and player in shots[-1].seats:
             maker = threading.Thread(
                 target=self._make, args=(alert, shots, player, end), name="replay", daemon=True
@@ -92,11 +92,11 @@ class Replays:
             self._making[alert] = maker
             maker.start()
 
-    def _make(self, alert: int, shots: list[Shot], player: str, end: float) -> None:
+    def _make(self, alert: int, shots: list[BufferedFrame], player: str, end: float) -> None:
         try:
-            scene, video, played = Scene(shots, player), io.BytesIO(), []
+            scene, video, played = PlayerView(shots, player), io.BytesIO(), []
             with contextlib.closing(VideoWriter(video, SIZE, quality=26)) as writer:
-                for shot in self._reel.follow(shots[0].t, end):
+                for shot in self._buffer.follow(shots[0].t, end):
                     played.append(shot)
                     writer.write(shot.t - shots[0].t, scene.draw(played))
             self._keep(alert, video.getvalue())

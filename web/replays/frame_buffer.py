@@ -1,4 +1,4 @@
-"""The last half minute, veiled and compressed: the live picture, and what stills and replays are cut from."""
+"""The last half minute, masked and compressed: the live picture, and what stills and replays are cut from."""
 
 import threading
 from collections import deque
@@ -22,11 +22,11 @@ class HandMark:
     track: int
     seat: str | None
     place: Points
-    """In the reel's pixels."""
+    """In the buffer's pixels."""
 
 
 @dataclass(frozen=True, eq=False)
-class Shot:
+class BufferedFrame:
     t: float
     jpeg: bytes
     hands: list[HandMark]
@@ -46,15 +46,15 @@ def frame_around(points: Points, size: tuple[int, int], least: float) -> Box:
     return x, y, x + part[0], y + part[1]
 
 
-class Reel:
+class FrameBuffer:
     def __init__(self) -> None:
-        self._shots: deque[Shot] = deque()
+        self._shots: deque[BufferedFrame] = deque()
         self._grew = threading.Condition()
         self._veil: Veil | None = None
         self._picture: Picture | None = None
 
     @property
-    def newest(self) -> Shot | None:
+    def newest(self) -> BufferedFrame | None:
         with self._grew:
             return self._shots[-1] if self._shots else None
 
@@ -65,12 +65,12 @@ class Reel:
             with self._grew:
                 self._shots.clear()
         if (newest := self.newest) and eyes.frame.picture is self._picture:
-            self.append(replace(newest, t=eyes.frame.t))  # the eyes are dozing
+            self.append(replace(newest, t=eyes.frame.t))  # the eyes skip a still table
             return
         self._picture = eyes.frame.picture
         self._veil, scale = Veil(eyes), WIDTH / eyes.layout.size[0]
         tracks = eyes.watch.tracker.tracks if eyes.watch else []
-        shot = Shot(
+        shot = BufferedFrame(
             eyes.frame.t,
             jpeg(self._veil.view((0, 0, *eyes.layout.size), WIDTH), 80),
             [HandMark(id(track), track.seat, track.centre * scale) for track in tracks if track.in_sight],
@@ -81,9 +81,9 @@ class Reel:
     def add_unknown(self, frame: Frame) -> None:
         """For a picture of which nothing is known, not even how large a card is."""
         frost = cv2.GaussianBlur(grey(scaled(frame.picture, 120 / frame.picture.shape[1])), (0, 0), 1.2)
-        self.append(Shot(frame.t, jpeg(scaled(frost, WIDTH / 120)), [], {}))
+        self.append(BufferedFrame(frame.t, jpeg(scaled(frost, WIDTH / 120)), [], {}))
 
-    def append(self, shot: Shot) -> None:
+    def append(self, shot: BufferedFrame) -> None:
         with self._grew:
             self._shots.append(shot)
             while shot.t - self._shots[0].t > SECONDS:
@@ -95,11 +95,11 @@ class Reel:
         assert self._veil
         return jpeg(self._veil.view(box, 480))
 
-    def between(self, start: float, end: float) -> list[Shot]:
+    def between(self, start: float, end: float) -> list[BufferedFrame]:
         with self._grew:
             return [shot for shot in self._shots if start <= shot.t <= end]
 
-    def follow(self, start: float, end: float) -> Iterator[Shot]:
+    def follow(self, start: float, end: float) -> Iterator[BufferedFrame]:
         """Like `between`, but it waits for those still to come, unless the camera stops."""
         while True:
             with self._grew:

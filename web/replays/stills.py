@@ -10,21 +10,21 @@ from referee.observations import CardDrawn, CardGone, Observation, PileSeen, Row
 from referee.review.guard_notes import ACCUSED_WITHIN
 from vision.table.layout import Ruler
 from web.replays.clips import Replays, still
-from web.replays.frame_buffer import Reel, frame_around
+from web.replays.frame_buffer import FrameBuffer, frame_around
 
 BEFORE, AFTER = 1.5, 1.0
 """Seconds of a replay around its incident."""
 
 
-def pictured(seen: Observation, reel: Reel, ruler: Ruler) -> Observation:
+def pictured(seen: Observation, buffer: FrameBuffer, ruler: Ruler) -> Observation:
     if isinstance(seen, PileSeen | TwoCardsLaid | CardDrawn):
         pile, across = (ruler.layout.draw, 6) if isinstance(seen, CardDrawn) else (ruler.layout.discard, 3)
         box = frame_around(np.array([pile]), ruler.layout.size, across * ruler.length)
-        return replace(seen, picture=reel.close_up(box))
+        return replace(seen, picture=buffer.close_up(box))
     if isinstance(seen, RowsSeen) and seen.rows:
-        return replace(seen, picture=shot.jpeg if (shot := reel.newest) else None)
+        return replace(seen, picture=shot.jpeg if (shot := buffer.newest) else None)
     if isinstance(seen, CardGone):
-        return replace(seen, picture=still(reel, seen.seat, seen.last_seen))
+        return replace(seen, picture=still(buffer, seen.seat, seen.last_seen))
     return seen
 
 

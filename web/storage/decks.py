@@ -6,12 +6,12 @@ from pathlib import Path
 from models import DECKS
 from referee.deck import read_deck
 from referee.errors import InputError
-from referee.files import choose
 from referee.games import GAMES
+from referee.spelling import choose
 from web.storage import data_folder
 
 
-class Shelf:
+class DeckStore:
     def __init__(self, data: Path) -> None:
         self.folder = data / data_folder.DECKS
         self._others: list[Path] = []

@@ -14,13 +14,14 @@ from typing import Any
 import av
 
 from referee.errors import InputError
-from referee.files import choose, read_text
+from referee.files import read_text
 from referee.game import Game
 from referee.games import new_game
 from referee.match.events import MOVES, Event
 from referee.match.match import Match
 from referee.review.guard_notes import take_notes
 from referee.rules.game_text import Record, make_move, read_game
+from referee.spelling import choose
 from vision.output.video_writer import VideoWriter
 from vision.sources.open_source import Frame
 from web.storage.table_file import Table, write_table

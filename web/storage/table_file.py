@@ -1,6 +1,5 @@
 """The table file: who plays what, and where they are in the picture. The format is in docs/formats.md."""
 
-import json
 import math
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,17 +7,19 @@ from typing import Any
 
 import cv2
 import numpy as np
+import tomli_w
 
 from models import DECKS
 from referee.deck import Deck, read_deck
 from referee.errors import InputError
-from referee.files import choose, fold, read_toml, section
+from referee.files import read_toml, section
 from referee.game import Setup
 from referee.games import GAMES, new_game
 from referee.match.help_levels import Help
+from referee.spelling import choose, fold
 from vision.images.geometry import Points, clockwise, quad_area
 from vision.table.layout import Layout, distance
-from web.storage.data_folder import write_whole
+from web.storage.atomic import write_whole
 
 VERSION = 1
 LARGEST_PICTURE = 10_000
@@ -148,24 +149,8 @@ def describe_layout(layout: Layout) -> dict[str, Any]:
 
 
 def write_table(table: Table, path: Path) -> None:
-    def lines(values: dict[str, Any], title: str) -> list[str]:
-        # JSON's strings, numbers and lists are also TOML's.
-        own = [
-            f"{key if key.isascii() and key.isidentifier() else _json(key)} = {_json(value)}"
-            for key, value in values.items()
-            if not isinstance(value, dict)
-        ]
-        for key, value in values.items():
-            if isinstance(value, dict):
-                own += ["", f"[{title}{key}]", *lines(value, f"{title}{key}.")]
-        return own
-
     contents = {"version": VERSION} | describe(table)
     # A deck inside the data folder moves with it.
     if Path(table.deck_name).is_relative_to(path.parent.resolve()):
         contents["deck"] = Path(table.deck_name).relative_to(path.parent.resolve()).as_posix()
-    write_whole(path, "\n".join(lines(contents, "")) + "\n")
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    write_whole(path, tomli_w.dumps(contents))

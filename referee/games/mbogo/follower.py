@@ -3,12 +3,12 @@
 import math
 
 from referee.deck import BACK
-from referee.following.duplicates import Witnesses
+from referee.following.duplicates import Duplicates
 from referee.game import UNREAD, Move
-from referee.games.mbogo.infer_plays import OpenPlays
-from referee.games.mbogo.missed_moves import STIR_AFTER, Turns
+from referee.games.mbogo.infer_plays import PlayFinder
+from referee.games.mbogo.missed_moves import STIR_AFTER, TurnLog
 from referee.games.mbogo.rules import MBOGO
-from referee.games.mbogo.steal_or_reset import MbogoCard
+from referee.games.mbogo.steal_or_reset import StealOrReset
 from referee.match.events import Event, step_events
 from referee.match.match import Match
 from referee.observations import CardDrawn, CardTaken, Observation, PileSeen, RowsSeen
@@ -20,10 +20,10 @@ REPORTED_AFTER = 12.0
 """Seconds for which a move may still be mended before `review` prints it."""
 
 
-class HerdPlay:
-    def __init__(self, match: Match, witnesses: Witnesses) -> None:
-        self._match, self._turns = match, Turns(match, witnesses)
-        self._plays, self.card = OpenPlays(self._turns), MbogoCard(self._turns)
+class MbogoFollower:
+    def __init__(self, match: Match, duplicates: Duplicates) -> None:
+        self._match, self._turns = match, TurnLog(match, duplicates)
+        self._plays, self.card = PlayFinder(self._turns), StealOrReset(self._turns)
         self._discard: tuple[Move, PileSeen] | None = None
         self._opening: CardDrawn | PileSeen | None = None
         """The next player's draw, after what looked like a win."""
@@ -137,7 +137,7 @@ class HerdPlay:
             drawn = next((it for it in turns.recent(1)[0] if it.move.verb in ("draws", "takes")), None)
             if drawn and drawn.guessed:
                 self._match.remove(drawn.id)
-            elif not self._plays.agrees or self._plays.tableau.loose_tools:
+            elif not self._plays.agrees or self._plays.lying.loose_tools:
                 return
         self._begin(player, seen.t, seen.pile_changed)
         turns.see(Move(player, "draws"), seen.t, seen.picture, guessed=not (seen.card_seen and seen.seat))

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from referee.game import Move
-from referee.games.mbogo.missed_moves import Turns
-from referee.games.mbogo.open_cards import Comparison, Group, Tableau, compare, read_tableau
+from referee.games.mbogo.missed_moves import TurnLog
+from referee.games.mbogo.open_cards import Comparison, Group, OpenCards, compare, read_open_cards
 from referee.games.mbogo.rules import HERD, SAFE, Herd, Mbogo
 from referee.match.history import Step
 from referee.observations import RowsSeen
@@ -26,9 +26,9 @@ class _Play:
     """One misread card would look the same."""
 
 
-class OpenPlays:
-    def __init__(self, turns: Turns) -> None:
-        self.tableau = Tableau()
+class PlayFinder:
+    def __init__(self, turns: TurnLog) -> None:
+        self.lying = OpenCards()
         self._turns, self._match = turns, turns.match
         self._picture: bytes | None = None
         self._changed: dict[str, float] = {}
@@ -48,14 +48,14 @@ class OpenPlays:
         return {(owner, animal, size) for (owner, animal), size in game.herds.items()} | caught
 
     def see(self, seen: RowsSeen) -> None:
-        before, self.tableau, self._picture = (
-            self.tableau,
-            read_tableau(seen.rows),
+        before, self.lying, self._picture = (
+            self.lying,
+            read_open_cards(seen.rows),
             seen.picture or self._picture,
         )
         self._notice_taps()
         for animal in self._turns.game.animals:
-            if before.look_of(animal) != self.tableau.look_of(animal):
+            if before.look_of(animal) != self.lying.look_of(animal):
                 self._changed[animal], self._sightings[animal] = seen.t, 0
                 self._held.discard(animal)
             self._sightings[animal] += 1
@@ -77,21 +77,21 @@ class OpenPlays:
                 self._remains[owner, animal] = size - 1
 
     def _compare(self) -> Comparison:
-        herds = list(self.tableau.herds)
+        herds = list(self.lying.herds)
         for (owner, animal), size in list(self._remains.items()):
             left = [it for it in herds if it.animal == animal and it.size <= size and owner in it.row.seats]
             if left and (owner, animal) not in self._turns.game.herds:
                 herds.remove(min(left, key=lambda it: it.rank(owner)))
             elif self._sightings[animal] > 1:
                 del self._remains[owner, animal]
-        return compare(replace(self.tableau, herds=herds), self._turns.game)
+        return compare(replace(self.lying, herds=herds), self._turns.game)
 
     @property
     def half_made(self) -> bool:
         """Whether a better look at the table may still show a play."""
         found = self._compare()
-        hidden = not all(it.row.sure for it in self.tableau.herds + self.tableau.captures)
-        return hidden or bool(self.tableau.loose_tools) or any(it.size < HERD for it in found.new_herds)
+        hidden = not all(it.row.sure for it in self.lying.herds + self.lying.captures)
+        return hidden or bool(self.lying.loose_tools) or any(it.size < HERD for it in found.new_herds)
 
     @property
     def agrees(self) -> bool:

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import cast
 
-from referee.following.duplicates import Told, Witnesses
+from referee.following.duplicates import Duplicates, Told
 from referee.game import UNREAD, Move
 from referee.games.mbogo.rules import MBOGO, RESET, STEAL, Mbogo
 from referee.match.history import Step
@@ -15,9 +15,9 @@ STIR_AFTER = 0.6
 """Seconds after a move in which its own hand may still pass over the stock."""
 
 
-class Turns:
-    def __init__(self, match: Match, witnesses: Witnesses) -> None:
-        self.match, self._witnesses = match, witnesses
+class TurnLog:
+    def __init__(self, match: Match, duplicates: Duplicates) -> None:
+        self.match, self._duplicates = match, duplicates
         self.now = 0.0
         self.stock_stirred = 0.0
         self.taken: CardTaken | None = None
@@ -68,9 +68,9 @@ class Turns:
         guessed: bool = False,
         before: Step | None = None,
     ) -> None:
-        if not self._witnesses.pair(move, self.now, tapped=False):
+        if not self._duplicates.pair(move, self.now, tapped=False):
             step = self.match.see(move, round(t, 2), guessed, picture, before=before)
-            self._witnesses.note(Told(self.now, move, step.id, tapped=False))
+            self._duplicates.note(Told(self.now, move, step.id, tapped=False))
 
     def guess(self, move: Move, t: float) -> None:
         self.match.see(move, round(t, 2), True, None, blind=True)

@@ -25,7 +25,7 @@ class Group:
 
 
 @dataclass
-class Tableau:
+class OpenCards:
     herds: list[Group] = field(default_factory=list)
     captures: list[Group] = field(default_factory=list)
     loose_tools: int = 0
@@ -36,8 +36,8 @@ class Tableau:
         return sorted((kind, it.size) for kind, groups in kinds for it in groups if it.animal == animal)
 
 
-def read_tableau(rows: tuple[Row, ...]) -> Tableau:
-    tableau = Tableau()
+def read_open_cards(rows: tuple[Row, ...]) -> OpenCards:
+    lying = OpenCards()
     for row in rows:
         animals = {at: face for at, face in enumerate(row.faces) if face not in TOOLS}
         tools = [at for at, face in enumerate(row.faces) if face in (HUNTER, TRAP)]
@@ -48,14 +48,14 @@ def read_tableau(rows: tuple[Row, ...]) -> Tableau:
             # One tool among a herd's cards is a misread, or a capture that is still being laid.
             choices = (alone or list(animals)) if number < pairs else alone * (len(alone) == 1)
             if not choices:
-                tableau.loose_tools += 1
+                lying.loose_tools += 1
                 continue
             nearest = min(choices, key=lambda at: min(abs(at - tool) for tool in tools))
-            tableau.captures.append(Group(animals.pop(nearest), 1, row, whole=number < pairs))
+            lying.captures.append(Group(animals.pop(nearest), 1, row, whole=number < pairs))
         sizes = Counter(animals.values())
         for animal, size in (it for it in sizes.items() if it[1] > 1 or not tools):
-            tableau.herds.append(Group(animal, size, row, stray=size == 1 and max(sizes.values()) >= HERD))
-    return tableau
+            lying.herds.append(Group(animal, size, row, stray=size == 1 and max(sizes.values()) >= HERD))
+    return lying
 
 
 @dataclass(frozen=True)
@@ -75,10 +75,10 @@ class Comparison:
         return all(group.row.sure for group in self.herds[herd])
 
 
-def compare(tableau: Tableau, game: Mbogo) -> Comparison:
-    herds, new_herds = _allot(tableau.herds, game.herds)
+def compare(lying: OpenCards, game: Mbogo) -> Comparison:
+    herds, new_herds = _allot(lying.herds, game.herds)
     caught = Counter((player, animal) for player, animals in game.captures.items() for animal in animals)
-    captures, new_captures = _allot(tableau.captures, caught)
+    captures, new_captures = _allot(lying.captures, caught)
     return Comparison(herds, new_herds, new_captures, [it for it in caught if not captures[it]])
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from referee.errors import InputError
-from referee.files import choose, fold
 from referee.game import UNREAD, Foul, Game, Move, Option, Setup, Task
 from referee.games.mbogo.hidden_hand import HiddenHand
+from referee.spelling import choose, fold
 
 HUNTER, TRAP, MBOGO = TOOLS = ("hunter", "trap", "mbogo")
 ANIMALS = ("antelope", "elephant", "gorilla", "lion", "rhinoceros", "warthog")

@@ -2,7 +2,7 @@
 
 from referee.deck import BACK
 from referee.game import Move
-from referee.games.mbogo.missed_moves import Turns
+from referee.games.mbogo.missed_moves import TurnLog
 from referee.games.mbogo.rules import MBOGO, RESET, STEAL
 from referee.observations import CardDrawn, Observation, PileSeen, RowsSeen, Visit
 
@@ -11,8 +11,8 @@ ALL_DREW_AFTER, RESET_LAPSES = 3.5, 25.0
 """Seconds with no hand at the piles that end a reset: once all were seen to draw, or else."""
 
 
-class MbogoCard:
-    def __init__(self, turns: Turns) -> None:
+class StealOrReset:
+    def __init__(self, turns: TurnLog) -> None:
         self.player: str | None = None
         """Who has laid it, while it is not clear what for."""
         self._turns, self._match = turns, turns.match

@@ -1,7 +1,7 @@
 """What the cards of a deck from the shop stand for in False Moths."""
 
-from referee.files import choose, fold
 from referee.games.moths.rules import ANT, COCKROACH, MOTH, SPIDER
+from referee.spelling import choose, fold
 
 PRESETS = {
     "uno": {

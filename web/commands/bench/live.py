@@ -110,7 +110,9 @@ def live(clip: Clip, still: bool = False) -> Figures:
 
     def note_deciding_frame(match: Match) -> None:
         for entry in match.entries:
-            decided.setdefault(entry.id, station.lookout.frame.came if station.lookout.frame else 0)
+            decided.setdefault(
+                entry.id, station.camera_thread.frame.came if station.camera_thread.frame else 0
+            )
 
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as data,

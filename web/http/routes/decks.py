@@ -9,10 +9,10 @@ from werkzeug.local import LocalProxy
 from referee.errors import InputError
 from vision.images import pixels
 from web.http.routes.request import ID, body, jpeg, station, upload
-from web.live.deck_teaching import Lesson
+from web.live.deck_teaching import DeckTeaching
 
 blueprint = Blueprint("decks", __name__, url_prefix="/api")
-lesson: Lesson = LocalProxy(lambda: current_app.config["LESSON"])  # type: ignore[assignment]
+teaching: DeckTeaching = LocalProxy(lambda: current_app.config["TEACHING"])  # type: ignore[assignment]
 
 LARGEST_PHOTO = 40_000_000
 
@@ -28,32 +28,32 @@ def printed() -> Response:
 
 @blueprint.get("/lesson")
 def groups() -> dict[str, Any]:
-    return {"groups": [{"id": group[0], "copies": len(group)} for group in lesson.groups]}
+    return {"groups": [{"id": group[0], "copies": len(group)} for group in teaching.groups]}
 
 
 @blueprint.get(f"/lesson/{ID}.jpg")
 def face(number: int) -> Response:
-    return jpeg(next((pixels.jpeg(cut.card) for cut in lesson.cuts[number : number + 1]), None))
+    return jpeg(next((pixels.jpeg(cut.card) for cut in teaching.cuts[number : number + 1]), None))
 
 
 @blueprint.post("/lesson/photos")
 def add_photo() -> dict[str, Any]:
     """A photo, or with none the camera's picture."""
-    with lesson.lock:
+    with teaching.lock:
         if not request.is_json:
             picture = pixels.read_picture(BytesIO(upload(LARGEST_PHOTO)))
-        elif station.lookout.frame and station.phase not in ("playing", "ending"):
-            picture = station.lookout.frame.picture
+        elif station.camera_thread.frame and station.phase not in ("playing", "ending"):
+            picture = station.camera_thread.frame.picture
         else:
             raise InputError("The camera cannot take that picture now. Add a photo instead.")
-        found, left_out = lesson.add(picture)
+        found, left_out = teaching.add(picture)
     return groups() | {"found": found, "left_out": left_out}
 
 
 @blueprint.post("/lesson/clear")
 def clear() -> dict[str, Any]:
-    with lesson.lock:
-        lesson.clear()
+    with teaching.lock:
+        teaching.clear()
     return groups()
 
 
@@ -64,5 +64,5 @@ def save() -> dict[str, Any]:
         named = {int(it["id"]): (str(it["name"]), it["count"]) for it in values["groups"] if it["name"]}
     except (KeyError, TypeError, ValueError, OverflowError):
         raise InputError("Each group needs its id, a name and a count.") from None
-    with lesson.lock:
-        return {"deck": lesson.save(station.shelf.folder, str(values.get("name", "")), named)}
+    with teaching.lock:
+        return {"deck": teaching.save(station.decks.folder, str(values.get("name", "")), named)}

@@ -10,8 +10,8 @@ import segno
 from flask import Blueprint, Response, abort, g, redirect, request
 from flask.typing import ResponseReturnValue
 
-from referee.files import choose
-from web.http.routes.request import server, station
+from referee.spelling import choose
+from web.http.routes.request import pairing, station
 from web.live.cameras import ROLES
 
 blueprint = Blueprint("pairing", __name__)
@@ -31,7 +31,7 @@ def _is_our_name(host: str) -> bool:
         return ipaddress.ip_address(name.strip("[]")) is not None
     except ValueError:
         own = socket.gethostname().lower().split(".")[0]
-        return name in ("localhost", own, f"{own}.local", *(it.lower() for it in server.addresses))
+        return name in ("localhost", own, f"{own}.local", *(it.lower() for it in pairing.addresses))
 
 
 @blueprint.before_app_request
@@ -40,7 +40,7 @@ def require_pairing() -> None:
     if request.endpoint == "pairing.pair":
         secret = (request.view_args or {})["secret"]
     if not secrets.compare_digest(
-        secret.encode(errors="replace"), server.secret.encode()
+        secret.encode(errors="replace"), pairing.secret.encode()
     ) or not _is_our_name(request.host):
         abort(403, "This device is not paired. Scan the QR code that Mothguard shows on the laptop.")
     if request.method not in ("GET", "HEAD"):
@@ -49,14 +49,14 @@ def require_pairing() -> None:
         # Another site's page cannot send these types here without asking first, and nothing here says yes.
         if not (request.is_json or request.mimetype.startswith("image/")):
             abort(415, "Send a command as JSON, with the header Content-Type: application/json.")
-    g.is_laptop = request.remote_addr in ("127.0.0.1", "::1", *server.addresses)
+    g.is_laptop = request.remote_addr in ("127.0.0.1", "::1", *pairing.addresses)
     if request.endpoint not in ("pairing.pair", "static", "camera_page") and not request.is_secure:
         station.devices.hear(g.device[:40], g.is_laptop)
 
 
 def _paired(response: Any) -> Any:
     """With a name for the device, which tells the guard's from the others."""
-    value = f"{server.secret}.{g.device[:40] or secrets.token_urlsafe(9)}"
+    value = f"{pairing.secret}.{g.device[:40] or secrets.token_urlsafe(9)}"
     response.set_cookie(
         _cookie(), value, max_age=A_YEAR, httponly=True, samesite="Lax", secure=request.is_secure
     )
@@ -72,25 +72,25 @@ def pair(secret: str) -> ResponseReturnValue:
 @blueprint.post("/api/unpair")
 def unpair() -> ResponseReturnValue:
     """Every device but this one."""
-    server.renew_secret()
+    pairing.renew_secret()
     with station.changing():
         station.devices.guard = g.device
     return _paired(Response("{}", mimetype="application/json"))  # type: ignore[no-any-return]
 
 
 def _url() -> str:
-    address = choose(request.args.get("address") or server.addresses[0], server.addresses, "address")
+    address = choose(request.args.get("address") or pairing.addresses[0], pairing.addresses, "address")
     role = request.args.get("camera")
     return (
-        server.phone_url(address, choose(role, ROLES, "camera's role"))
+        pairing.phone_url(address, choose(role, ROLES, "camera's role"))
         if role
-        else server.pairing_url(address)
+        else pairing.pairing_url(address)
     )
 
 
 @blueprint.get("/api/pairing")
 def links() -> dict[str, Any]:
-    return {"addresses": server.find_addresses(), "url": _url()}
+    return {"addresses": pairing.find_addresses(), "url": _url()}
 
 
 @blueprint.get("/api/pairing.svg")
@@ -102,5 +102,5 @@ def qr_code() -> Response:
 
 @blueprint.post("/api/quit")
 def stop() -> dict[str, Any]:
-    server.quitting.set()
+    pairing.quitting.set()
     return {}

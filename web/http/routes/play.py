@@ -4,10 +4,10 @@ from typing import Any
 
 from flask import Blueprint, Response, g, request
 
-from referee.files import whole_number
 from referee.game import Move
 from referee.match.match import Match
 from referee.rules.game_text import make_move
+from referee.spelling import whole_number
 from web.http.routes.request import (
     ANY_ID,
     ID,
@@ -119,10 +119,10 @@ def hold() -> dict[str, Any]:
 
 @blueprint.post("/accuse")
 def accuse() -> dict[str, Any]:
-    player, frame = str(body().get("player")), station.lookout.frame
+    player, frame = str(body().get("player")), station.camera_thread.frame
     with station.changing():
         guard_only()
-        match().accuse(player, frame.t if frame and not station.lookout.idle else station.now)
+        match().accuse(player, frame.t if frame and not station.camera_thread.idle else station.now)
     return state()
 
 

@@ -1,6 +1,6 @@
 """What every route needs: the station, the request's values, and who is asking."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flask import Response, abort, current_app, g, request
 from werkzeug.local import LocalProxy
@@ -8,13 +8,11 @@ from werkzeug.local import LocalProxy
 from referee.errors import InputError
 from referee.match.match import Match
 from web.http import state_json
+from web.http.pairing_state import PairingState
 from web.live.station import Station
 
-if TYPE_CHECKING:
-    from web.http.server import Server
-
 station: Station = LocalProxy(lambda: current_app.config["STATION"])  # type: ignore[assignment]
-server: "Server" = LocalProxy(lambda: current_app.config["SERVER"])  # type: ignore[assignment]
+pairing: PairingState = LocalProxy(lambda: current_app.config["PAIRING"])  # type: ignore[assignment]
 
 PATIENCE = 2.0
 """Seconds that `?after=` waits for news. Short, so that a closed tab frees its thread."""

@@ -24,9 +24,9 @@ LARGEST_FRAME = 4_000_000
 
 
 def _picture() -> Picture:
-    if station.lookout.frame is None:
+    if station.camera_thread.frame is None:
         raise InputError("There is no picture from the camera yet.")
-    return station.lookout.frame.picture
+    return station.camera_thread.frame.picture
 
 
 @blueprint.get("/choices")
@@ -44,7 +44,7 @@ def choices() -> dict[str, Any]:
         }
         for name, rules in GAMES.items()
     }
-    return {"games": games, "decks": station.shelf.listing(), "presets": PRESETS}
+    return {"games": games, "decks": station.decks.listing(), "presets": PRESETS}
 
 
 @blueprint.get("/cameras")
@@ -102,8 +102,8 @@ def check() -> list[dict[str, Any]]:
 @blueprint.post("/table")
 def set_up() -> dict[str, Any]:
     values = {"game": "moths"} | body()
-    # A tablet may not name folders on the laptop: it picks a deck from the shelf.
-    deck = station.shelf.find(str(values.get("deck", values["game"])))
+    # A tablet may not name folders on the laptop: it picks a deck by its name.
+    deck = station.decks.find(str(values.get("deck", values["game"])))
     station.lay_table(
         make_table(values | {"deck": str(deck)}, station.data), new_game=station.phase == "over"
     )
