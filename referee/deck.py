@@ -22,6 +22,13 @@ class Deck:
     pictures: dict[str, list[Path]]
     """Every look of each name, and of `BACK` if the deck shows it."""
 
+    @property
+    def folder(self) -> Path | None:
+        return next((looks[0].parents[1] for looks in self.pictures.values()), None)
+
+
+NO_DECK = Deck({}, {})
+
 
 def read_deck(folder: Path) -> Deck:
     try:

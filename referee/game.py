@@ -4,10 +4,13 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, ClassVar, Literal
+from enum import StrEnum
+from typing import Any, ClassVar
 
 from referee.errors import InputError
+from referee.messages import message
 from referee.spelling import choose, fold, whole_number
+from referee.verbs import COMMON_VERBS, Rule, Usage
 
 UNREAD = "?"
 """Stands for a card that lies face up but that nobody has named yet."""
@@ -32,6 +35,7 @@ class Setup:
 class Move:
     player: str
     verb: str
+    """A `Verb`, or one of the game's own."""
     card: str | None = None
     count: int | None = None
     owner: str | None = None
@@ -45,6 +49,7 @@ class Move:
 class Foul:
     player: str
     rule: str
+    """A `Rule`, or one of the game's own."""
     says: str
 
 
@@ -54,6 +59,37 @@ class Task:
 
     player: str
     says: str
+
+
+class ChoreKind(StrEnum):
+    PICK_UP = "pick-up"
+    TAKE_BACK = "take-back"
+    PUT_BACK = "put-back"
+    CHECK = "check"
+
+
+@dataclass(frozen=True)
+class Chore:
+    """Something to do at the table. Nothing is judged meanwhile; a `PUT_BACK` only spares its player."""
+
+    kind: ChoreKind
+    player: str
+    says: str
+    cards: tuple[str, ...]
+    """The discard pile before the chore."""
+
+    @property
+    def stops_play(self) -> bool:
+        return self.kind != ChoreKind.PUT_BACK
+
+
+class Zone(StrEnum):
+    """A part of the table whose cards the camera reads."""
+
+    PILES = "piles"
+    """The draw pile and the discard pile."""
+    ROWS = "rows"
+    """Cards that lie open before the players."""
 
 
 @dataclass(frozen=True)
@@ -82,15 +118,23 @@ class Game(ABC):
     title: ClassVar[str]
     seats: ClassVar[range]
     own_deck: ClassVar[Mapping[str, int]]
+    """Empty for a game that neither reads nor counts cards."""
     options: ClassVar[Mapping[str, Option]]
     phrases: ClassVar[tuple[str, ...]]
     """How each move is written. PLAYER, CARD, COUNT and OWNER stand for the fields of a `Move`."""
-    played_to: ClassVar[Literal["pile", "herds"]] = "pile"
-    """How the camera follows it. A pile game has a starter, and the verbs `plays` and `draws`."""
+    verbs: ClassVar[Mapping[str, Usage]] = COMMON_VERBS
+    zones: ClassVar[tuple[Zone, ...]] = (Zone.PILES,)
+    has_starter: ClassVar[bool] = True
+    """The deal ends with one card turned up."""
     guarded: ClassVar[bool] = False
     """Cheating is part of it, with the verbs `caught` and `cleared`. Otherwise a card that falls is lost."""
     excused: ClassVar[tuple[str, ...]] = ()
     """The fouls that a move which the camera missed would explain."""
+    rank: ClassVar[int] = 9
+    """Set-up lists games by this, and then by title."""
+    printable: ClassVar[bool] = False
+    shop_decks: ClassVar[Mapping[str, Mapping[str, str]]] = {}
+    """For each deck from the shop that can stand in: which of ours each of its cards is."""
     deal: int
 
     def __init__(self, setup: Setup) -> None:
@@ -138,6 +182,34 @@ class Game(ABC):
         """What the player whose turn it is may do now, for a child."""
         return ""
 
+    def after_catch(self, player: str) -> Chore | None:
+        """What this player has to do at the table, if they are caught now."""
+        return None
+
+    def asks_for_card(self, move: Move, blind: bool) -> bool:
+        """Whether a person is asked to name the unread card of this move. If `blind`, no hand was seen."""
+        return True
+
+    def notes_on(self, player: str) -> list[str]:
+        """For this player's line in `mothguard referee`."""
+        return [f"{self.holds(player)} in hand"]
+
+    @classmethod
+    def rematch(cls, last: "Game", setup: Setup) -> Setup:
+        """`setup` at the seats of the `last` game, with the guard's role or the deal passed to the left."""
+        players = last.players
+        if not cls.guarded:
+            first = 1 if last.setup.game == setup.game else 0
+            return replace(setup, players=players[first:] + players[:first], guard=None)
+        guard = last.setup.guard or players[-1]
+        if guard in players:
+            guard = players[(players.index(guard) + 1) % len(players)]
+        return replace(setup, players=players, guard=guard)
+
+    @property
+    def has_ended(self) -> bool:
+        return self.turn is None
+
     @property
     def top(self) -> str | None:
         return self.discard[-1] if self.discard else None
@@ -162,6 +234,8 @@ class Game(ABC):
     @classmethod
     def suits(cls, counts: Mapping[str, int]) -> bool:
         """Whether set-up offers this deck."""
+        if not cls.own_deck:
+            return False
         try:
             cls(Setup("", tuple(str(seat) for seat in range(cls.seats[0])), counts=counts))
         except InputError:
@@ -177,7 +251,13 @@ class Game(ABC):
             )
         for index, player in enumerate(players):
             if fold(player) in map(fold, players[:index]):
-                raise InputError(f"Two players are called {player!r}. Give each a name of their own.")
+                raise InputError(
+                    message(
+                        "players.same-name",
+                        "Two players are called {x}. Give each a name of their own.",
+                        x=repr(player),
+                    )
+                )
         return players
 
     @classmethod
@@ -196,8 +276,8 @@ class Game(ABC):
         """Refuses a move that means nothing in this game, as a slip of the pen and not as a foul."""
 
     def push(self, move: Move) -> list[Foul]:
-        if self.turn is None:
-            return [Foul(move.player, "game-over", "The game is already over.")]
+        if self.has_ended:
+            return [Foul(move.player, Rule.GAME_OVER, message("foul.game-over", "The game is already over."))]
         return self._apply(move)
 
     @abstractmethod

@@ -1,27 +1,14 @@
 import os
-from contextlib import ExitStack, closing
+from importlib.util import find_spec
 from pathlib import Path
 
-import cv2
 import pytest
-from playwright.sync_api import sync_playwright
-
-from models import DECKS, MATCHER, WEIGHTS
-from referee.deck import read_deck
-from run import find_browser
-from tests.support.helpers import paired
-from vision.cards.face_reader import FaceReader
-from vision.decks.reference_pictures import cut_out_looks
-from vision.networks.detector import Detector
-from vision.networks.matcher import Matcher
-from web.commands.demo import demo_table
-from web.http.server import Server
-from web.live.station import Station
 
 SHARED = Path(__file__).parents[2] / "shared"
-TABLET = {"width": 1180, "height": 820}
 
-cv2.setNumThreads(1)
+# The tests of the rules, in tests/referee, run without these packages.
+NEEDS = {"tests.support.fixtures": "cv2", "tests.support.browser": "playwright"}
+pytest_plugins = [plugin for plugin, package in NEEDS.items() if find_spec(package)]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -47,70 +34,3 @@ def shared():
     if not (SHARED / "data").is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs the photos and clips in ../shared/data")
     return SHARED
-
-
-@pytest.fixture(scope="session")
-def detector():
-    return Detector(WEIGHTS)
-
-
-@pytest.fixture(scope="session")
-def reader(detector):
-    return FaceReader(cut_out_looks(read_deck(DECKS / "moths"), detector), Matcher(MATCHER))
-
-
-@pytest.fixture(scope="session")
-def playwright():
-    with sync_playwright() as started:
-        yield started
-
-
-@pytest.fixture(scope="session")
-def browser(playwright):
-    return playwright.chromium.launch(executable_path=find_browser(), args=["--disable-quic"])
-
-
-@pytest.fixture
-def new_page(browser):
-    """Makes tablets, each a device of its own. Any error in a script fails the test."""
-    errors = []
-    with ExitStack() as stack:
-
-        def made(**settings):
-            context = stack.enter_context(
-                closing(browser.new_context(**{"viewport": TABLET, "has_touch": True} | settings))
-            )
-            page = context.new_page()
-            page.on("pageerror", lambda error: errors.append(error.stack))
-            page.on("console", lambda it: "Content Security Policy" in it.text and errors.append(it.text))
-            return page
-
-        yield made
-    assert not errors
-
-
-@pytest.fixture
-def page(new_page):
-    return new_page()
-
-
-@pytest.fixture
-def station(tmp_path, detector):
-    with closing(Station(tmp_path, detector)) as made:
-        yield made
-
-
-@pytest.fixture
-def server(station):
-    with closing(Server("127.0.0.1", 0)) as made:
-        made.start(station)
-        yield made
-
-
-@pytest.fixture
-def tablet(station, server):
-    """A paired program, in a game that has begun."""
-    station.lay_table(demo_table())
-    client = paired(server)
-    client.post("/api/start", json={"starter": "3"})
-    return client

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from models import DECKS, MATCHER, WEIGHTS
+from models import DECKS, WEIGHTS
 from models.datasets.real_photos import cut_hands, read_set
 from models.evaluation.video_cache import filmed
+from models.pipeline import Pipeline, judge, video_umpire
 from models.simulator.mbogo.dealer import Dealer
 from models.simulator.mbogo.game import NAMES, MbogoGame
 from models.simulator.mbogo.perfect_observations import Sights, spoil
@@ -19,15 +20,11 @@ from referee.errors import InputError
 from referee.following.umpire import Umpire
 from referee.game import Game, Setup
 from referee.games.mbogo.rules import RESET, STEAL
-from referee.match.events import MOVES
+from referee.match.events import seen_moves
 from referee.match.log import Log
 from referee.match.match import Match
 from referee.review.accuracy import only, pair_off
-from vision.cards.face_reader import FaceReader
-from vision.decks.reference_pictures import cut_out_looks
 from vision.networks.detector import Detector
-from vision.networks.matcher import Matcher
-from vision.pipeline import Eyes
 from vision.sources.open_source import Recording
 
 PARTS = {"tune": [*range(8), 9, *range(1000, 1005)], "held-out": range(1005, 1010)}
@@ -41,23 +38,18 @@ def open_cards(game: Game) -> tuple[object, ...]:
 
 def rendered(seeds: Iterable[int], train: Path, cache: Path) -> Counter[str]:
     hands, detector = cut_hands(read_set(train / "hands-at-tables")), Detector(WEIGHTS)
-    reader = FaceReader(cut_out_looks(read_deck(DECKS / "mbogo"), detector), Matcher(MATCHER))
+    pipeline = Pipeline(detector, read_deck(DECKS / "mbogo"))
     total: Counter[str] = Counter()
     for seed in seeds:
         game = MbogoGame(seed, hands if seed % 2 else ())
         video, truth = filmed(game, cache)
-        eyes, said = Eyes(detector, reader, game.stage.layout, rows=True), []
-        umpire = Umpire(Match.begin(Log(), game.setup, ""), dealt=True)
-        for frame in Recording(video).frames():
-            for seen in eyes.update(frame):
-                said += umpire.observe(seen)
-            said += umpire.tick(frame.t)
-        said += umpire.finish(frame.t)
+        eyes, umpire = pipeline.eyes("mbogo", game.stage.layout), video_umpire(game.setup)
+        said = list(judge(umpire, pipeline.looks(eyes, Recording(video).frames())))
         list(game.dealer.deeds())  # a film from the cache was not played out
         count = Counter(
             {"right at the end": int(open_cards(umpire.match.now.game) == open_cards(game.dealer.game))}
         )
-        for what, kinds in (("moves", MOVES), ("fouls", ("foul",)), ("lost cards", ("lost",))):
+        for what, kinds in (("moves", seen_moves()), ("fouls", ("foul",)), ("lost cards", ("lost",))):
             true, given = only(truth, *kinds), only(said, *kinds)
             found = len(pair_off(true, given))
             count.update({what: len(true), f"{what} found": found, f"{what} false": len(given) - found})

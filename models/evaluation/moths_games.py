@@ -10,27 +10,21 @@ from typing import Any
 
 import numpy as np
 
-from models import DECKS, MATCHER, WEIGHTS
+from models import DECKS, WEIGHTS
 from models.datasets.real_photos import cut_hands, read_set
 from models.evaluation.video_cache import filmed
+from models.pipeline import Pipeline, judge, video_umpire
 from models.simulator.moths.short_game import ShortGame, view_of
 from referee.cheats.incidents import explains
 from referee.cheats.scoring import clues
 from referee.deck import read_deck
 from referee.errors import InputError
-from referee.following.umpire import Umpire
 from referee.game import Setup
 from referee.match.events import Event
-from referee.match.help_levels import ALERT_FROM, Help
-from referee.match.log import Log
-from referee.match.match import Match
+from referee.match.help_levels import ALERT_FROM
 from referee.observations import CardGone, CardLanded, Observation
 from referee.review.accuracy import only, pair_off
-from vision.cards.face_reader import FaceReader
-from vision.decks.reference_pictures import cut_out_looks
 from vision.networks.detector import Detector
-from vision.networks.matcher import Matcher
-from vision.pipeline import Eyes
 from vision.sources.open_source import Recording
 
 PARTS = {"fit": range(36), "held-out": range(999, 1017)}
@@ -59,31 +53,24 @@ SHRINK = 0.15
 class Watched:
     view: str
     setup: Setup
-    truth: list[Event]
+    truth: list[dict[str, Any]]
     looks: list[tuple[float, list[Observation]]]
 
 
 def watch(seeds: Iterable[int], train: Path, cache: Path) -> list[Watched]:
     hands, detector, watched = cut_hands(read_set(train / "hands-at-tables")), Detector(WEIGHTS), []
-    reader = FaceReader(cut_out_looks(read_deck(DECKS / "moths"), detector), Matcher(MATCHER))
+    pipeline = Pipeline(detector, read_deck(DECKS / "moths"))
     for seed in seeds:
         game = ShortGame(seed, hands)
         video, truth = filmed(game, cache)
-        eyes = Eyes(detector, reader, game.stage.layout)
-        looks = [(frame.t, eyes.update(frame)) for frame in Recording(video).frames()]
+        looks = list(pipeline.looks(pipeline.eyes("moths", game.stage.layout), Recording(video).frames()))
         watched.append(Watched(view_of(seed), game.setup, truth, looks))
         print(f"watched {video}", file=sys.stderr)
     return watched
 
 
 def refereed(game: Watched, sensitivity: str) -> list[Event]:
-    umpire, said = Umpire(Match.begin(Log(), game.setup, ""), dealt=True), []
-    umpire.match.set_help(Help(sensitivity=sensitivity))
-    for t, observations in game.looks:
-        for seen in observations:
-            said += umpire.observe(seen)
-        said += umpire.tick(t)
-    return said
+    return list(judge(video_umpire(game.setup, sensitivity), game.looks))
 
 
 def tally(games: list[Watched], sensitivity: str) -> Counter[Any]:

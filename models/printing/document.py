@@ -15,7 +15,7 @@ from referee.spelling import choose
 
 def deck_pdf(game: str, paper: str = "a4", low_ink: bool = False, language: str = "en") -> bytes:
     """Every card of the game's deck and its rules, for printing on both sides, flipped on the long edge."""
-    game = choose(game, GAMES, "game")
+    game = choose(game, [name for name, rules in GAMES.items() if rules.printable], "game")
     paper = choose(paper, sheet.PAPERS, "paper")
     language = choose(language, LANGUAGES, "language")
     deck, wording = read_deck(DECKS / game), read_wording(game, language)

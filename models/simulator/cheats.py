@@ -7,7 +7,7 @@ import numpy as np
 from models.simulator.actors import Act, Troupe
 from models.simulator.camera_and_table import FLOOR
 from models.simulator.table_state import LAP, Lying, Player, level
-from referee.games.moths.rules import MOTH
+from referee.games.moths.names import MOTH
 from vision.images.geometry import Points
 
 Trick = Callable[[Troupe, Player], Act]

@@ -36,9 +36,9 @@ class Duplicates:
         ]
         for told in self._unpaired:
             same = told.move.player == move.player or (not tapped and told.move.card == move.card is not None)
-            # One turn can have two herds.
-            other_herd = move.count is not None and told.move.card != move.card
-            if told.tapped != tapped and told.move.verb == move.verb and same and not other_herd:
+            # One turn can lay two sets of cards.
+            other_cards = move.count is not None and told.move.card != move.card
+            if told.tapped != tapped and told.move.verb == move.verb and same and not other_cards:
                 self._unpaired.remove(told)
                 return told
         return None

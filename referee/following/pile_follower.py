@@ -2,17 +2,20 @@
 
 from referee.deck import BACK
 from referee.following.duplicates import Duplicates, Told
-from referee.game import UNREAD, Move
+from referee.following.follower import Follower
+from referee.game import UNREAD, ChoreKind, Move
 from referee.match.events import Event, step_events
 from referee.match.match import Match
 from referee.observations import CardDrawn, Observation, PileSeen
+from referee.verbs import Verb
 
 PICKED_UP_WITHIN = 15.0
+"""Seconds after a late play in which a vanished pile was taken by the caught player."""
 
 
-class PileFollower:
+class PileFollower(Follower):
     def __init__(self, match: Match, duplicates: Duplicates) -> None:
-        self.match, self._duplicates = match, duplicates
+        super().__init__(match, duplicates)
         self._lost_pile = False
         """The log has a discard pile, and the camera saw none: it is covered, or was picked up untold."""
         self._played_on_at: float | None = None
@@ -23,31 +26,27 @@ class PileFollower:
         if isinstance(seen, PileSeen):
             events, self._lost_pile = self._pile(seen), seen.top is None and bool(now.game.discard)
             return events
-        if (
-            not isinstance(seen, CardDrawn)
-            or not now.game.turn
-            or (now.chore and now.chore.kind != "put-back")
-        ):
+        if not isinstance(seen, CardDrawn) or not now.game.turn or (now.chore and now.chore.stops_play):
             return []
         # An empty draw pile is visited to put the shuffled cards there.
         if not seen.card_seen and (seen.seat != now.game.turn or not now.game.draw):
             return []
         sure = seen.card_seen and seen.seat is not None
-        return self._move(Move(seen.seat or now.game.turn, "draws"), seen, guessed=not sure)
+        return self._move(Move(seen.seat or now.game.turn, Verb.DRAWS), seen, guessed=not sure)
 
     def _pile(self, seen: PileSeen) -> list[Event]:
         now, top = self.match.now, seen.top
         game = now.game
         if game.turn is None:
             return []
-        if (chore := now.chore) and chore.kind != "put-back":
+        if (chore := now.chore) and chore.stops_play:
             face = top.face if top else None
-            if top is None or (chore.kind != "pick-up" and face == game.top):
+            if top is None or (chore.kind != ChoreKind.PICK_UP and face == game.top):
                 self.match.finish_chore()
                 return []
             if face is None or (face in chore.cards and not seen.brought):
                 return []
-            if chore.kind == "pick-up":
+            if chore.kind == ChoreKind.PICK_UP:
                 self._played_on_at = seen.t
         if top is None:
             self._pile_gone(seen.t)
@@ -63,12 +62,12 @@ class PileFollower:
         card = top.face or next((card for card in top.maybe if card in game.playable(player)), UNREAD)
         blind = seen.seat is None or self._lost_pile
         sure = top.face is not None and seen.seat is not None and (seen.brought or not seen.same_face)
-        return self._move(Move(player, "plays", card), seen, guessed=blind or not sure, blind=blind)
+        return self._move(Move(player, Verb.PLAYS, card), seen, guessed=blind or not sure, blind=blind)
 
     def _pile_gone(self, t: float) -> None:
         """A caught player takes the pile as it is by then, with any card played after the verdict."""
         played_on_at, self._played_on_at = self._played_on_at, None
-        catches = [step for step in self.match.now.steps if step.move.verb == "caught"]
+        catches = [step for step in self.match.now.steps if step.move.verb == Verb.CAUGHT]
         if catches and played_on_at is not None and t - played_on_at < PICKED_UP_WITHIN:
             self.match.postpone(catches[-1])
 
@@ -86,9 +85,9 @@ class PileFollower:
         return expected or (face is not None and face not in could_be_uncovered)
 
     def _name_top(self, face: str) -> None:
-        plays = [step for step in self.match.now.steps if step.move.verb == "plays"]
+        plays = [step for step in self.match.now.steps if step.move.verb == Verb.PLAYS]
         if plays:
-            self.match.correct(plays[-1].id, Move(plays[-1].move.player, "plays", face))
+            self.match.correct(plays[-1].id, Move(plays[-1].move.player, Verb.PLAYS, face))
         else:
             self.match.start(face)
 
@@ -106,6 +105,6 @@ class PileFollower:
         steps = self.match.now.steps
         if steps and steps[-1].blind and steps[-1].guessed and move.player not in self.match.now.game.left:
             while (game := self.match.now.game).turn and (
-                game.turn != move.player or (move.verb == "plays" and game.owes(move.player))
+                game.turn != move.player or (move.verb == Verb.PLAYS and game.owes(move.player))
             ):
-                self.match.see(Move(game.turn, "draws"), t, True, None)
+                self.match.see(Move(game.turn, Verb.DRAWS), t, True, None)

@@ -1,15 +1,14 @@
 """Decides what an observation means. The rules settle an unclear sight, and never overrule a clear one."""
 
-import math
-
 from referee.cheats.incidents import Incidents
 from referee.cheats.scoring import Suspicion, as_last_card
 from referee.following.duplicates import Duplicates, Told
+from referee.following.follower import FOLLOWERS, Follower
 from referee.following.pile_follower import PileFollower
-from referee.game import UNREAD, Move
-from referee.games.mbogo.follower import MbogoFollower
-from referee.games.mbogo.rules import RESET
-from referee.match.events import Event
+from referee.game import UNREAD, Move, Zone
+from referee.match import guarding
+from referee.match.alerts import AlertKind
+from referee.match.events import Event, EventKind
 from referee.match.match import Match
 from referee.observations import CardGone, CardLanded, HandDown, Observation, PileSeen, Reading, TwoCardsLaid
 
@@ -18,18 +17,20 @@ ALERT_LAPSES = 30.0
 """Seconds at the head of the queue, with nobody touching it."""
 LAST_CARDS = 2
 """Two, as one may have vanished unseen."""
+ON_THE_TABLE = 0.2
+"""Card lengths in from the edge. A card last seen further in has not fallen off."""
 
 
 class Umpire:
     def __init__(self, match: Match, dealt: bool = False, top: Reading | None = None) -> None:
-        """With `dealt`, the game starts by itself at the first sight of the piles."""
+        """With `dealt`, the game starts by itself at the first sight of the piles, or at once with none."""
         self.match = match
         self.top = top
         self._dealt = dealt
         self._duplicates, self._incidents = Duplicates(match), Incidents()
-        self.play = (MbogoFollower if match.now.game.played_to == "herds" else PileFollower)(
-            match, self._duplicates
-        )
+        game = match.now.game
+        usual = PileFollower if Zone.PILES in game.zones else Follower
+        self.follower = FOLLOWERS.get(type(game), usual)(match, self._duplicates)
         self._chore_since: float | None = None
         self._head: tuple[int, float] | None = None
         """The oldest alert that can lapse, and when its time began."""
@@ -42,12 +43,7 @@ class Umpire:
 
     @property
     def starter(self) -> str:
-        return (self.on_top if isinstance(self.play, PileFollower) else None) or UNREAD
-
-    @property
-    def laid_mbogo(self) -> str | None:
-        """Who has laid the MBOGO card, while it is not yet clear what for."""
-        return self.play.card.player if isinstance(self.play, MbogoFollower) else None
+        return (self.on_top if self.match.now.game.has_starter else None) or UNREAD
 
     def tap(self, move: Move, t: float) -> None:
         if seen := self._duplicates.pair(move, t, tapped=True):
@@ -59,6 +55,8 @@ class Umpire:
 
     def tick(self, t: float) -> list[Event]:
         """Lets chores and alerts lapse, so that the game is never stuck, and raises what is due."""
+        if self._waits_to_start and Zone.PILES not in self.match.now.game.zones:
+            return self._start(t)
         if self.match.now.paused:
             self._chore_since = self._head = None
             return []
@@ -67,24 +65,29 @@ class Umpire:
             self._chore_since = None
         elif self._chore_since is None:
             self._chore_since = t
-        elif t - self._chore_since > (PUT_BACK_LAPSES if chore.kind == "put-back" else CHORE_LAPSES):
+        elif t - self._chore_since > (CHORE_LAPSES if chore.stops_play else PUT_BACK_LAPSES):
             self.match.finish_chore()
         alerts = self.match.now.alerts
-        head = next((alert for alert in alerts if alert.kind != "accusation"), None)
+        head = next((alert for alert in alerts if alert.kind != AlertKind.ACCUSATION), None)
         if head is None or self._head is None or self._head[0] != head.id:
             self._head = (head.id, t) if head else None
-        elif any(alert.kind == "accusation" for alert in alerts):
+        elif any(alert.kind == AlertKind.ACCUSATION for alert in alerts):
             self.hold()
         elif t - self._head[1] > ALERT_LAPSES:
-            self.match.lapse(head)
-        moves = self.play.tick(t) if isinstance(self.play, MbogoFollower) else []
-        return moves + self._raise(self._incidents.due(t, self.match.now.help.alert_from))
+            guarding.lapse(self.match, head)
+        return self.follower.tick(t) + self._raise(self._incidents.due(t, self.match.now.help.alert_from))
 
     def finish(self, t: float) -> list[Event]:
         """What was still waiting for the table to settle when the video ended."""
-        return (
-            self.play.tick(t + 3) + self.play.report(math.inf) if isinstance(self.play, MbogoFollower) else []
-        )
+        return self.follower.finish(t)
+
+    def _start(self, t: float) -> list[Event]:
+        self.match.start(self.starter)
+        return [Event(t=round(t, 2), event=EventKind.START, card=self.match.now.game.state()["top"])]
+
+    @property
+    def _waits_to_start(self) -> bool:
+        return self._dealt and self.match.now.phase == "dealing"
 
     def hold(self) -> None:
         """The guard is studying the alert, so its time starts again."""
@@ -95,26 +98,22 @@ class Umpire:
         now = self.match.now
         if isinstance(seen, PileSeen):
             self.top = seen.top
-            if now.phase == "dealing" and self._dealt and (seen.top or isinstance(self.play, MbogoFollower)):
-                self.match.start(self.starter)
-                return [{"t": round(seen.t, 2), "event": "start", "card": self.match.now.game.state()["top"]}]
+            if self._waits_to_start and (seen.top or not now.game.has_starter):
+                return self._start(seen.t)
         if now.paused or now.phase in ("dealing", "over"):
-            if isinstance(self.play, MbogoFollower):
-                self.play.overlook(seen)
+            self.follower.overlook(seen)
             return []
         if not isinstance(seen, CardGone | CardLanded | HandDown | TwoCardsLaid):
-            events = self.play.observe(seen)
+            events = self.follower.observe(seen)
             self._incidents.played_at |= {it["player"]: seen.t for it in events if it["event"] == "play"}
             return events
-        # After a reset, its player puts the MBOGO card away.
-        just_reset = any(step.move.verb == RESET and seen.t - (step.t or 0) < 90 for step in now.steps[-2:])
-        if now.checklist or just_reset or (now.chore and now.chore.kind != "put-back"):
+        if now.checklist or self.follower.cards_may_leave(seen.t) or (now.chore and now.chore.stops_play):
             return []
         if not now.game.guarded and (
-            isinstance(seen, TwoCardsLaid) or (isinstance(seen, CardGone) and seen.past_edge < -0.2)
+            isinstance(seen, TwoCardsLaid) or (isinstance(seen, CardGone) and seen.past_edge < -ON_THE_TABLE)
         ):
             return []
-        if isinstance(seen, CardGone) and self._likely_cards(seen.seat) <= LAST_CARDS:
+        if isinstance(seen, CardGone) and now.game.counts and self._likely_cards(seen.seat) <= LAST_CARDS:
             seen = as_last_card(seen)
         return self._raise(self._incidents.add(seen, now.help.alert_from))
 
@@ -123,11 +122,8 @@ class Umpire:
         now = self.match.now
         suspected = sum(
             alert.player == player
-            and alert.kind != "accusation"
-            and (
-                alert.id not in now.verdicts
-                or now.verdicts[alert.id].body.get("verdict") in ("lapsed", "skip")
-            )
+            and alert.kind != AlertKind.ACCUSATION
+            and (alert.id not in now.verdicts or now.verdicts[alert.id].left_open)
             for alert in now.suspicions
         )
         return now.game.holds(player) - max(suspected - int(now.game.state()["vanished"][player]), 0)
@@ -136,14 +132,16 @@ class Umpire:
         events: list[Event] = []
         for it in suspicions:
             now = self.match.now
-            excused = now.chore and (now.chore.kind != "put-back" or now.chore.player == it.player)
-            if excused or now.phase == "over" or it.player == now.game.guard or it.player in now.game.left:
+            excused = now.chore and (now.chore.stops_play or now.chore.player == it.player)
+            if excused or now.phase == "over" or not guarding.can_be_caught(now.game, it.player):
                 continue
-            event = {"t": round(it.t, 2), "event": "lost", "player": it.player}
+            t = round(it.t, 2)
             if now.game.guarded:
-                self.match.suspect(it)
-                event |= {"event": "suspicion", "score": it.score, "why": it.why}
+                guarding.suspect(self.match, it)
+                events.append(
+                    Event(t=t, event=EventKind.SUSPICION, player=it.player, score=it.score, why=it.why)
+                )
             else:
-                self.match.lose(it)
-            events.append(event)
+                guarding.lose(self.match, it)
+                events.append(Event(t=t, event=EventKind.LOST, player=it.player))
         return events

@@ -1,28 +1,23 @@
-"""The games that the referee knows: each file in this folder holds one, and gives it its name."""
+"""The games that the referee knows. Each folder here, or lone file, holds one and gives it its name."""
 
 import importlib
 import pkgutil
 
-from referee.game import Game, Setup
-from referee.spelling import choose
+from referee.game import Game
+from referee.rules.registry import GAMES, new_game
+
+__all__ = ["GAMES", "find_games", "new_game"]
 
 
 def find_games() -> dict[str, type[Game]]:
-    modules = {
-        it.name: importlib.import_module(f"{__name__}.{it.name}" + ".rules" * it.ispkg)
-        for it in pkgutil.iter_modules(__path__)
-    }
+    """Imports every module of every game, so that a game's follower registers itself too."""
     found = [
-        (name, rules)
-        for name, module in modules.items()
-        for rules in vars(module).values()
-        if isinstance(rules, type) and issubclass(rules, Game) and rules.__module__ == module.__name__
+        (it.name.split(".")[2], rules)
+        for it in pkgutil.walk_packages(__path__, f"{__name__}.")
+        for rules in vars(importlib.import_module(it.name)).values()
+        if isinstance(rules, type) and issubclass(rules, Game) and rules.__module__ == it.name
     ]
-    return dict(sorted(found, key=lambda game: game[1].title))
+    return dict(sorted(found, key=lambda game: (game[1].rank, game[1].title)))
 
 
-GAMES = find_games()
-
-
-def new_game(setup: Setup) -> Game:
-    return GAMES[choose(setup.game, GAMES, "game")](setup)
+GAMES.update(find_games())

@@ -3,10 +3,30 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from referee.game import UNREAD, Foul, Game, Move, Setup, Task
-from referee.games import new_game
+from referee.game import UNREAD, Chore, Foul, Game, Move, Setup, Task
+from referee.match.alerts import Alert, AlertKind
+from referee.match.entries import (
+    Accused,
+    CalledOff,
+    ChoreDone,
+    Confirmed,
+    Corrected,
+    Entry,
+    HelpSet,
+    Lost,
+    Moved,
+    Paused,
+    Removed,
+    SecretlySuspected,
+    Started,
+    Suspected,
+    Ticked,
+    Witness,
+)
 from referee.match.help_levels import Help
-from referee.match.log import Entry
+from referee.messages import joined, message
+from referee.rules.registry import new_game
+from referee.verbs import Rule, Verb
 
 Phase = Literal["dealing", "playing", "ending", "over"]
 
@@ -17,7 +37,7 @@ class Step:
 
     id: int
     move: Move
-    by: Literal["camera", "tap"] = "tap"
+    by: Witness = "tap"
     guessed: bool = False
     picture: int | None = None
     blind: bool = False
@@ -36,31 +56,6 @@ class Checklist:
     step: Step
     tasks: list[Task]
     ticked: set[str]
-
-
-@dataclass(frozen=True)
-class Alert:
-    id: int
-    kind: Literal["suspicion", "hint", "secret", "accusation", "foul", "question", "lost"]
-    """A hint and a secret are suspicions of which the guard is told less, or nothing."""
-    player: str
-    says: str
-    picture: int | None
-    rules: tuple[str, ...] = ()
-    pair: tuple[str, ...] = ()
-    """For a hint: the two neighbours toward whom it points."""
-    t: float = 0
-
-
-@dataclass(frozen=True)
-class Chore:
-    """Something to do at the table. Nothing is judged meanwhile; a `put-back` only spares its player."""
-
-    kind: Literal["pick-up", "take-back", "put-back", "check"]
-    player: str
-    says: str
-    cards: tuple[str, ...]
-    """The discard pile before the chore."""
 
 
 class History:
@@ -86,66 +81,60 @@ class History:
             if self.game.checklist is not before:
                 self.checklist = Checklist(step, self.game.checklist, self._ticks.get(step.id, set()))
         if self.checklist and (
-            not self.game.turn or all(it.player in self.checklist.ticked for it in self.checklist.tasks)
+            self.game.has_ended or all(it.player in self.checklist.ticked for it in self.checklist.tasks)
         ):
             self.checklist = None
 
     def _read(self, entry: Entry) -> None:
-        body, picture = entry.body, entry.id if entry.has_picture else None
-        match entry.kind:
-            case "start":
-                self._started, self.setup = True, replace(self.setup, starter=body["starter"])
-            case "suspicion" | "secret":
-                pair = tuple(body.get("pair", ()))
-                alert = Alert(
-                    entry.id, "suspicion", body["player"], body["why"], picture, pair=pair, t=body["t"]
-                )
-                self.suspicions.append(_told(alert, self.help.level if entry.kind == "suspicion" else "off"))
-            case "accusation":
-                says = f"The guard accuses {body['player']}."
-                self.suspicions.append(
-                    Alert(entry.id, "accusation", body["player"], says, picture, t=body["t"])
-                )
-            case "lost":
-                self.suspicions.append(
-                    Alert(entry.id, "lost", body["player"], body["why"], picture, t=body["t"])
-                )
-            case "tick":
-                self._ticks.setdefault(body["step"], set()).update(body["players"])
-            case "pause":
-                self.paused = body["paused"]
-            case "call-off":
-                self._called_off, self.paused, self.chore = body["called_off"], False, None
-            case "help":
-                self.help = Help(**body)
-                self.suspicions = [_told(alert, self.help.level) for alert in self.suspicions]
-            case "confirm":
-                self._confirmed = body["confirmed"]
-            case "done":
+        picture = entry.id if entry.has_picture else None
+        match entry.body:
+            case Started(starter):
+                self._started, self.setup = True, replace(self.setup, starter=starter)
+            case Suspected(player, t, why, pair=pair) as body:
+                kind = AlertKind.SECRET if isinstance(body, SecretlySuspected) else AlertKind.SUSPICION
+                alert = Alert(entry.id, kind, player, why, picture, pair=pair, t=t)
+                self.suspicions.append(alert.told_at(self.help.level))
+            case Accused(player, t):
+                says = message("alert.accused", "The guard accuses {player}.", player=player)
+                self.suspicions.append(Alert(entry.id, AlertKind.ACCUSATION, player, says, picture, t=t))
+            case Lost(player, t, why):
+                self.suspicions.append(Alert(entry.id, AlertKind.LOST, player, why, picture, t=t))
+            case Ticked(number, players):
+                self._ticks.setdefault(number, set()).update(players)
+            case Paused(paused):
+                self.paused = paused
+            case CalledOff(called_off):
+                self._called_off, self.paused, self.chore = called_off, False, None
+            case HelpSet(level, sensitivity):
+                self.help = Help(level, sensitivity)
+                self.suspicions = [alert.told_at(level) for alert in self.suspicions]
+            case Confirmed(confirmed):
+                self._confirmed = confirmed
+            case ChoreDone():
                 self.chore = None
-            case "correct":
-                step = self.step(body["step"])
-                step.move, step.guessed = Move(**body["move"]), body.get("guessed", False)
-                step.by = body.get("by", step.by)
-            case "remove":
-                self.steps.remove(self.step(body["step"]))
+            case Corrected(number, move, guessed, by):
+                step = self.step(number)
+                step.move, step.guessed, step.by = move, guessed, by or step.by
+            case Removed(number):
+                self.steps.remove(self.step(number))
                 self.chore = None
                 # Undoing a catch opens its alert again.
-                self.verdicts = {alert: by for alert, by in self.verdicts.items() if by.id != body["step"]}
-            case "move":
-                place = self.steps.index(self.step(body["before"])) if "before" in body else len(self.steps)
-                step = Step(entry.id, Move(**body["move"]), body["by"], body.get("guessed", False), picture)
-                step.blind, step.t = body.get("blind", False), body.get("t")
-                self.steps.insert(place, step)
-                if "instead_of" in body:
-                    self.steps.remove(self.step(body["instead_of"]))
-                if step.move.verb == "plays":
+                self.verdicts = {alert: by for alert, by in self.verdicts.items() if by.id != number}
+            case Moved() as it:
+                place = len(self.steps) if it.before is None else self.steps.index(self.step(it.before))
+                self.steps.insert(place, Step(entry.id, it.move, it.by, it.guessed, picture, it.blind, it.t))
+                if it.instead_of is not None:
+                    self.steps.remove(self.step(it.instead_of))
+                if it.move.verb == Verb.PLAYS:
                     self.chore = None
-        # Any entry can also answer an alert or set a chore, so that one tap is one atomic write.
-        if "answers" in body:
-            self.verdicts[body["answers"]] = entry
-        if "chore" in body:
-            self.chore = Chore(**body["chore"] | {"cards": tuple(body["chore"]["cards"])})
+        if entry.answers is not None:
+            self.verdicts[entry.answers] = entry
+        self.chore = entry.chore or self.chore
+
+    @property
+    def last_move(self) -> Step:
+        """The last that was made before the game had ended."""
+        return next(it for it in reversed(self.steps) if all(f.rule != Rule.GAME_OVER for f in it.fouls))
 
     def step(self, number: int) -> Step:
         return {step.id: step for step in self.steps}[number]
@@ -163,7 +152,7 @@ class History:
             return "over"
         if not self._started:
             return "dealing"
-        if self.game.turn is not None:
+        if not self.game.has_ended:
             return "playing"
         return "over" if self._confirmed else "ending"
 
@@ -172,32 +161,28 @@ class History:
         """Those not answered yet, the oldest first."""
         if self._called_off:
             return []
-        caught = {step.move.player: step.id for step in self.steps if step.move.verb == "caught"}
+        caught = {step.move.player: step.id for step in self.steps if step.move.verb == Verb.CAUGHT}
         alerts = [
             alert
             for alert in self.suspicions
-            if alert.kind == "hint" or (alert.kind != "secret" and alert.id > caught.get(alert.player, 0))
+            if alert.kind == AlertKind.HINT
+            or (alert.kind != AlertKind.SECRET and alert.id > caught.get(alert.player, 0))
         ]
         for step in self.steps[: self.steps.index(self.checklist.step) if self.checklist else None]:
             player = step.move.player
-            if (
-                step.move.card == UNREAD
-                and step.move.verb != "takes"
-                and not (step.blind and step.move.verb == "discards")
-            ):
+            if step.move.card == UNREAD and self.game.asks_for_card(step.move, step.blind):
                 alerts.append(
-                    Alert(step.id, "question", player, f"Which card did {player} play?", step.picture)
+                    Alert(
+                        step.id,
+                        AlertKind.QUESTION,
+                        player,
+                        message("alert.which-card", "Which card did {player} play?", player=player),
+                        step.picture,
+                    )
                 )
             elif fouls := step.called:
-                says, rules = " ".join(foul.says for foul in fouls), tuple(foul.rule for foul in fouls)
-                alerts.append(Alert(step.id, "foul", fouls[0].player, says, step.picture, rules))
+                says, rules = joined(*(foul.says for foul in fouls)), tuple(foul.rule for foul in fouls)
+                alerts.append(Alert(step.id, AlertKind.FOUL, fouls[0].player, says, step.picture, rules))
         return sorted(
             (alert for alert in alerts if alert.id not in self.verdicts), key=lambda alert: alert.id
         )
-
-
-def _told(alert: Alert, level: str) -> Alert:
-    """The suspicion with no more than `level` allows. What was once withheld stays so."""
-    if level == "full" or alert.kind in ("accusation", "secret", "lost"):
-        return alert
-    return replace(alert, kind="hint" if level == "hint" and alert.pair else "secret")

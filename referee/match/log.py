@@ -4,11 +4,12 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from referee.errors import InputError, NewerFormat
+from referee.match.entries import Entry, SecretlySuspected
 
 VERSION = 1
 NO_ROOM = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN
@@ -26,14 +27,6 @@ CREATE INDEX entries_by_game ON entries (game);
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
-
-
-@dataclass(frozen=True)
-class Entry:
-    id: int
-    kind: str
-    body: dict[str, Any]
-    has_picture: bool
 
 
 class Log:
@@ -101,12 +94,13 @@ class Log:
             return str(setup)
         raise InputError(f"There is no game {game} in the log. Pick one from the list.")
 
-    def append(
-        self, game: int, kind: str, body: dict[str, Any], picture: bytes | None = None, secret: bool = False
-    ) -> Entry:
-        """A `secret` entry is numbered below zero, so that no gap in the other numbers gives it away."""
-        self._lowest, self._highest = self._lowest - secret, self._highest + (not secret)
-        entry = Entry(self._lowest if secret else self._highest, kind, body, picture is not None)
+    def append(self, game: int, entry: Entry, picture: bytes | None = None) -> Entry:
+        """Gives it its number: below zero for a secret, so that no gap in the other numbers gives it away."""
+        if isinstance(entry.body, SecretlySuspected):
+            number = self._lowest = self._lowest - 1
+        else:
+            number = self._highest = self._highest + 1
+        entry = replace(entry, id=number, has_picture=picture is not None)
         if self.unsaved or self._unsaved_games or not self._store(game, entry, picture):
             entry = replace(entry, has_picture=False)
             self.unsaved.append((game, entry))
@@ -122,7 +116,7 @@ class Log:
             del self.unsaved[0]
 
     def _store(self, game: int, entry: Entry, picture: bytes | None) -> bool:
-        row = entry.id, game, entry.kind, json.dumps(entry.body), picture
+        row = entry.id, game, entry.kind, json.dumps(entry.as_json()), picture
         return self._insert("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", *row)
 
     def _insert(self, query: str, *values: object) -> bool:
@@ -140,7 +134,9 @@ class Log:
     def entries(self, game: int) -> list[Entry]:
         query = "SELECT id, kind, body, picture IS NOT NULL FROM entries WHERE game = ? ORDER BY id"
         rows = [] if game in self._unsaved_games else self._rows(query, game)
-        saved = [Entry(number, kind, json.loads(body), bool(shot)) for number, kind, body, shot in rows]
+        saved = [
+            Entry.from_json(number, kind, json.loads(body), bool(shot)) for number, kind, body, shot in rows
+        ]
         return saved + [entry for its_game, entry in self.unsaved if its_game == game]
 
     def picture(self, entry: int) -> bytes | None:

@@ -1,10 +1,15 @@
-"""The story of a game that is over, and what the next one takes from it."""
+"""The story of a game that is over."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from referee.game import Setup
-from referee.games import new_game
-from referee.match.history import Alert, History, Step
+from referee.match.alerts import Alert, AlertKind
+from referee.match.entries import Accused, Entry, Moved
+from referee.match.history import History, Step
+from referee.rules.registry import new_game
+from referee.verbs import Verb
+
+SAME_CHEAT_WITHIN = 15.0
+"""Seconds between a suspicion and an accusation that are about the same card."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,8 @@ class Recap:
     catches: int
     wrong_accusations: int
     uncaught: list[Alert]
+    to_find: int
+    """The cards to look for before the next game. None are known of where cards are not counted."""
 
 
 def recap(now: History) -> Recap:
@@ -27,43 +34,34 @@ def recap(now: History) -> Recap:
         game.push(step.move)
         for player, so_far in sizes.items():
             so_far.append(game.holds(player))
-    everyday = ("plays", "draws", "takes", "discards", "passes", "adds")
+    everyday = [verb for verb, usage in game.verbs.items() if usage.everyday]
     highlights = [
         (number, step)
         for number, step in enumerate(now.steps, 1)
         if step.called or step.move.verb not in everyday or step is now.steps[-1]
     ]
-    uncaught = [
-        it for it in now.suspicions if it.kind in ("suspicion", "hint", "secret") and not _settled(now, it)
-    ]
+    uncaught = [it for it in now.suspicions if it.is_suspicion and not _settled(now, it)]
     booked = game.state()["vanished"]
     vanished = {name: max(booked[name], sum(it.player == name for it in uncaught)) for name in game.players}
     verbs = [step.move.verb for step in now.steps]
-    return Recap(sizes, highlights, vanished, verbs.count("caught"), verbs.count("cleared"), uncaught)
+    to_find = sum(vanished.values()) if game.counts else 0
+    return Recap(
+        sizes, highlights, vanished, verbs.count(Verb.CAUGHT), verbs.count(Verb.CLEARED), uncaught, to_find
+    )
 
 
 def _settled(now: History, alert: Alert) -> bool:
     """Caught, by this alert or by an accusation soon after; or found to be no cheat."""
-    if alert.id in now.verdicts and now.verdicts[alert.id].kind != "accusation":
-        return now.verdicts[alert.id].body.get("verdict") not in ("lapsed", "skip")
+    verdict = now.verdicts.get(alert.id)
+    if verdict and not isinstance(verdict.body, Accused):
+        return not verdict.left_open
     return any(
-        (it.kind, it.player) == ("accusation", alert.player)
-        and abs(it.t - alert.t) < 15
-        and it.id in now.verdicts
-        and now.verdicts[it.id].body.get("move", {}).get("verb") == "caught"
+        (it.kind, it.player) == (AlertKind.ACCUSATION, alert.player)
+        and abs(it.t - alert.t) < SAME_CHEAT_WITHIN
+        and _is_catch(now.verdicts.get(it.id))
         for it in now.suspicions
     )
 
 
-def next_setup(last: Setup, following: Setup) -> Setup:
-    """`following`, at the seats of the `last` game, with the guard's role or the deal passed to the left."""
-    players = last.players
-    if not new_game(replace(following, guard=None)).guarded:
-        again = last.game == following.game
-        return replace(following, players=players[again:] + players[:again], guard=None)
-    guard = last.guard or players[-1]
-    return replace(
-        following,
-        players=players,
-        guard=players[(players.index(guard) + 1) % len(players)] if guard in players else guard,
-    )
+def _is_catch(entry: Entry | None) -> bool:
+    return entry is not None and isinstance(entry.body, Moved) and entry.body.move.verb == Verb.CAUGHT

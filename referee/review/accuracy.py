@@ -1,16 +1,20 @@
 """Compares what the referee said with what happened."""
 
-from referee.match.events import Event
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
 
 EARLY, LATE = 2.5, 4.0
 """Seconds by which an event may be said before or after its time."""
 
+AnyEvent = TypeVar("AnyEvent", bound=Mapping[str, Any])
+Said = TypeVar("Said", bound=Mapping[str, Any])
 
-def only(events: list[Event], *kinds: str) -> list[Event]:
+
+def only(events: Iterable[AnyEvent], *kinds: str) -> list[AnyEvent]:
     return [event for event in events if event["event"] in kinds]
 
 
-def pair_off(true: list[Event], said: list[Event]) -> list[tuple[Event, Event]]:
+def pair_off(true: list[AnyEvent], said: list[Said]) -> list[tuple[AnyEvent, Said]]:
     """Each true event with a said one of the same player, card and rule; as many pairs as can be."""
     left, pairs = sorted(said, key=lambda event: event["t"]), []
     for event in sorted(true, key=lambda event: event["t"]):

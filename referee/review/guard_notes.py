@@ -4,19 +4,24 @@ from collections.abc import Mapping
 from typing import Any
 
 from referee.game import Move
-from referee.match.events import MOVES, Event, move_event
+from referee.match.alerts import AlertKind
+from referee.match.entries import Accused, Answer, Answered, Corrected, Entry, Moved, Removed
+from referee.match.events import Event, EventKind, move_event, seen_moves
 from referee.match.match import Match
 from referee.review.accuracy import only, pair_off
+from referee.verbs import Verb
 
+Note = dict[str, Any]
+"""An event as the notes file of a recording has it."""
 ACCUSED_WITHIN = 10.0
 """Seconds before an accusation in which its cheat is taken to lie."""
 
 
-def take_notes(match: Match, times: Mapping[int, float]) -> list[Event]:
+def take_notes(match: Match, times: Mapping[int, float]) -> list[Note]:
     """`times` has the video's time of each entry that was made while it ran."""
-    now, entries = match.now, {entry.id: entry for entry in match.entries}
-    corrected = {entry.body["step"] for entry in match.entries if entry.kind == "correct"}
-    notes: list[Event] = []
+    now, moves = match.now, {it.id: it.body.move for it in match.entries if isinstance(it.body, Moved)}
+    corrected = {entry.body.step for entry in match.entries if isinstance(entry.body, Corrected)}
+    notes: list[Note] = []
     t = float("inf")
     for step in reversed([step for step in now.steps if step.id in times]):
         # A move that was entered late happened before the one that follows it.
@@ -25,30 +30,34 @@ def take_notes(match: Match, times: Mapping[int, float]) -> list[Event]:
         notes.append(_note(t, step.move) | {"by": step.by, "corrected": step.id in corrected})
     notes.reverse()
     for entry in match.entries:
-        if entry.kind == "remove" and "chore" in entry.body and entry.body["step"] in times:
-            move = Move(**entries[entry.body["step"]].body["move"])
+        if isinstance(entry.body, Removed) and entry.chore and entry.body.step in times:
+            move = moves[entry.body.step]
             notes += [
-                _note(times[entry.body["step"]], move),
+                _note(times[entry.body.step], move),
                 {"t": times[entry.id], "event": "take-back", "player": move.player},
             ]
     for alert in now.suspicions:
         verdict = now.verdicts.get(alert.id)
-        if verdict and alert.id in times and verdict.kind != "accusation":
-            answer = verdict.body.get("verdict") or verdict.body["move"]["verb"]
-            if answer not in ("lapsed", "skip"):
-                event = "cheat" if answer in ("caught", "accident") else "innocent"
-                early = {"within": ACCUSED_WITHIN} if alert.kind == "accusation" else {}
-                notes.append({"t": times[alert.id], "event": event, "player": alert.player} | early)
+        if verdict and alert.id in times and not isinstance(verdict.body, Accused) and not verdict.left_open:
+            event = "cheat" if _found_a_cheat(verdict) else "innocent"
+            early = {"within": ACCUSED_WITHIN} if alert.kind == AlertKind.ACCUSATION else {}
+            notes.append({"t": times[alert.id], "event": event, "player": alert.player} | early)
     return sorted(notes, key=lambda note: note["t"])
 
 
-def _note(t: float, move: Move) -> Event:
-    if (event := move_event(move, t))["event"] in MOVES:
-        return event
+def _found_a_cheat(verdict: Entry) -> bool:
+    if isinstance(verdict.body, Moved):
+        return verdict.body.move.verb == Verb.CAUGHT
+    return verdict.body == Answered(Answer.ACCIDENT)
+
+
+def _note(t: float, move: Move) -> Note:
+    if (event := move_event(move, t))["event"] in seen_moves():
+        return dict(event)
     return {"t": t, "event": "tap", "player": move.player, "verb": move.verb, "count": move.count}
 
 
-def obey(match: Match, note: Event) -> None:
+def obey(match: Match, note: Note) -> None:
     """Does again what the guard did, where the camera could not have seen it."""
     now = match.now
     if note["event"] == "take-back" and now.steps and now.steps[-1].move.player == note["player"]:
@@ -56,16 +65,16 @@ def obey(match: Match, note: Event) -> None:
     elif (
         note["event"] == "tap"
         and now.phase == "playing"
-        and (note["verb"], note["player"]) != ("caught", now.game.guard)
+        and (note["verb"], note["player"]) != (Verb.CAUGHT, now.game.guard)
     ):
         match.enter(Move(note["player"], note["verb"], count=note["count"]))
 
 
-def compare(notes: list[Event], said: list[Event]) -> dict[str, Any]:
+def compare(notes: list[Note], said: list[Event]) -> dict[str, Any]:
     moves, said_moves, alerts = (
-        only(notes, *MOVES),
-        only(said, *MOVES),
-        only(said, "suspicion"),
+        only(notes, *seen_moves()),
+        only(said, *seen_moves()),
+        only(said, EventKind.SUSPICION),
     )
     found, right = pair_off(moves, said_moves), pair_off(only(notes, "cheat"), alerts)
     others = [alert for alert in alerts if not any(alert is paired for _, paired in right)]

@@ -10,10 +10,11 @@ from typing import Any
 from referee.deck import MOST_COPIES, read_deck
 from referee.errors import InputError
 from referee.game import UNREAD, Game, Move, Setup, clean_name
-from referee.games import GAMES, new_game
+from referee.rules.registry import GAMES, new_game
 from referee.spelling import choose, fold, whole_number
 
 VERSION = 1
+MOST_CARD_NAMES, LARGEST_COUNT = 500, 9999
 SETUP_LINES = {
     "version": "version NUMBER",
     "game": "game NAME",
@@ -40,13 +41,17 @@ class Record:
 
     def judge(self) -> dict[str, Any]:
         """The state after the last move, with every foul."""
+        game, fouls = self.play()
+        return game.state() | {"fouls": fouls}
+
+    def play(self) -> tuple[Game, list[dict[str, Any]]]:
         game = new_game(self.setup)
         fouls = [
             {"line": line, **asdict(foul)}
             for line, move in zip(self.lines, self.moves, strict=True)
             for foul in game.push(move)
         ]
-        return game.state() | {"fouls": fouls}
+        return game, fouls
 
 
 class _Quoted(str):
@@ -109,7 +114,7 @@ def make_move(
         choose(player, game.people(verb), "player"),
         verb,
         game.card(str(card)) if "CARD" in phrase else None,
-        whole_number(count, "A count of cards", 9999) if "COUNT" in phrase else None,
+        whole_number(count, "A count of cards", LARGEST_COUNT) if "COUNT" in phrase else None,
         choose(str(owner), game.players, "player") if "OWNER" in phrase else None,
     )
     game.check(move)
@@ -144,7 +149,7 @@ def _words(line: str) -> list[str]:
 
 
 def _quoted(name: str) -> str:
-    if re.fullmatch(r"[\w?-]+", name) and fold(name) not in {*SETUP_LINES, *_VERBS, "undo"}:
+    if re.fullmatch(r"[\w?-]+", name) and fold(name) not in {*SETUP_LINES, *_verbs(), "undo"}:
         return name
     return '"' + name.replace('"', '""') + '"'
 
@@ -157,13 +162,14 @@ def _verb(phrase: str) -> str:
     return " ".join(part for part in phrase.split() if part.islower() and part not in ("to", "from"))
 
 
-_VERBS = {_verb(phrase).split()[0] for rules in GAMES.values() for phrase in rules.phrases}
+def _verbs() -> set[str]:
+    return {_verb(phrase).split()[0] for rules in GAMES.values() for phrase in rules.phrases}
 
 
 def _has_verb(words: list[str], header: list[tuple[int, list[str]]]) -> bool:
     """Whether a line that starts like set-up is the move of a player called Guard, say."""
     players = [fold(name) for _, line in header if fold(line[0]) == "players" for name in line[1:]]
-    return fold(words[0]) in players and len(words) > 1 and _keyword(words[1]) in _VERBS
+    return fold(words[0]) in players and len(words) > 1 and _keyword(words[1]) in _verbs()
 
 
 def _move(words: list[str], game: Game) -> Move:
@@ -193,8 +199,8 @@ def _set_up(header: list[tuple[int, list[str]]], folder: Path, first_move: tuple
                 raise InputError(f"Write this line as: {SETUP_LINES[key]}. A name with a space is quoted.")
             if any(key not in ("house", "card") or fold(old[0]) == fold(values[0]) for _, old in given[key]):
                 raise InputError(f"This {key} line repeats an earlier one. Keep one of them.")
-            if key == "card" and len(given[key]) >= 500:
-                raise InputError("A deck has 500 card names at most.")
+            if key == "card" and len(given[key]) >= MOST_CARD_NAMES:
+                raise InputError(f"A deck has {MOST_CARD_NAMES} card names at most.")
             if key == "version" and whole_number(values[0], "The version", 10**6) > VERSION:
                 raise InputError("This game was written by a newer Mothguard. Update Mothguard to read it.")
         given[key].append((line, values))

@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from referee.observations import PileSeen, Reading
-from tests.support.helpers import PICTURE, cheat, seat, see, table_without_camera, tap
+from tests.support.games import cheat
+from tests.support.helpers import PICTURE, seat, see, table_without_camera, tap
 from vision.sources.open_source import Frame
 from web.commands.demo import demo_table
 
@@ -180,7 +181,7 @@ def test_on_plain_http_a_video_keeps_the_screen_on_and_a_tap_unlocks_the_sound(s
 def test_a_live_picture_that_hangs_is_asked_for_again(game, page):
     page.route("**/api/live.jpg*", lambda route: None, times=1)
     game.camera_thread.frame = Frame(0, PICTURE)
-    game.reel.add_unknown(game.camera_thread.frame)
+    game.buffer.add_unknown(game.camera_thread.frame)
     with game.changing():
         pass
     expect(page.locator("#live img")).to_have_js_property("naturalWidth", 960, timeout=9000)

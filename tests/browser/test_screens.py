@@ -9,9 +9,11 @@ from playwright.sync_api import expect
 
 from models.simulator.mbogo.game import MbogoGame
 from referee.game import Move
+from referee.match import guarding
 from referee.observations import PileSeen, Reading
 from tests.browser.test_setup import type_names
-from tests.support.helpers import cheat, see, table_without_camera, tap
+from tests.support.games import cheat
+from tests.support.helpers import see, table_without_camera, tap
 from vision.sources.open_source import Frame
 from web.commands.demo import demo_table
 from web.commands.demo_camera import demo_game
@@ -134,7 +136,7 @@ def test_mbogo(station, server, screen):
         with station.changing():
             station.umpire.match.enter(deed.move)
             for alert in station.umpire.match.now.alerts:
-                station.umpire.match.lapse(alert)
+                guarding.lapse(station.umpire.match, alert)
         if deed.move.verb == "mbogo steal":
             check("steal", "#checklist")
         if (

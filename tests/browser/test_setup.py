@@ -13,7 +13,7 @@ from pypdfium2 import PdfDocument
 
 from models.simulator import cheats
 from models.simulator.moths.short_game import ShortGame
-from referee.match.events import MOVES
+from referee.match.events import seen_moves
 from referee.review.accuracy import only
 from run import find_browser
 from tests.support.helpers import PATIENT, jpegs_of, looks, seat, serving, table_of, tap
@@ -158,7 +158,8 @@ def test_a_phone_is_the_camera_through_a_locked_screen_and_lost_wifi(shared, pla
     # Chromium plays it at 30 frames a second, and from the start again at its end.
     fake.write_bytes(b"".join(frames[:1] * 60 + frames + frames[-1:] * 240))
     truth = only(
-        [json.loads(line) for line in clip.with_suffix(".truth.jsonl").read_text().splitlines()], *MOVES
+        [json.loads(line) for line in clip.with_suffix(".truth.jsonl").read_text().splitlines()],
+        *seen_moves(),
     )
     wanted = [(it["player"], it.get("card")) for it in truth if it["t"] < PHONE_SECONDS - 1]
     flags = [

@@ -15,19 +15,33 @@ from referee.rules.game_text import read_game
 from tests.browser.test_setup import type_names
 from tests.referee.test_random_play import test_random_games_keep_the_invariants as play_at_random
 from tests.support.helpers import see, tap
-from web.storage import decks as shelf
+from web.storage import decks as deck_store
+
+EXAMPLE = Path(__file__).parents[2] / "docs/ladder.py"
 
 
-@pytest.fixture
-def ladder(tmp_path_factory, monkeypatch):
-    monkeypatch.setattr(games, "__path__", [*games.__path__, str(Path(__file__).parents[2] / "docs")])
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+@pytest.fixture(params=["file", "folder"])
+def ladder(request, tmp_path_factory, monkeypatch):
+    """As a lone file, and as the folder of docs/architecture.md with texts and a part of the page."""
+    place = tmp_path_factory.mktemp("games")
+    if request.param == "file":
+        shutil.copy(EXAMPLE, place)
+    else:
+        (place / "ladder/texts").mkdir(parents=True)
+        (place / "ladder/__init__.py").touch()
+        shutil.copy(EXAMPLE, place / "ladder/rules.py")
+        (place / "ladder/texts/en.json").write_text('{"rules": [["1", "Climb."]]}')
+        (place / "ladder/page.js").write_text("export default { seat: (_, player) => `Rung of ${player}` };")
+    monkeypatch.setattr(games, "__path__", [*games.__path__, str(place)])
     monkeypatch.setitem(games.GAMES, "ladder", games.find_games()["ladder"])
     decks = tmp_path_factory.mktemp("decks")
     for card in games.GAMES["ladder"].own_deck:
         shutil.copytree(DECKS / "moths" / card, decks / "ladder" / card)
     write_counts(decks / "ladder", games.GAMES["ladder"].own_deck)
-    monkeypatch.setattr(shelf, "DECKS", decks)
+    monkeypatch.setattr(deck_store, "DECKS", decks)
+    yield request.param
+    for name in ("referee.games.ladder", "referee.games.ladder.rules"):
+        sys.modules.pop(name, None)
 
 
 def test_it_has_game_text_and_keeps_the_invariants(ladder):
@@ -44,6 +58,11 @@ def test_it_is_set_up_tapped_and_seen(ladder, station, server, page):
     page.get_by_role("button", name="Ladder").tap()
     tap(page, "Deal", "Start", "3", "Play", "4")
     expect(page.locator("#history")).to_contain_text("A plays 4")
+    if ladder == "folder":
+        expect(page.locator("#seats")).to_contain_text("Rung of B")
+        tap(page, "Rules")
+        expect(page.locator(".rules")).to_have_text("Climb.")
+        tap(page, "Close")
     see(station, CardDrawn(0, "B", True))
     see(station, PileSeen(0, Reading("9"), "A", brought=True))
     see(station, PileSeen(0, Reading("2"), "B", brought=True))

@@ -9,20 +9,18 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from models import DECKS, MATCHER
+from models import DECKS
 from models.card_art.moths.deck import picture_path
 from models.evaluation.cards_on_table import lay_out
+from models.pipeline import Pipeline
 from models.printing import LANGUAGES, deck_pdf
 from models.printing.wording import read_wording
 from models.sprites import camera_noise, furniture, paint
 from referee.deck import read_deck
 from referee.errors import InputError
-from vision.cards.face_reader import FaceReader
 from vision.cards.photo_reader import study_photo
-from vision.decks.reference_pictures import cut_out_looks
 from vision.images.geometry import quad_overlap
 from vision.images.pixels import read_picture
-from vision.networks.matcher import Matcher
 
 GAMES = ["moths", "mbogo"]
 FORMS = list(product(GAMES, [False, True]))
@@ -114,7 +112,7 @@ def pieces(game, low_ink):
 
 @cache
 def reader_of(game, detector):
-    return FaceReader(cut_out_looks(read_deck(DECKS / game), detector), Matcher(MATCHER))
+    return Pipeline(detector, read_deck(DECKS / game)).reader
 
 
 @pytest.mark.parametrize("paper", PAPERS)

@@ -8,7 +8,7 @@ import pytest
 from referee.errors import InputError
 from referee.files import read_text
 from referee.rules.game_text import read_game, write_game
-from tests.support.helpers import HEADER, mothguard
+from tests.support.games import HEADER, mothguard
 
 GAME = 'game moths\nplayers Zoë "Aunt May" Bo\nguard Bo\nstarter 3\nZoë plays 2 # low\n"Aunt May" plays ant\n'
 

@@ -5,8 +5,9 @@ import pytest
 from models.evaluation.mbogo_games import noisy
 from referee.following.umpire import Umpire
 from referee.game import Move
+from referee.match import guarding
 from referee.observations import CardDrawn, PileSeen, Reading, Row, RowsSeen, Visit
-from tests.support.helpers import cheat, started_match
+from tests.support.games import cheat, started_match
 
 
 class Table:
@@ -156,7 +157,7 @@ def test_a_herd_that_is_tapped_and_seen_counts_once(table):
 
 def test_a_steal_is_told_by_the_visits_and_ticked_off(table):
     table.lays("Ann", "Ann", "mbogo")
-    assert (table.umpire.laid_mbogo, len(table.moves)) == ("Ann", 1)
+    assert (table.umpire.follower.question.player, len(table.moves)) == ("Ann", 1)
     table.show(Visit(table.t, "Ann", "Bo"))
     assert (table.moves[-1], table.match.now.checklist.ticked) == ("Ann mbogo steal", {"Bo"})
     # Both discards for it go down as one packet.
@@ -182,7 +183,7 @@ def test_a_card_that_goes_over_the_edge_is_lost_and_one_laid_on_the_table_is_not
     assert table.umpire.observe(cheat(table.t, "Bo", past_edge=-1.5)) == []
     assert [event["event"] for event in table.umpire.observe(cheat(table.t + 9, "Bo"))] == ["lost"]
     (alert,) = table.match.now.alerts
-    assert table.match.answers(alert) == ["found", "innocent"]
+    assert guarding.answers_to(table.match, alert) == ["found", "innocent"]
 
 
 def test_games_with_observations_dropped_or_misread_right_themselves():

@@ -4,7 +4,7 @@ import pytest
 
 from referee.errors import InputError
 from referee.rules.game_text import read_game
-from tests.support.helpers import mothguard
+from tests.support.games import mothguard
 
 LIONS = "N draws; N herds lion 3; N discards trap; "
 ROUND = "N draws; N discards trap; E draws; E discards trap; S draws; S discards trap; "

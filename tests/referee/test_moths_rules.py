@@ -4,7 +4,7 @@ import pytest
 
 from referee.errors import InputError
 from referee.rules.game_text import read_game
-from tests.support.helpers import HEADER
+from tests.support.games import HEADER
 
 
 def after(moves, header=HEADER):

@@ -40,7 +40,7 @@ def any_setup(rng, name):
         for rule, option in rules.options.items()
         if rng.random() < 0.6
     }
-    starter = rng.choice(list(rules.own_deck)) if rules.played_to == "pile" else UNREAD
+    starter = rng.choice(list(rules.own_deck)) if rules.has_starter else UNREAD
     return Setup(name, tuple(players), rng.choice(NAMES), house, starter=starter)
 
 

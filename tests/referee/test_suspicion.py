@@ -9,7 +9,7 @@ from referee.cheats.scoring import WEIGHTS, clues, weigh
 from referee.following.umpire import Umpire
 from referee.match.help_levels import ALERT_FROM, Help
 from referee.observations import CardLanded, HandDown, TwoCardsLaid
-from tests.support.helpers import cheat, started_match
+from tests.support.games import cheat, started_match
 
 FAINT = {"looks": 0.5, "unseen": 0, "to_own": 0.9, "turned_back": 0.5}
 

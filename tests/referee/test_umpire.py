@@ -8,11 +8,12 @@ import pytest
 from referee.errors import InputError
 from referee.following.umpire import Umpire
 from referee.game import Move
+from referee.match import guarding
 from referee.match.log import Log
 from referee.match.match import Match
 from referee.observations import CardDrawn, PileSeen, Reading
 from referee.rules.game_text import read_game
-from tests.support.helpers import HEADER, cheat, started_match
+from tests.support.games import HEADER, cheat, started_match
 
 
 @pytest.fixture
@@ -29,7 +30,7 @@ def moves(umpire):
 
 
 def answer(umpire, verdict):
-    umpire.match.answer(umpire.match.now.alerts[0].id, verdict)
+    guarding.answer(umpire.match, umpire.match.now.alerts[0].id, verdict)
 
 
 def test_nothing_is_judged_while_dealing_and_start_reads_the_starter():
@@ -149,7 +150,7 @@ def test_only_the_guards_own_wrong_accusation_costs_cards():
     umpire.observe(cheat(1, "East"))
     answer(umpire, "innocent")
     for _ in range(2):
-        umpire.match.accuse("east", 5)
+        guarding.accuse(umpire.match, "east", 5)
     answer(umpire, "innocent")
     assert (umpire.match.now.game.hands["North"], umpire.match.now.alerts) == (10, [])
 
@@ -225,9 +226,9 @@ def test_a_caught_winner_loses_the_win(umpire):
 def test_an_alert_is_answered_once(umpire):
     umpire.observe(cheat(1, "East"))
     (alert,) = umpire.match.now.alerts
-    umpire.match.answer(alert.id, "innocent")
+    guarding.answer(umpire.match, alert.id, "innocent")
     with pytest.raises(InputError, match="answered already"):
-        umpire.match.answer(alert.id, "caught")
+        guarding.answer(umpire.match, alert.id, "caught")
 
 
 def test_the_game_is_a_replay_of_its_log(tmp_path):

@@ -18,29 +18,13 @@ import numpy as np
 from models import DECKS
 from referee.deck import read_deck
 from referee.game import Setup
-from referee.match.log import Log
-from referee.match.match import Match
-from referee.observations import CardGone
-from referee.rules.game_text import read_game
+from tests.support.games import MOTHGUARD
 from vision.images.pixels import jpeg
 from vision.sources.open_source import LOOKS_A_SECOND
 from web.storage.table_file import Table
 
-MOTHGUARD = str(Path(sys.executable).with_name("mothguard"))
 PICTURE = np.full((720, 1280, 3), 90, np.uint8)
 PATIENT = 90_000
-HEADER = "game moths\nplayers North East South\nguard North\nhouse deal 8\nstarter 3\n"
-
-
-def mothguard(*arguments):
-    return subprocess.run([MOTHGUARD, *map(str, arguments)], capture_output=True, text=True, timeout=300)
-
-
-def started_match(log=None, header=HEADER):
-    setup = read_game(header).setup
-    match = Match.begin(log or Log(), setup, "2026-01-01T19:00:00+00:00")
-    match.start(setup.starter)
-    return match
 
 
 def looks(frames):
@@ -50,11 +34,6 @@ def looks(frames):
 
 def table_of(game):
     return Table(game.setup, "moths", read_deck(DECKS / "moths"), game.stage.layout)
-
-
-def cheat(t, seat, **other):
-    """What the eyes say of a card that was slid under the table."""
-    return CardGone(t, seat, **{"began": t - 2, "last_seen": t - 1.2, "unseen": 0.6} | other)
 
 
 def table_without_camera(game, players, **setup):

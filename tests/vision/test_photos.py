@@ -14,7 +14,7 @@ from models.simulator.renderer import card_sprites
 from models.sprites import furniture, hands, invented_decks
 from models.sprites.canvas import Canvas, rectangle
 from referee.deck import read_deck
-from tests.support.helpers import mothguard
+from tests.support.games import mothguard
 from vision.cards.face_reader import FaceReader
 from vision.decks.reference_pictures import cut_out_looks
 from vision.images.geometry import quad_overlap

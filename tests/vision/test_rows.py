@@ -4,16 +4,14 @@ import cv2
 import numpy as np
 import pytest
 
-from models import DECKS, MATCHER
+from models import DECKS
+from models.pipeline import Pipeline
 from models.simulator.renderer import card_sprites
 from models.sprites import furniture
 from models.sprites.canvas import Canvas, rectangle
 from models.sprites.paint import heading
 from referee.deck import read_deck
-from vision.cards.face_reader import FaceReader
 from vision.cards.strip_reader import Laid, StripReader
-from vision.decks.reference_pictures import cut_out_looks
-from vision.networks.matcher import Matcher
 
 SPRITES = card_sprites("mbogo")
 FACES = [name for name in SPRITES if name != "back"]
@@ -21,7 +19,7 @@ FACES = [name for name in SPRITES if name != "back"]
 
 @pytest.fixture(scope="module")
 def reader(detector):
-    return FaceReader(cut_out_looks(read_deck(DECKS / "mbogo"), detector), Matcher(MATCHER))
+    return Pipeline(detector, read_deck(DECKS / "mbogo")).reader
 
 
 @pytest.mark.parametrize(("way", "shows"), [(1, 0.3), (-1, 0.5), (0, 0.3), (2, 0.25)])

@@ -11,7 +11,7 @@ from pathlib import Path
 import av
 import pytest
 
-from tests.support.helpers import mothguard
+from tests.support.games import mothguard
 from tests.web.test_faults import Tablet, until
 from vision.output.video_writer import VideoWriter
 from web.commands.demo import demo_table

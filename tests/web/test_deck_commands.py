@@ -14,7 +14,7 @@ from models.simulator.renderer import card_sprites
 from models.sprites import furniture
 from referee.deck import card_name, read_deck
 from referee.errors import InputError
-from tests.support.helpers import mothguard
+from tests.support.games import mothguard
 
 SPRITES = card_sprites()
 FIRST = ["1", "6", "moth", "9", "6", "ant", "moth", "back"]

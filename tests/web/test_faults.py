@@ -17,7 +17,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from referee.errors import NewerFormat
-from tests.support.helpers import PICTURE, cheat, mothguard, see, serving, table_without_camera
+from tests.support.games import cheat, mothguard
+from tests.support.helpers import PICTURE, see, serving, table_without_camera
 from vision.sources.open_source import Frame
 from web.commands.demo import demo_table
 from web.live import health
@@ -178,7 +179,7 @@ class Camera:
 
 def test_a_fault_in_vision_and_a_slow_machine_are_said(station, server, monkeypatch):
     station.lay_table(demo_table())
-    monkeypatch.setattr(station._eyes, "update", lambda frame: 1 / 0)
+    monkeypatch.setattr(station.view.eyes, "update", lambda frame: 1 / 0)
     station.watch(Camera(60))
     tablet = Tablet(server.url)
     until(lambda: "Something went wrong" in str(tablet.get("state")["camera"]["trouble"]))
@@ -245,4 +246,4 @@ def test_while_paused_nothing_is_recorded(tmp_path, detector):
         for command, recording in (("start", True), ("pause", False)):
             with station.changing():
                 getattr(station.umpire.match, command)()
-            assert (station.recording, station._recorder is not None) == (recording, recording)
+            assert (station.recording, station.recorder.writer is not None) == (recording, recording)

@@ -10,7 +10,8 @@ from contextlib import closing
 
 from PIL import Image
 
-from tests.support.helpers import cheat, paired, see
+from tests.support.games import cheat
+from tests.support.helpers import paired, see
 from web.http.routes import limits
 from web.http.server import Server
 from web.live.station import Station

@@ -17,9 +17,11 @@ from models.simulator import cheats
 from models.simulator.moths.short_game import ShortGame
 from referee.errors import InputError
 from referee.game import Move
+from referee.match import guarding
 from referee.match.log import Log
 from referee.match.match import Match
-from tests.support.helpers import looks, mothguard, serving, started_match, table_of
+from tests.support.games import mothguard, started_match
+from tests.support.helpers import looks, serving, table_of
 from vision.output.video_writer import VideoWriter
 from web.live.station import Station
 from web.replays import clips
@@ -81,7 +83,7 @@ def test_a_recorded_game_is_reviewed_against_the_guards_notes(tmp_path, detector
             station.see(frame)
         match = station.umpire.match
         with station.changing():
-            match.answer(match.now.alerts[0].id, "accident")
+            guarding.answer(match, match.now.alerts[0].id, "accident")
             match.correct(match.now.steps[0].id, Move("North", "plays", "1"))
     (folder,) = (tmp_path / "recordings").iterdir()
     score = json.loads(mothguard("review", folder, "--json").stdout.splitlines()[-1])

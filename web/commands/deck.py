@@ -10,7 +10,7 @@ from models import MATCHER
 from models.printing import deck_pdf
 from referee.deck import BACK, MOST_PICTURES, card_name, read_deck
 from referee.errors import InputError
-from referee.games.moths.shop_decks import stands_for
+from referee.rules.registry import stands_for
 from vision.decks.check import check_deck
 from vision.decks.group_faces import cut_out_spread, group_faces
 from vision.images.pixels import read_picture

@@ -32,6 +32,8 @@ def run(options: Namespace) -> int:
     )
     if table.layout is None or not 1 <= options.steps <= 100_000:
         raise InputError("Fine-tuning needs a table file with a [camera], and --steps from 1 to 100000.")
+    if not table.deck.pictures:
+        raise InputError("Fine-tuning needs the deck's pictures. Use the table file of a game with a deck.")
     if options.out.resolve() == WEIGHTS.parent.resolve():
         raise InputError("That would replace the shipped weights. Name another folder with --out.")
     options.out.mkdir(parents=True, exist_ok=True)

@@ -11,6 +11,7 @@ from typing import Any
 
 from models import WEIGHTS
 from referee.errors import InputError
+from referee.rules.registry import GAMES, shop_decks
 from web.commands.output import complain
 
 PORT = 8642
@@ -58,7 +59,7 @@ def parser() -> argparse.ArgumentParser:
     )
     look = command("look", "show the cards and hands in photos", "photo.jpg --deck moths --out seen")
     look.add_argument("images", nargs="+", metavar="IMAGE")
-    look.add_argument("--deck", help="a deck's folder, moths or mbogo: also read each card's face")
+    look.add_argument("--deck", help="a deck's folder, or a game's name: also read each card's face")
     look.add_argument("--out", type=Path, metavar="DIR", help="write each photo here, with outlines")
     referee = command("referee", "judge game text", "game.txt")
     referee.add_argument("text", type=Path, metavar="GAME.txt")
@@ -68,7 +69,7 @@ def parser() -> argparse.ArgumentParser:
     printed = command(
         "deck print", "write one of our decks as a PDF", "moths --out moths.pdf --low-ink", jobs
     )
-    printed.add_argument("game", metavar="moths|mbogo")
+    printed.add_argument("game", metavar="|".join(name for name, rules in GAMES.items() if rules.printable))
     printed.add_argument("--out", type=Path, metavar="FILE.pdf", help="default: the game's name")
     printed.add_argument("--paper", default="a4", metavar="a4|letter")
     printed.add_argument("--low-ink", action="store_true", help="outlines on white")
@@ -83,10 +84,10 @@ def parser() -> argparse.ArgumentParser:
     )
     learn.add_argument("--replace", action="store_true", help="move a deck that is at DIR aside, to DIR-old")
     learn.add_argument(
-        "--preset", choices=["uno", "52"], help="the names are those on such a deck: map them to False Moths"
+        "--preset", choices=list(shop_decks()), help="the names are those on such a deck: map them to ours"
     )
     check = command("deck check", "name the cards that are too alike or badly photographed", "my-deck", jobs)
-    check.add_argument("deck", metavar="DECK", help="a deck's folder, moths or mbogo")
+    check.add_argument("deck", metavar="DECK", help="a deck's folder, or a game's name")
     doctor = command("doctor", "check the camera, the speed and the way to the tablet", "--camera 1")
     doctor.add_argument("--table", type=Path, help="a table file; default: the saved one")
     doctor.add_argument(

@@ -5,6 +5,7 @@ from argparse import Namespace
 from contextlib import ExitStack, closing
 
 from referee.errors import InputError
+from referee.match.events import sentence
 from referee.match.match import Match
 from referee.review.guard_notes import compare
 from vision.networks.detector import Detector
@@ -13,7 +14,7 @@ from vision.sources.open_source import Recording
 from web.commands.output import complain
 from web.commands.progress import progress, say
 from web.review.annotated_video import AnnotatedVideo
-from web.review.run import review, sentence
+from web.review.run import review
 from web.storage.recordings import FLOOR, NOTES, TABLE, VIDEO, read_notes
 from web.storage.table_file import read_table
 

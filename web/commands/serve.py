@@ -5,6 +5,7 @@ from contextlib import closing
 
 from referee.deck import read_deck
 from referee.errors import InputError, NewerFormat
+from referee.messages import joined, message
 from vision.networks.detector import Detector
 from web.http.server import Server
 from web.live.station import Station
@@ -41,4 +42,8 @@ def _lay_saved_table(station: Station) -> None:
     except NewerFormat:
         raise
     except InputError as error:
-        station.notices.append(f"The saved table cannot be used, so set it up again. {error}")
+        station.notices.append(
+            joined(
+                message("data.bad-table", "The saved table cannot be used, so set it up again."), str(error)
+            )
+        )

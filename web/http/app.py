@@ -10,9 +10,11 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from referee.errors import InputError
+from referee.messages import message
 from vision.output.video_writer import silent_video
 from web.http.pairing_state import PairingState
-from web.http.routes import decks, games, limits, pairing, play, repeats, setup
+from web.http.routes import decks, game_parts, games, limits, pairing, play, repeats, setup
+from web.http.state_json import said
 from web.live.deck_teaching import DeckTeaching
 from web.live.station import Station
 
@@ -25,15 +27,19 @@ HEADERS = {
 }
 
 
-def create_app(station: Station, paired: PairingState) -> Flask:
+def create_app(station: Station, paired: PairingState | None = None) -> Flask:
+    """Without `paired`, it is an app for a test client, with no server."""
+    paired = paired or PairingState(station.settings)
     # Windows' registry can call .js plain text, which browsers refuse to run.
     mimetypes.add_type("text/javascript", ".js")
     app = Flask("web")
     app.config.update(STATION=station, PAIRING=paired, MAX_CONTENT_LENGTH=20_000)
-    app.config.update(TEACHING=DeckTeaching(station.detector), TRAFFIC=limits.Traffic(), TAPS=repeats.Taps())
+    app.config.update(
+        TEACHING=DeckTeaching(lambda: station.detector), TRAFFIC=limits.Traffic(), TAPS=repeats.Taps()
+    )
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.before_request(limits.limit_rate)
-    for routes in (pairing, repeats, play, games, setup, decks):
+    for routes in (pairing, repeats, play, games, setup, decks, game_parts):
         app.register_blueprint(routes.blueprint)
     silence = cache(silent_video)
 
@@ -51,19 +57,19 @@ def create_app(station: Station, paired: PairingState) -> Flask:
 
     @app.errorhandler(InputError)
     def bad_input(error: InputError) -> ResponseReturnValue:
-        return {"error": str(error)}, 400
+        return said("error", str(error)), 400
 
     @app.errorhandler(HTTPException)
     def refused(error: HTTPException) -> ResponseReturnValue:
         if request.path.startswith("/api/"):
-            return {"error": error.description}, error.code or 500
+            return said("error", error.description), error.code or 500
         return error
 
     @app.errorhandler(Exception)
     def failed(error: Exception) -> ResponseReturnValue:
         # Flask's own line would have the path, which can hold the secret.
         logging.getLogger(__name__).error("The route %s failed", request.endpoint, exc_info=error)
-        return {"error": "Something went wrong on the laptop. Try again."}, 500
+        return said("error", message("laptop.fault", "Something went wrong on the laptop. Try again.")), 500
 
     @app.after_request
     def guard_the_page(response: Response) -> Response:

@@ -6,16 +6,28 @@ from typing import Any
 import numpy as np
 
 from referee.game import UNREAD
-from referee.match.history import Alert, Step
+from referee.match.alerts import Alert, AlertKind
+from referee.match.guarding import answers_to
+from referee.match.history import Step
 from referee.match.match import Match
 from referee.match.recap import recap
+from referee.messages import joined, message, parts_of
 from vision.table.layout import Layout
-from web.live.rematch import earlier
+from web.live.rematch import earlier, fits, other_games
 from web.live.station import Station
 from web.replays.stills import may_see
 from web.storage.table_file import describe
 
-SIDES = ("right", "bottom right", "bottom", "bottom left", "left", "top left", "top", "top right")
+SIDES = (
+    message("hint.right", "Keep an eye on the right of the table."),
+    message("hint.bottom-right", "Keep an eye on the bottom right of the table."),
+    message("hint.bottom", "Keep an eye on the bottom of the table."),
+    message("hint.bottom-left", "Keep an eye on the bottom left of the table."),
+    message("hint.left", "Keep an eye on the left of the table."),
+    message("hint.top-left", "Keep an eye on the top left of the table."),
+    message("hint.top", "Keep an eye on the top of the table."),
+    message("hint.top-right", "Keep an eye on the top right of the table."),
+)
 _NO_GAME: dict[str, Any] = {
     "phase": "setup",
     **dict.fromkeys(("turn", "winner", "guard", "top", "table")),
@@ -27,14 +39,21 @@ _NO_GAME: dict[str, Any] = {
 }
 
 
+def said(key: str, text: str | None) -> dict[str, Any]:
+    """The English under `key`, and beside it the ids and values by which the page translates it."""
+    return {key: text, f"{key}_ids": parts_of(text)}
+
+
 def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
     frame, devices = station.camera_thread.frame, station.devices
     shared = {
         "revision": station.revision,
-        "camera": {"trouble": station.trouble, "size": frame.picture.shape[1::-1] if frame else None}
+        "camera": said("trouble", station.trouble)
+        | {"size": frame.picture.shape[1::-1] if frame else None}
         | {"working": station.cameras.working}
         | station.cameras.chosen,
         "warnings": station.warnings,
+        "warnings_ids": parts_of(joined(*station.warnings)),
         "recording": station.recording,
         "device": {
             "guard": is_guard,
@@ -48,9 +67,8 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
     umpire = station.umpire
     match, now, game = umpire.match, umpire.match.now, umpire.match.now.game
     starter = umpire.starter if now.phase == "dealing" else now.setup.starter
-    wins = (station.evening.wins if station.evening else Counter()) + Counter(
-        [game.winner] * (now.phase == "over")
-    )
+    evening, practice, question = station.game.evening, station.game.practice, umpire.follower.question
+    wins = evening.wins + Counter([game.winner] if now.phase == "over" and game.winner else [])
     return (
         shared
         | match.judged()
@@ -59,39 +77,37 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
             "paused": now.paused,
             "game": match.number,
             "table": describe(table) | {"deck": station.decks.name_of(table.deck_name)},
-            "rules": {
-                "title": game.title,
-                "phrases": game.phrases,
-                "guarded": game.guarded,
-                "played_to": game.played_to,
-            },
+            "other_games": other_games(table),
             "deal": game.deal,
             "starter": None if starter == UNREAD else starter,
             "on_top": umpire.on_top,
             "cards": game.cards_in_order(),
-            "advice": game.advice() if game.turn else "",
+            **said("advice", "" if game.has_ended else game.advice()),
             "legal": [move.as_json() for move in game.legal_moves()],
-            "chore": now.chore.says if now.chore else None,
-            "laid_mbogo": umpire.laid_mbogo,
+            **said("chore", now.chore.says if now.chore else None),
+            "question": question
+            and vars(question) | {"answers": [move.as_json() for move in question.answers]},
             "checklist": now.checklist
             and {
                 "move": now.checklist.step.move.as_json(),
                 "tasks": [
-                    vars(task) | {"done": task.player in now.checklist.ticked} for task in now.checklist.tasks
+                    {"player": task.player, "done": task.player in now.checklist.ticked}
+                    | said("says", task.says)
+                    for task in now.checklist.tasks
                 ],
             },
             "moves": [_move(step) for step in now.steps],
             "help": now.help.level,
             "sensitivity": now.help.sensitivity,
             "alerts": [
-                _alert(station, alert) | {"answers": match.answers(alert) * is_guard}
+                _alert(station, alert) | {"answers": answers_to(match, alert) if is_guard else []}
                 for alert in now.alerts
-                if is_guard or alert.kind == "foul"
+                if is_guard or alert.kind == AlertKind.FOUL
             ],
             "wins": {player: wins[player] for player in game.players},
-            "look_for": station.evening.look_for if station.evening else 0,
-            "to_find": sum(recap(now).vanished.values()) if now.phase == "over" else 0,
-            "practice": station.practice and station.practice.results(),
+            "look_for": evening.look_for,
+            "to_find": recap(now).to_find if now.phase == "over" else 0,
+            "practice": practice and practice.results(),
         }
     )
 
@@ -103,11 +119,13 @@ def _move(step: Step) -> dict[str, Any]:
 
 def _alert(station: Station, alert: Alert) -> dict[str, Any]:
     """Built up from what may be told, so that nothing else slips out."""
-    if alert.kind == "hint":
+    if alert.kind == AlertKind.HINT:
         return {"id": alert.id, "kind": "hint"} | _hint(
             alert.pair, station.table.layout if station.table else None
         )
-    told = {key: getattr(alert, key) for key in ("id", "kind", "player", "says", "picture", "rules")}
+    told = {key: getattr(alert, key) for key in ("id", "kind", "player", "picture", "rules")} | said(
+        "says", alert.says
+    )
     return told | {
         "replay": station.replays.status(alert.id) if may_see(station.umpire.match, alert.id) else None
     }
@@ -115,11 +133,11 @@ def _alert(station: Station, alert: Alert) -> dict[str, Any]:
 
 def _hint(pair: tuple[str, ...], layout: Layout | None) -> dict[str, Any]:
     if layout is None:
-        return {"says": "Keep an eye on the table."}
+        return said("says", message("hint.table", "Keep an eye on the table."))
     spot = np.mean([layout.seats[name] for name in pair], axis=0)
     x, y = (spot - layout.outline.mean(axis=0)) / np.ptp(layout.outline, axis=0)
     side = SIDES[round(np.arctan2(y, x) * 4 / np.pi) % 8]
-    return {"says": f"Keep an eye on the {side} of the table.", "spot": spot.round().tolist()}
+    return said("says", side) | {"spot": spot.round().tolist()}
 
 
 def story(station: Station, match: Match) -> dict[str, Any]:
@@ -128,9 +146,9 @@ def story(station: Station, match: Match) -> dict[str, Any]:
     over = now.phase == "over"
     return {
         "game": match.number,
-        "title": now.game.title,
+        "name": now.setup.game,
         "over": over,
-        "guarded": now.game.guarded,
+        "state": now.game.state(),
         "winner": now.game.winner if over else None,
         "players": now.game.players,
         "sizes": told.sizes,
@@ -139,8 +157,13 @@ def story(station: Station, match: Match) -> dict[str, Any]:
         "catches": told.catches,
         "wrong_accusations": told.wrong_accusations,
         "uncaught": [
-            {"id": it.id, "player": it.player, "says": it.says, "replay": station.replays.status(it.id)}
-            for it in told.uncaught * over
+            {
+                "id": it.id,
+                "player": it.player,
+                **said("says", it.says),
+                "replay": station.replays.status(it.id),
+            }
+            for it in (told.uncaught if over else [])
         ],
     }
 
@@ -151,10 +174,9 @@ def earlier_games(station: Station, most: int) -> list[dict[str, Any]]:
             "game": match.number,
             "began": began,
             "name": match.now.setup.game,
-            "title": match.now.game.title,
             "players": match.now.game.players,
         }
         | {"moves": len(match.now.steps), "over": match.now.phase == "over", "winner": match.now.game.winner}
-        | {"fits": station.fits(match)}
+        | {"fits": fits(match, station.table)}
         for match, began in earlier(station.log, station.umpire.match.number, most)
     ]

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from referee.errors import InputError
+from referee.messages import message
 from vision.sources.open_source import LOOKS_A_SECOND, Frame, Source
 
 FAULT_SHOWS_FOR, RETRY = 10.0, 10.0
@@ -103,7 +104,7 @@ class CameraThread:
                 self._spent.append(max(time.monotonic() - self._came, 1e-4))
         except Exception:
             logging.getLogger(__name__).exception("The camera failed")
-            self._missing = "The camera has stopped. Pick it again in the set-up."
+            self._missing = message("camera.stopped", "The camera has stopped. Pick it again in the set-up.")
 
     def _look(self, frame: Frame) -> str | None:
         try:
@@ -113,7 +114,7 @@ class CameraThread:
         except Exception:
             if self._fault is None:
                 logging.getLogger(__name__).exception("Vision failed on a frame")
-            return "Something went wrong while looking at the picture."
+            return message("camera.fault", "Something went wrong while looking at the picture.")
         return None
 
     def close(self) -> None:

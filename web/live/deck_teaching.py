@@ -1,12 +1,14 @@
 """A deck that is being taught in the page: photos come in, and go out as named groups."""
 
 import threading
+from collections.abc import Callable
 from pathlib import Path
 
 from models import MATCHER
 from referee.deck import BACK, MOST_COPIES, card_name, write_counts
 from referee.errors import InputError
 from referee.games import GAMES
+from referee.messages import message
 from referee.spelling import whole_number
 from vision.decks.group_faces import cut_out_spread, group_faces
 from vision.decks.reference_pictures import CutOut
@@ -19,7 +21,7 @@ MOST_CARDS = 240
 
 
 class DeckTeaching:
-    def __init__(self, detector: Detector) -> None:
+    def __init__(self, detector: Callable[[], Detector]) -> None:
         self.cuts: list[CutOut] = []
         self.groups: list[list[int]] = []
         self._detector = detector
@@ -28,13 +30,20 @@ class DeckTeaching:
 
     def add(self, picture: Picture) -> tuple[int, int]:
         """How many cards it has, and how many others were covered or cut off."""
-        cuts, left_out = cut_out_spread(picture, self._detector)
+        cuts, left_out = cut_out_spread(picture, self._detector())
         if not cuts:
             raise InputError(
-                "I find no whole card. Lay the cards apart on a plain table, all in the picture."
+                message(
+                    "teach.no-card",
+                    "I find no whole card. Lay the cards apart on a plain table, all in the picture.",
+                )
             )
         if len(self.cuts) + len(cuts) > MOST_CARDS:
-            raise InputError(f"That makes over {MOST_CARDS} cards. Photograph each card once.")
+            raise InputError(
+                message(
+                    "teach.too-many", "That makes over {n} cards. Photograph each card once.", n=MOST_CARDS
+                )
+            )
         self.cuts += cuts
         self.groups = group_faces([cut.card for cut in self.cuts], Matcher(MATCHER))
         return len(cuts), left_out
@@ -46,7 +55,9 @@ class DeckTeaching:
         """`named` has a name and a count for each group that is kept, by its first card."""
         name = card_name(title)
         if name in GAMES or (folder / name).exists():
-            raise InputError(f"There is a deck called {name} already. Pick another name.")
+            raise InputError(
+                message("teach.name-taken", "There is a deck called {x} already. Pick another name.", x=name)
+            )
         groups = [group for group in self.groups if group[0] in named]
         names = {index: card_name(named[group[0]][0]) for group in groups for index in group}
         counts = dict.fromkeys(sorted({*names.values()} - {BACK}), 0)
@@ -56,7 +67,10 @@ class DeckTeaching:
             rules.suits(counts) for rules in GAMES.values()
         ):
             raise InputError(
-                "Neither game can be played with these cards. Name more of them, or check the counts."
+                message(
+                    "teach.no-game",
+                    "No game can be played with these cards. Name more of them, or check the counts.",
+                )
             )
         order = list(names)
         try:

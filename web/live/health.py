@@ -3,6 +3,7 @@
 import math
 import time
 
+from referee.messages import joined, message
 from vision.pipeline import Eyes
 from web.live.camera_thread import CameraThread
 
@@ -17,6 +18,10 @@ class Health:
         # On some systems the monotonic clock stands still during a sleep.
         self._beat, self._woke_at = time.time(), -math.inf
 
+    def notice(self, says: str) -> None:
+        if says not in self.notices:
+            self.notices.append(says)
+
     def beat(self, playing: bool) -> None:
         """To be called every second or so: a long gap was a sleep."""
         before, self._beat = self._beat, time.time()
@@ -27,20 +32,32 @@ class Health:
         """`eyes` are those of the table, once one is set up."""
         camera_thread = self._table
         if camera_thread.trouble or (eyes and camera_thread.source is None):
-            return (camera_thread.trouble or "There is no camera.") + " You can go on by taps." * bool(eyes)
+            trouble = camera_thread.trouble or message("camera.none", "There is no camera.")
+            return joined(trouble, message("camera.by-taps", "You can go on by taps.")) if eyes else trouble
         if camera_thread.source and camera_thread.frame is None:
-            return "Opening the camera."
-        return "Waiting to see a card on the piles." if eyes and not eyes.watch else None
+            return message("camera.opening", "Opening the camera.")
+        waits = eyes and eyes.layout.has_piles and not eyes.watch
+        return message("camera.no-card-yet", "Waiting to see a card on the piles.") if waits else None
 
     def warnings(self, unsaved: bool, recorder: str | None) -> list[str]:
         found = {
-            f"Floor camera: {self._floor.trouble} The game goes on without it.": self._floor.trouble,
+            joined(
+                message("floor.trouble", "Floor camera:"),
+                self._floor.trouble or "",
+                message("floor.goes-on", "The game goes on without it."),
+            ): self._floor.trouble,
             str(recorder): recorder,
-            "The last moves cannot be saved yet. "
-            "The game goes on: free some disk space before you quit.": unsaved,
-            "This computer is slow, so I look less often, and may miss a quick hand. "
-            "Close other programs.": self._table.too_slow,
-            "The laptop was asleep, so I may have missed moves. Check the piles.": time.monotonic()
-            < self._woke_at + SLEEP_SHOWS_FOR,
+            message(
+                "disk.moves-unsaved",
+                "The last moves cannot be saved yet. The game goes on: free some disk space before you quit.",
+            ): unsaved,
+            message(
+                "laptop.slow",
+                "This computer is slow, so I look less often, and may miss a quick hand. Close other "
+                "programs.",
+            ): self._table.too_slow,
+            message(
+                "laptop.slept", "The laptop was asleep, so I may have missed moves. Check the piles."
+            ): time.monotonic() < self._woke_at + SLEEP_SHOWS_FOR,
         }
         return [*self.notices, *(says for says, holds in found.items() if holds)]

@@ -5,20 +5,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from referee.deck import read_deck
+from referee.deck import NO_DECK, read_deck
 from referee.errors import InputError
 from referee.files import section
-from referee.game import Setup
+from referee.game import Setup, Zone
 from referee.games import GAMES, new_game
 from referee.match.log import Log
 from referee.match.match import Match
-from referee.match.recap import next_setup, recap
+from referee.match.recap import recap
 from referee.spelling import choose
 from web.storage.decks import DeckStore
 from web.storage.settings import Settings
 from web.storage.table_file import Table
 
 EVENING = timedelta(hours=12)
+MOST_GAMES = 40
+"""Of one evening."""
 
 
 def today() -> str:
@@ -42,12 +44,12 @@ class Evening:
         self.look_for = 0
         """Cards that vanished in the last game."""
         try:
-            games = [match for match, began in earlier(log, current, 40) if _tonight(began)]
+            games = [match for match, began in earlier(log, current, MOST_GAMES) if _tonight(began)]
         except InputError:
             return
         self.wins.update(it.now.game.winner for it in games if it.now.phase == "over" and it.now.game.winner)
         if games and games[0].now.phase == "over":
-            self.look_for = sum(recap(games[0].now).vanished.values())
+            self.look_for = recap(games[0].now).to_find
 
 
 def _tonight(began: str) -> bool:
@@ -55,6 +57,39 @@ def _tonight(began: str) -> bool:
         return datetime.now().astimezone() - datetime.fromisoformat(began) < EVENING
     except (ValueError, TypeError):
         return False
+
+
+def fits(match: Match, table: Table | None) -> bool:
+    """Whether an earlier game can go on at this table."""
+    if table is None:
+        return False
+    game, here = match.now.game, new_game(table.setup)
+    return (type(game), {*game.players}, game.counts) == (type(here), {*here.players}, here.counts)
+
+
+def other_games(table: Table) -> list[str]:
+    """Those that these players can play next, with the camera as it is set up."""
+    return [
+        name
+        for name, rules in GAMES.items()
+        if name != table.setup.game and len(table.setup.players) in rules.seats and _has_zones(table, name)
+    ]
+
+
+def _has_zones(table: Table, game: str) -> bool:
+    return table.layout is None or table.layout.has_piles == (Zone.PILES in GAMES[game].zones)
+
+
+def _for_other_game(table: Table, game: str, settings: Settings, decks: DeckStore) -> Table:
+    if not _has_zones(table, game):
+        raise InputError(f"The camera is not set up for {GAMES[game].title}. Set the table up again.")
+    choices = section(settings.section("games").get(game, {}), f"games.{game}")
+    deck_name, deck = "", NO_DECK
+    if GAMES[game].own_deck:
+        folder = decks.decks().get(str(choices.get("deck")), decks.find(game))
+        deck_name, deck = game if folder == decks.find(game) else str(folder), read_deck(folder)
+    setup = Setup(game, table.setup.players, None, section(choices.get("house", {}), "house"), deck.counts)
+    return replace(table, setup=new_game(setup).setup, deck=deck, deck_name=deck_name)
 
 
 def remember_choices(table: Table, settings: Settings, decks: DeckStore) -> None:
@@ -66,15 +101,7 @@ def next_table(table: Table, last: Match, game: str | None, settings: Settings, 
     """The same seats, for the same game or for another with the deck and house rules that it had last."""
     game = choose(game or table.setup.game, GAMES, "game")
     if game != table.setup.game:
-        choices = section(settings.section("games").get(game, {}), f"games.{game}")
-        folder = decks.decks().get(str(choices.get("deck")), decks.find(game))
-        deck = read_deck(folder)
-        setup = new_game(
-            Setup(game, table.setup.players, None, section(choices.get("house", {}), "house"), deck.counts)
-        ).setup
-        table = replace(
-            table, setup=setup, deck=deck, deck_name=game if folder == decks.find(game) else str(folder)
-        )
+        table = _for_other_game(table, game, settings, decks)
     if last.now.phase == "over" or game != last.now.setup.game:
-        table = replace(table, setup=next_setup(last.now.setup, table.setup))
+        table = replace(table, setup=GAMES[game].rematch(last.now.game, table.setup))
     return replace(table, help=last.now.help)

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.match.log import Entry
+from referee.match.alerts import AlertKind
+from referee.match.entries import Accused, Entry, Moved, Sighting
 from referee.match.match import Match
 from referee.observations import CardDrawn, CardGone, Observation, PileSeen, RowsSeen, TwoCardsLaid
 from referee.review.guard_notes import ACCUSED_WITHIN
@@ -12,8 +13,15 @@ from vision.table.layout import Ruler
 from web.replays.clips import Replays, still
 from web.replays.frame_buffer import FrameBuffer, frame_around
 
-BEFORE, AFTER = 1.5, 1.0
+BEFORE, BEFORE_A_FOUL, AFTER = 1.5, 3.0, 1.0
 """Seconds of a replay around its incident."""
+SHOWN_AT: dict[str, tuple[AlertKind, ...]] = {
+    "full": (AlertKind.SUSPICION, AlertKind.ACCUSATION),
+    "hint": (AlertKind.ACCUSATION,),
+    "challenge": (AlertKind.ACCUSATION,),
+    "off": (),
+}
+"""Whose pictures the guard gets at each help level."""
 
 
 def pictured(seen: Observation, buffer: FrameBuffer, ruler: Ruler) -> Observation:
@@ -29,18 +37,16 @@ def pictured(seen: Observation, buffer: FrameBuffer, ruler: Ruler) -> Observatio
 
 
 def order_replay(replays: Replays, match: Match, entry: Entry) -> None:
-    body = entry.body
-    if entry.kind in ("suspicion", "secret", "lost"):
-        replays.order(entry.id, body["player"], body["began"] - BEFORE, body["t"] + AFTER)
-    elif entry.kind == "accusation" and match.now.help.level != "off":
-        hinted = [it.body["began"] - BEFORE for it in match.entries if it.id == body.get("answers")]
-        replays.order(entry.id, body["player"], min([body["t"] - ACCUSED_WITHIN, *hinted]), body["t"])
-    elif (
-        entry.kind == "move"
-        and "t" in body
-        and any(alert.id == entry.id and alert.kind == "foul" for alert in match.now.alerts)
-    ):
-        replays.order(entry.id, body["move"]["player"], body["t"] - 3, body["t"] + AFTER)
+    match entry.body:
+        case Sighting(player, t, began=began):
+            replays.order(entry.id, player, began - BEFORE, t + AFTER)
+        case Accused(player, t) if match.now.help.level != "off":
+            hints = [it.body for it in match.entries if it.id == entry.answers]
+            hinted = [it.began - BEFORE for it in hints if isinstance(it, Sighting)]
+            replays.order(entry.id, player, min([t - ACCUSED_WITHIN, *hinted]), t)
+        case Moved(move, t=t) if t is not None:
+            if any(alert.id == entry.id and alert.kind == AlertKind.FOUL for alert in match.now.alerts):
+                replays.order(entry.id, move.player, t - BEFORE_A_FOUL, t + AFTER)
 
 
 def may_see(match: Match, number: int, is_guard: bool = True) -> bool:
@@ -48,8 +54,8 @@ def may_see(match: Match, number: int, is_guard: bool = True) -> bool:
     now = match.now
     if any(step.id == number for step in now.steps):
         return True
-    allowed = {"full": ("suspicion", "accusation"), "off": ()}.get(now.help.level, ("accusation",)) * is_guard
+    allowed = SHOWN_AT[now.help.level] if is_guard else ()
     return any(
-        alert.id == number and (alert.kind in (*allowed, "lost") or now.phase == "over")
+        alert.id == number and (alert.kind in (*allowed, AlertKind.LOST) or now.phase == "over")
         for alert in now.suspicions
     )

@@ -8,14 +8,13 @@ import cv2
 import numpy as np
 
 from referee.errors import InputError
-from referee.match.events import MOVES, step_events
+from referee.match.events import seen_moves, sentence, step_events
 from referee.match.match import Match
 from vision.images.geometry import Picture, Points, box_corners
 from vision.images.pixels import shrunk
 from vision.output.overlay import RED
 from vision.output.video_writer import VideoWriter
 from vision.pipeline import Eyes
-from web.review.run import sentence
 
 WIDTH, BAND, SIZE = 1280, 76, 22
 GREEN, BLUE, WHITE = (120, 230, 110), (255, 200, 110), (255, 255, 255)
@@ -63,7 +62,7 @@ class AnnotatedVideo:
             event
             for step in now.steps[-1:]
             for event in step_events(step, t)
-            if event["event"] in (*MOVES, "foul")
+            if event["event"] in (*seen_moves(), "foul")
         ]
         _write(picture, "  ".join(map(sentence, events)), np.array([12, len(picture) - 46]), WHITE)
         for alert in (it for it in now.suspicions[-1:] if t - it.t < ALERT_SHOWS_FOR):

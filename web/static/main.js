@@ -1,3 +1,5 @@
+import * as gameParts from "/games/parts.js";
+import { useParts } from "./lib/games.js";
 import { showAlert } from "./play/alert.js";
 import { follow, latest, playLive, send } from "./lib/api.js";
 import { unlockSound, watchOverScreen } from "./lib/sound-and-wake.js";
@@ -45,7 +47,7 @@ function show(state = latest()) {
   if (!byId("goodbye").hidden) return;
   useNames([...(state.players ?? []), ...(state.guard ? [state.guard] : [])]);
   useDeck(state.table?.deck ?? "");
-  showTrouble([state.camera.trouble, ...state.warnings].filter(Boolean).map(say).join(" "));
+  showTrouble(say([...state.camera.trouble_ids, ...state.warnings_ids]));
   Object.assign(byId("recording"), { hidden: !state.recording, textContent: t("recording") });
   const screen = isSettingUp(state) ? "setup" : state.phase === "over" ? "recap" : "game";
   for (const id of ["setup", "recap", "game"]) byId(id).hidden = id !== screen;
@@ -58,6 +60,7 @@ function show(state = latest()) {
   for (const panel of panels[screen]) panel(state);
 }
 
+useParts(gameParts);
 document.addEventListener("refresh", () => show());
 document.addEventListener("click", unlockSound);
 watchOverScreen();

@@ -12,8 +12,11 @@ from filelock import FileLock, Timeout
 
 from referee.errors import InputError, NewerFormat
 from referee.match.log import Log
+from referee.messages import joined, message
 
 LOG, TABLE, SETTINGS, DECKS = "games.sqlite", "table.toml", "settings.json", "decks"
+READ_ONLY = message("data.read-only", "The data folder cannot be written to.")
+NOT_KEPT = message("data.not-kept", "You can play, but these games are not kept.")
 
 
 def usual_folder() -> Path:
@@ -30,9 +33,9 @@ def claimed(folder: Path) -> Iterator[tuple[Path, list[str]]]:
             stack.enter_context(FileLock(folder / "in-use.lock", timeout=1))
             cause = None
         except Timeout:
-            cause = "Another Mothguard is using the data folder."
+            cause = message("data.busy", "Another Mothguard is using the data folder.")
         except OSError:
-            cause = "The data folder cannot be written to."
+            cause = READ_ONLY
         if cause is None:
             yield folder, []
             return
@@ -42,7 +45,7 @@ def claimed(folder: Path) -> Iterator[tuple[Path, list[str]]]:
                 shutil.copyfile(folder / name, spare / name)
         with suppress(OSError):
             shutil.copytree(folder / DECKS, spare / DECKS, copy_function=shutil.copyfile)
-        yield spare, [f"{cause} You can play, but these games are not kept."]
+        yield spare, [joined(cause, NOT_KEPT)]
 
 
 def set_aside(path: Path) -> str:
@@ -50,8 +53,12 @@ def set_aside(path: Path) -> str:
     aside = path.with_name(f"damaged-{datetime.now():%Y-%m-%d-%H%M%S}-{path.name}")
     with suppress(OSError):
         path.rename(aside)
-    kept = f"It is kept as {aside.name}, and I began a new one."
-    return f"The file {path.name} in the data folder was damaged. " + kept
+    return message(
+        "data.damaged",
+        "The file {x} in the data folder was damaged. It is kept as {y}, and I began a new one.",
+        x=path.name,
+        y=aside.name,
+    )
 
 
 def open_log(folder: Path, make_room: Callable[[], None], warnings: list[str]) -> Log:
@@ -66,5 +73,5 @@ def open_log(folder: Path, make_room: Callable[[], None], warnings: list[str]) -
             ):
                 break
             warnings.append(set_aside(folder / LOG))
-    warnings.append("The data folder cannot be written to. You can play, but these games are not kept.")
+    warnings.append(joined(READ_ONLY, NOT_KEPT))
     return Log()

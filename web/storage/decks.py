@@ -7,6 +7,7 @@ from models import DECKS
 from referee.deck import read_deck
 from referee.errors import InputError
 from referee.games import GAMES
+from referee.rules.registry import games_with_decks
 from referee.spelling import choose
 from web.storage import data_folder
 
@@ -22,7 +23,7 @@ class DeckStore:
 
     def decks(self) -> dict[str, Path]:
         """By a name that holds no path."""
-        found = {name: (DECKS / name).resolve() for name in GAMES}
+        found = {name: (DECKS / name).resolve() for name in games_with_decks()}
         for folder in [*sorted(self.folder.glob("[!.]*/")), *self._others]:
             name = folder.name
             while name in found:
@@ -46,6 +47,11 @@ class DeckStore:
                 counts = read_deck(folder).counts
                 games = [game for game, rules in GAMES.items() if rules.suits(counts)]
                 listed.append(
-                    {"name": name, "ours": name in GAMES, "cards": sum(counts.values()), "games": games}
+                    {
+                        "name": name,
+                        "ours": name in games_with_decks(),
+                        "cards": sum(counts.values()),
+                        "games": games,
+                    }
                 )
         return listed

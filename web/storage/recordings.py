@@ -17,9 +17,11 @@ from referee.errors import InputError
 from referee.files import read_text
 from referee.game import Game
 from referee.games import new_game
-from referee.match.events import MOVES, Event
+from referee.match.entries import Accused, Moved, Sighting
+from referee.match.events import seen_moves
 from referee.match.match import Match
-from referee.review.guard_notes import take_notes
+from referee.messages import message
+from referee.review.guard_notes import Note, take_notes
 from referee.rules.game_text import Record, make_move, read_game
 from referee.spelling import choose
 from vision.output.video_writer import VideoWriter
@@ -29,9 +31,11 @@ from web.storage.table_file import Table, write_table
 VERSION = 1
 VIDEO, FLOOR, TABLE, NOTES = "video.mp4", "floor.mp4", "table.toml", "notes.json"
 LEAVE_FREE = 500_000_000
+MOST_WAITING = 10
+"""Frames that wait for the disk."""
 
 
-class Recorder:
+class RecordingWriter:
     """For one game at one table, from `t` on."""
 
     def __init__(self, data: Path, table: Table, match: Match, t: float) -> None:
@@ -40,7 +44,7 @@ class Recorder:
         self._folder = data / "recordings" / f"{datetime.now():%Y-%m-%d-%H%M%S}-game-{match.number}"
         self._zero, self._before, self._skipped = t, match.text(), len(match.entries)
         self._times: dict[int, float] = {}
-        self._notes: list[Event] | None = None
+        self._notes: list[Note] | None = None
         self._jobs: queue.Queue[tuple[str, Frame] | None] = queue.Queue()
         self.note(t)
         self._thread = threading.Thread(target=self._write, name="recorder", daemon=True)
@@ -48,12 +52,13 @@ class Recorder:
 
     def film(self, name: str, frame: Frame) -> None:
         # A slow disk costs frames, and never holds up the game.
-        if self.trouble is None and self._jobs.qsize() < 10 and frame.t >= self._zero:
+        if self.trouble is None and self._jobs.qsize() < MOST_WAITING and frame.t >= self._zero:
             self._jobs.put((name, frame))
 
     def note(self, t: float) -> None:
         for entry in self.match.entries[self._skipped :]:
-            self._times.setdefault(entry.id, round(entry.body.get("t", t) - self._zero, 2))
+            seen_at = entry.body.t if isinstance(entry.body, Moved | Sighting | Accused) else None
+            self._times.setdefault(entry.id, round((t if seen_at is None else seen_at) - self._zero, 2))
         self._notes = take_notes(self.match, self._times)
 
     def _write(self) -> None:
@@ -63,8 +68,10 @@ class Recorder:
                 write_table(self.table, self._folder / TABLE)
                 self._serve(stack)
         except (OSError, InputError, av.FFmpegError):
-            self.trouble = (
-                f"Recording has stopped: {self._folder.parent} is nearly full, or cannot be written to."
+            self.trouble = message(
+                "disk.recording-stopped",
+                "Recording has stopped: {x} is nearly full, or cannot be written to.",
+                x=self._folder.parent,
             )
 
     def _serve(self, stack: ExitStack) -> None:
@@ -108,7 +115,7 @@ def delete_recordings(data: Path, game: int) -> None:
 class Notes:
     before: Record
     """The game as it stood when the recording began."""
-    events: list[Event]
+    events: list[Note]
 
 
 def read_notes(path: Path) -> Notes:
@@ -128,8 +135,8 @@ def read_notes(path: Path) -> Notes:
         raise InputError(f"{path} is damaged. Review {VIDEO} alone, with --table {TABLE}.") from None
 
 
-def _checked(note: Any, game: Game) -> Event:
-    kind = choose(note["event"], (*MOVES, "foul", "tap", "take-back", "cheat", "innocent"), "event")
+def _checked(note: Any, game: Game) -> Note:
+    kind = choose(note["event"], (*seen_moves(), "foul", "tap", "take-back", "cheat", "innocent"), "event")
     t, within = float(note["t"]), float(note.get("within", 0))
     if not math.isfinite(t + within):
         raise ValueError

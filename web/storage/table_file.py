@@ -10,12 +10,14 @@ import numpy as np
 import tomli_w
 
 from models import DECKS
-from referee.deck import Deck, read_deck
+from referee.deck import NO_DECK, Deck, read_deck
 from referee.errors import InputError
 from referee.files import read_toml, section
-from referee.game import Setup
+from referee.game import Setup, Zone
 from referee.games import GAMES, new_game
 from referee.match.help_levels import Help
+from referee.messages import message
+from referee.rules.registry import games_with_decks
 from referee.spelling import choose, fold
 from vision.images.geometry import Points, clockwise, quad_area
 from vision.table.layout import Layout, distance
@@ -23,13 +25,21 @@ from web.storage.atomic import write_whole
 
 VERSION = 1
 LARGEST_PICTURE = 10_000
+OFF_THE_TABLE = {
+    "discard": message(
+        "table.discard-outside", "The discard pile is not on the table. Put it inside the table's corners."
+    ),
+    "draw": message(
+        "table.draw-outside", "The draw pile is not on the table. Put it inside the table's corners."
+    ),
+}
 
 
 @dataclass(frozen=True)
 class Table:
     setup: Setup
     deck_name: str
-    """A shipped deck, or the whole path of a folder."""
+    """A shipped deck, or the whole path of a folder. Empty for a game with no deck."""
     deck: Deck
     layout: Layout | None
     """None where the score is kept by taps alone."""
@@ -39,7 +49,7 @@ class Table:
 def find_deck(name: str, folder: Path = Path()) -> Path:
     """A folder relative to `folder` if there is one, or else the shipped deck of that name."""
     own = folder / Path(name.strip().replace("\\", "/")).expanduser()
-    return DECKS / fold(name) if fold(name) in GAMES and not own.is_dir() else own
+    return DECKS / fold(name) if fold(name) in games_with_decks() and not own.is_dir() else own
 
 
 def read_table(path: Path) -> Table:
@@ -54,43 +64,58 @@ def make_table(contents: object, folder: Path) -> Table:
     top = section(
         contents, "table", ("game", "deck", "players", "guard", "help", "sensitivity", "house", "camera")
     )
-    game = choose(_text(top.get("game"), "game", '"moths"'), GAMES, "game")
+    game = choose(_text(top.get("game"), "game", f'"{games_with_decks()[0]}"'), GAMES, "game")
     if not isinstance(top.get("players"), list):
         raise InputError('players must list the names clockwise, like players = ["Ann", "Bo", "Cas"].')
     players = tuple(_text(name, "Each player", '"Ann"') for name in top["players"])
     guard = _text(top["guard"], "guard", '"Ann"') if "guard" in top and GAMES[game].guarded else None
-    deck_name = _text(top.get("deck", game), "deck", '"moths"')
-    deck_folder = find_deck(deck_name, folder)
-    deck = read_deck(deck_folder)
-    deck_name = deck_folder.name if deck_folder.parent == DECKS else str(deck_folder.resolve())
+    deck_name, deck = _deck(top.get("deck", game), folder) if GAMES[game].own_deck else ("", NO_DECK)
     setup = new_game(Setup(game, players, guard, section(top.get("house", {}), "house"), deck.counts)).setup
     help_wanted = Help().changed(top.get("help"), top.get("sensitivity"))
-    layout = read_layout(top["camera"], setup.players) if "camera" in top else None
+    has_piles = Zone.PILES in GAMES[game].zones
+    layout = read_layout(top["camera"], setup.players, has_piles) if "camera" in top else None
     return Table(setup, deck_name, deck, layout, help_wanted)
 
 
-def read_layout(contents: object, players: tuple[str, ...]) -> Layout:
+def _deck(name: object, folder: Path) -> tuple[str, Deck]:
+    found = find_deck(_text(name, "deck", f'"{games_with_decks()[0]}"'), folder)
+    return found.name if found.parent == DECKS else str(found.resolve()), read_deck(found)
+
+
+def read_layout(contents: object, players: tuple[str, ...], has_piles: bool = True) -> Layout:
     camera = section(contents, "camera", ("size", "table", "rim", "discard", "draw", "seats"))
     width, height = _point(camera.get("size"), "size").astype(int).tolist()
     if min(width, height) < 100:
         raise InputError("size must be the picture's width and height in pixels, like [1920, 1080].")
     table = _table_top(camera)
     if not cv2.isContourConvex(table) or quad_area(table) < 0.02 * width * height:
-        raise InputError("The table's corners do not enclose a table. Put each on the edge of the table top.")
+        raise InputError(
+            message(
+                "table.no-shape",
+                "The table's corners do not enclose a table. Put each on the edge of the table top.",
+            )
+        )
     seats = section(camera.get("seats"), "camera.seats", players)
+    piles = {name: _point(camera.get(name), name) for name in ("discard", "draw") if has_piles}
+    middle = table.mean(axis=0)
     layout = Layout(
         (width, height),
         table,
-        _point(camera.get("discard"), "discard"),
-        _point(camera.get("draw"), "draw"),
+        piles.get("discard", middle),
+        piles.get("draw", middle),
         {name: _point(seats.get(name), f"The seat of {name}") for name in players},
+        has_piles,
     )
-    for name, pile in (("discard", layout.discard), ("draw", layout.draw)):
+    for name, pile in piles.items():
         if layout.depth(pile) <= 0 or not (0 <= pile[0] < width and 0 <= pile[1] < height):
-            raise InputError(f"The {name} pile is not on the table. Put it inside the table's corners.")
-    places = [layout.discard, layout.draw, *layout.seats.values()]
+            raise InputError(OFF_THE_TABLE[name])
+    places = [*piles.values(), *layout.seats.values()]
     if any(distance(a, b) < 0.02 * width for index, a in enumerate(places) for b in places[:index]):
-        raise InputError("Two piles or seats are in the same place. Give each a place of its own.")
+        raise InputError(
+            message(
+                "table.same-place", "Two piles or seats are in the same place. Give each a place of its own."
+            )
+        )
     return layout
 
 
@@ -125,7 +150,7 @@ def describe(table: Table) -> dict[str, Any]:
     setup = table.setup
     return {
         "game": setup.game,
-        "deck": table.deck_name,
+        **({"deck": table.deck_name} if table.deck_name else {}),
         "players": list(setup.players),
         **({"guard": setup.guard} if setup.guard else {}),
         "help": table.help.level,
@@ -142,8 +167,7 @@ def describe_layout(layout: Layout) -> dict[str, Any]:
     return {
         "size": list(layout.size),
         "rim" if layout.is_round else "table": pixels(layout.table),
-        "discard": pixels(layout.discard),
-        "draw": pixels(layout.draw),
+        **({"discard": pixels(layout.discard), "draw": pixels(layout.draw)} if layout.has_piles else {}),
         "seats": {name: pixels(point) for name, point in layout.seats.items()},
     }
 

@@ -121,7 +121,7 @@ class MbogoGame(Troupe):
 
     def _done(self, deed: Deed) -> None:
         self.game.push(deed.move)
-        self.truth.append(move_event(deed.move, round(self.t, 2)))
+        self.truth.append(dict(move_event(deed.move, round(self.t, 2))))
         for name, rule in deed.fouls:
             self.note("foul", self.players[name], rule=rule)
 

@@ -13,7 +13,8 @@ from models.simulator.renderer import Room
 from models.simulator.table_state import Player
 from models.sprites import furniture
 from referee.game import Move, Setup
-from referee.games.moths.rules import MOTH, Moths
+from referee.games.moths.names import MOTH
+from referee.games.moths.rules import Moths
 from vision.sources.open_source import LOOKS_A_SECOND, Frame
 
 STAGE = Stage(

@@ -1,5 +1,6 @@
 """Works out the herds, additions and captures that make the log agree with the open cards."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -7,12 +8,30 @@ from referee.game import Move
 from referee.games.mbogo.missed_moves import TurnLog
 from referee.games.mbogo.open_cards import Comparison, Group, OpenCards, compare, read_open_cards
 from referee.games.mbogo.rules import HERD, SAFE, Herd, Mbogo
+from referee.games.mbogo.verbs import MbogoRule, MbogoVerb
 from referee.match.history import Step
 from referee.observations import RowsSeen
+from referee.verbs import Rule
 
 SETTLES, FOUL_SETTLES = 0.9, 6.0
 """Seconds that the cards lie unchanged before a play counts, if its player has not discarded by then."""
-PLAYS = ("herds", "adds", "captures")
+PLAYS = (MbogoVerb.HERDS, MbogoVerb.ADDS, MbogoVerb.CAPTURES)
+MOST_PLAYS_AT_ONCE, STEPS_LOOKED_BACK = 6, 30
+TOUCH_COUNTED, TOUCH_RECENT, TOUCH_LATE = 0.1, 2.0, 0.3
+"""Seconds. A touch this soon after a logged play was that play's. One this long before the row's last touch
+is too old. One this soon after a turn's end still belongs to that turn."""
+
+
+class WhoseOdds:
+    """Rough log odds that a player laid some cards."""
+
+    TURN_BEGUN = 1.0
+    TURN_NOT_BEGUN = -1.0
+    EACH_TURN_AGO = -0.5
+    OUT_OF_TURN = -2.5
+    TOUCHED_IN_TURN = 2.5
+    EACH_SEAT_AWAY = -1.2
+    FAR_AWAY = -4.0
 
 
 @dataclass(frozen=True)
@@ -99,7 +118,7 @@ class PlayFinder:
 
     def settle(self, t: float, turn_ends: bool = False) -> None:
         self._notice_taps()
-        for _ in range(6):
+        for _ in range(MOST_PLAYS_AT_ONCE):
             found = self._compare()
             due = (
                 it
@@ -131,8 +150,8 @@ class PlayFinder:
             return False
         # No foul is called half-way: the cards may still be on their way to a fair move.
         return still > FOUL_SETTLES or not self._turns.fouls_of(play.move, play.before) - {
-            "no-draw",
-            "herd-withheld",
+            Rule.NO_DRAW,
+            MbogoRule.HERD_WITHHELD,
         }
 
     def _plays(self, found: Comparison) -> list[_Play]:
@@ -141,7 +160,7 @@ class PlayFinder:
             player, before = self._whose(group, own_place=True)
             owner, clear = self._source(found, game, player, group.animal)
             doubtful = not group.whole or any(not group.rank(captor) for captor, _ in found.unseen_captures)
-            move = Move(player, "captures", group.animal, owner=owner)
+            move = Move(player, MbogoVerb.CAPTURES, group.animal, owner=owner)
             plays.append(_Play(move, group, before, clear and group.whole, doubtful))
         for herd, groups in found.herds.items():
             if (more := found.size(herd) - game.herds[herd]) > 0:
@@ -155,7 +174,7 @@ class PlayFinder:
             elif group.size > 1 and (group.size >= HERD or (group.row.sure and player in group.row.seats)):
                 plays.append(
                     _Play(
-                        Move(player, "herds", group.animal, group.size),
+                        Move(player, MbogoVerb.HERDS, group.animal, group.size),
                         group,
                         before,
                         group.size >= HERD,
@@ -166,7 +185,9 @@ class PlayFinder:
 
     def _addition(self, group: Group, owner: str, cards: int) -> _Play:
         player, before = self._whose(group, own_place=False)
-        return _Play(Move(player, "adds", group.animal, cards if cards > 1 else None, owner), group, before)
+        return _Play(
+            Move(player, MbogoVerb.ADDS, group.animal, cards if cards > 1 else None, owner), group, before
+        )
 
     def _whose(self, group: Group, own_place: bool) -> tuple[str, Step | None]:
         """Who laid these cards, and the discard with which that turn has ended, if it has."""
@@ -175,22 +196,36 @@ class PlayFinder:
         mover = game.turn or str(game.winner)
         counted = max((turns.time(it) for it in self._plays_of(group.animal)), default=-1)
         latest = max(group.row.touched.values(), default=0)
-        touched = {seat: t for seat, t in group.row.touched.items() if t > max(counted + 0.1, latest - 2)}
-        chances: list[tuple[float, str, Step | None]] = [(1 if this else -1, mover, None)]
-        chances += [(-0.5 * age, turn[0].move.player, turn[-1]) for age, turn in enumerate(earlier)]
+        touched = {
+            seat: t
+            for seat, t in group.row.touched.items()
+            if t > max(counted + TOUCH_COUNTED, latest - TOUCH_RECENT)
+        }
+        its_turn = WhoseOdds.TURN_BEGUN if this else WhoseOdds.TURN_NOT_BEGUN
+        chances: list[tuple[float, str, Step | None]] = [(its_turn, mover, None)]
         chances += [
-            (-2.5, player, None) for player in game.players if player != mover and player not in game.left
+            (WhoseOdds.EACH_TURN_AGO * age, turn[0].move.player, turn[-1]) for age, turn in enumerate(earlier)
+        ]
+        chances += [
+            (WhoseOdds.OUT_OF_TURN, player, None)
+            for player in game.players
+            if player != mover and player not in game.left
         ]
 
         def odds(prior: float, player: str, ended: Step | None) -> float:
-            t = touched.get(player, -9)
-            during = 0 <= t <= turns.time(ended) + 0.3 if ended else t > turns.began + 0.3
-            return prior + 2.5 * during - own_place * min(1.2 * group.rank(player), 4)
+            t = touched.get(player, -math.inf)
+            during = 0 <= t <= turns.time(ended) + TOUCH_LATE if ended else t > turns.began + TOUCH_LATE
+            away = max(WhoseOdds.EACH_SEAT_AWAY * group.rank(player), WhoseOdds.FAR_AWAY)
+            return prior + (WhoseOdds.TOUCHED_IN_TURN if during else 0) + (away if own_place else 0)
 
         return max(chances, key=lambda chance: odds(*chance))[1:]
 
     def _plays_of(self, animal: str) -> list[Step]:
-        return [it for it in self._match.now.steps[-30:] if it.move.verb in PLAYS and it.move.card == animal]
+        return [
+            it
+            for it in self._match.now.steps[-STEPS_LOOKED_BACK:]
+            if it.move.verb in PLAYS and it.move.card == animal
+        ]
 
     def _source(self, found: Comparison, game: Mbogo, player: str, animal: str) -> tuple[str | None, bool]:
         """Whose herd a captured animal came from, or None for the hand; and whether that is clear."""
@@ -228,13 +263,13 @@ class PlayFinder:
         """The move that these cards belong to: a herd is laid card by card."""
         move, turns = play.move, self._turns.recent(3)
         for step in reversed(self._plays_of(str(move.card))):
-            same = move.verb == "adds" and (step.move.owner or step.move.player) == move.owner
-            if same and step.by == "camera" and step.move.verb != "captures":
+            same = move.verb == MbogoVerb.ADDS and (step.move.owner or step.move.player) == move.owner
+            if same and step.by == "camera" and step.move.verb != MbogoVerb.CAPTURES:
                 its_turn = next((turn for turn in turns if step in turn), [])
                 with_it = play.before in its_turn if play.before else its_turn is turns[0]
                 # A short herd's last card may only have been missed, unless another hand brought it.
                 brought = move.player != step.move.player and move.player in play.group.row.touched
-                short = step.move.verb == "herds" and (step.move.count or 0) < HERD and not brought
+                short = step.move.verb == MbogoVerb.HERDS and (step.move.count or 0) < HERD and not brought
                 return step if (with_it and step.move.player == move.player) or (short and its_turn) else None
         return None
 
@@ -251,7 +286,7 @@ class PlayFinder:
         game = self._turns.game
         for step in self._recent_plays():
             move, animal = step.move, str(step.move.card)
-            if move.verb != "captures":
+            if move.verb != MbogoVerb.CAPTURES:
                 continue
             meant = move
             others = [
@@ -276,7 +311,10 @@ class PlayFinder:
                     for it in found.new_herds
                 )
                 meant = replace(move, owner=None) if intact else move
-            if meant != move and not self._turns.fouls_of(meant, step) & {"no-such-card", "safe-herd"}:
+            if meant != move and not self._turns.fouls_of(meant, step) & {
+                Rule.NO_SUCH_CARD,
+                MbogoRule.SAFE_HERD,
+            }:
                 self._match.see_again(step, meant)
                 return True
         return False
@@ -288,11 +326,11 @@ class PlayFinder:
         for step in self._recent_plays():
             move = step.move
             herd = move.owner or move.player, str(move.card)
-            if move.verb != "captures" and herd in before & self._short:
+            if move.verb != MbogoVerb.CAPTURES and herd in before & self._short:
                 lacks = game.herds[herd] - found.size(herd)
                 if lacks == (move.count or 1):
                     self._match.remove(step.id)
                 # One card that shows may be a whole herd, squared up.
-                elif (move.count or 1) - lacks >= (HERD if move.verb == "herds" else 1):
+                elif (move.count or 1) - lacks >= (HERD if move.verb == MbogoVerb.HERDS else 1):
                     self._match.see_again(step, replace(move, count=(move.count or 1) - lacks))
                 return

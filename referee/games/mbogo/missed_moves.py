@@ -7,9 +7,11 @@ from typing import cast
 from referee.following.duplicates import Duplicates, Told
 from referee.game import UNREAD, Move
 from referee.games.mbogo.rules import MBOGO, RESET, STEAL, Mbogo
+from referee.games.mbogo.verbs import MbogoVerb
 from referee.match.history import Step
 from referee.match.match import Match
 from referee.observations import CardTaken
+from referee.verbs import Rule, Verb
 
 STIR_AFTER = 0.6
 """Seconds after a move in which its own hand may still pass over the stock."""
@@ -38,7 +40,7 @@ class TurnLog:
 
     def recent(self, count: int) -> list[list[Step]]:
         """The steps of this turn, which may have none yet, and of those before it."""
-        steps = [step for step in self.match.now.steps if step.move.verb not in ("shows", "leaves")]
+        steps = [step for step in self.match.now.steps if step.move.verb not in (Verb.SHOWS, Verb.LEAVES)]
         turns: list[list[Step]] = [] if self.game.now.begun else [[]]
         for step in reversed(steps):
             if not (turns and turns[-1] and turns[-1][0].move.player == step.move.player):
@@ -85,17 +87,21 @@ class TurnLog:
             if now.stole:
                 self.pay_for_steal(t)
                 self.see_to_draw(t, math.inf)
-                self.guess(Move(mover, "discards", MBOGO), t)
+                self.guess(Move(mover, MbogoVerb.DISCARDS, MBOGO), t)
             elif pile_changed > self.pile_explained and (now.begun or self.game.after(mover) == player):
                 self.see_to_draw(t, math.inf)
-                self.guess(Move(mover, "discards", UNREAD), min(t, pile_changed))
+                self.guess(Move(mover, MbogoVerb.DISCARDS, UNREAD), min(t, pile_changed))
             else:
                 return
 
     def _mend_seat(self, player: str) -> None:
         """A move out of turn was the right player's after all, if play goes on as if it had been."""
         last = self.match.now.steps[-1] if self.match.now.steps else None
-        if last and last.by == "camera" and last.move.verb in ("draws", "takes", "discards"):
+        if (
+            last
+            and last.by == "camera"
+            and last.move.verb in (Verb.DRAWS, MbogoVerb.TAKES, MbogoVerb.DISCARDS)
+        ):
             game = self.match.now.game_before(last)
             meant = replace(last.move, player=game.turn or "")
             unchallenged = last.id not in self.match.now.verdicts and meant != last.move
@@ -105,12 +111,12 @@ class TurnLog:
     def pay_for_steal(self, t: float) -> None:
         """The discards for a steal often go down as one packet."""
         while self.game.turn and self.game.now.owed:
-            self.guess(Move(self.game.turn, "discards", UNREAD), t)
+            self.guess(Move(self.game.turn, MbogoVerb.DISCARDS, UNREAD), t)
 
     def see_to_draw(self, t: float, stock_stirred: float | None = None) -> None:
         """Guesses the turn's draw, unless no hand has been near either pile: that foul has to show."""
         game, began = self.game, self.began
-        if game.turn is None or game.now.drew or "no-draw" in game.now.called:
+        if game.turn is None or game.now.drew or Rule.NO_DRAW in game.now.called:
             return
         stirred = self.stock_stirred if stock_stirred is None else stock_stirred
         if (
@@ -119,15 +125,18 @@ class TurnLog:
             and self.taken.seat in (None, game.turn)
             and game.discard
         ):
-            self.guess(Move(game.turn, "takes", game.top), min(t, self.taken.t))
+            self.guess(Move(game.turn, MbogoVerb.TAKES, game.top), min(t, self.taken.t))
         elif stirred > began + STIR_AFTER and game.can_draw:
-            self.guess(Move(game.turn, "draws"), max(min(t, stirred), self.last_move_at))
+            self.guess(Move(game.turn, Verb.DRAWS), max(min(t, stirred), self.last_move_at))
 
     def name_top(self, face: str) -> None:
         """Mends the discard that now lies on top, if the camera guessed or misread it."""
         taken = 0
         for step in reversed(self.match.now.steps):
-            taken += {"takes": 1, "discards": -1}.get(step.move.verb, 0)
+            if step.move.verb == MbogoVerb.TAKES:
+                taken += 1
+            elif step.move.verb == MbogoVerb.DISCARDS:
+                taken -= 1
             if step.move.verb in (STEAL, RESET):
                 return
             if taken < 0:

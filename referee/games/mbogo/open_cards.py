@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from referee.games.mbogo.rules import HERD, HUNTER, TOOLS, TRAP, Herd, Mbogo
 from referee.observations import Row
 
+NOT_NEAR = 9
+"""The rank of a player before whom a row cannot lie: after every real one."""
+
 
 @dataclass(frozen=True, eq=False)
 class Group:
@@ -21,7 +24,7 @@ class Group:
     """For a capture: both the Hunter and the Trap show."""
 
     def rank(self, player: str) -> int:
-        return self.row.seats.index(player) if player in self.row.seats else 9
+        return self.row.seats.index(player) if player in self.row.seats else NOT_NEAR
 
 
 @dataclass

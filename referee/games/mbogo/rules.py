@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from referee.errors import InputError
-from referee.game import UNREAD, Foul, Game, Move, Option, Setup, Task
+from referee.game import UNREAD, Foul, Game, Move, Option, Setup, Task, Zone
 from referee.games.mbogo.hidden_hand import HiddenHand
+from referee.games.mbogo.verbs import VERBS, MbogoRule, MbogoVerb
+from referee.messages import joined, message
 from referee.spelling import choose, fold
+from referee.verbs import Rule, Verb
 
 HUNTER, TRAP, MBOGO = TOOLS = ("hunter", "trap", "mbogo")
 ANIMALS = ("antelope", "elephant", "gorilla", "lion", "rhinoceros", "warthog")
 DEAL, HERD, SAFE = 8, 3, 4
-STEAL, RESET = "mbogo steal", "mbogo reset"
+STEAL, RESET = MbogoVerb.STEAL, MbogoVerb.RESET
 NICKNAMES = {"rhino": "rhinoceros", "buffalo": MBOGO}
 
 Herd = tuple[str, str]
@@ -38,15 +41,18 @@ class Mbogo(Game):
     title = "MBOGO"
     seats = range(2, 7)
     deal = DEAL
-    played_to = "herds"
+    verbs = VERBS
+    zones = (Zone.PILES, Zone.ROWS)
+    has_starter = False
+    printable = True
     excused = (
-        "no-draw",
-        "second-draw",
-        "no-discard",
-        "out-of-turn",
-        "herd-withheld",
-        "extra-card",
-        "no-such-card",
+        Rule.NO_DRAW,
+        MbogoRule.SECOND_DRAW,
+        MbogoRule.NO_DISCARD,
+        Rule.OUT_OF_TURN,
+        MbogoRule.HERD_WITHHELD,
+        Rule.EXTRA_CARD,
+        Rule.NO_SUCH_CARD,
     )
     own_deck: ClassVar = {**dict.fromkeys(ANIMALS, 7), TRAP: 11, HUNTER: 7, MBOGO: 1}
     options: ClassVar = {
@@ -106,19 +112,34 @@ class Mbogo(Game):
 
     def advice(self) -> str:
         if self.now.owed:
-            return f"Stolen cards to discard: {self.now.owed}."
+            return message("mbogo.discard-stolen", "Stolen cards to discard: {n}.", n=self.now.owed)
         if self.step == "draw":
             return (
-                "Take a card from the stock or the discard pile."
+                message("mbogo.take-either", "Take a card from the stock or the discard pile.")
                 if self.discard
-                else "Take a card from the stock."
+                else message("mbogo.take-stock", "Take a card from the stock.")
             )
-        end = "End with the MBOGO card on the discard pile." if self.now.stole else "End with a discard."
-        return (
-            f"Lay a herd, add to one, or capture. {end}"
-            if self.step == "play"
-            else f"You may still lay a herd. {end}"
+        end = (
+            message("mbogo.end-with-mbogo", "End with the MBOGO card on the discard pile.")
+            if self.now.stole
+            else message("mbogo.end-with-discard", "End with a discard.")
         )
+        may = (
+            message("mbogo.may-play", "Lay a herd, add to one, or capture.")
+            if self.step == "play"
+            else message("mbogo.may-herd", "You may still lay a herd.")
+        )
+        return joined(may, end)
+
+    def asks_for_card(self, move: Move, blind: bool) -> bool:
+        return move.verb != MbogoVerb.TAKES and not (blind and move.verb == MbogoVerb.DISCARDS)
+
+    def notes_on(self, player: str) -> list[str]:
+        herds = [
+            f"{animal} herd of {size}" for (owner, animal), size in self.herds.items() if owner == player
+        ]
+        caught = [f"{animal} captured" for animal in self.captures.get(player, [])]
+        return [*super().notes_on(player), *herds, *caught]
 
     def card(self, word: str) -> str:
         typed = fold(word)
@@ -129,7 +150,7 @@ class Mbogo(Game):
         return super().card(word)
 
     def check(self, move: Move) -> None:
-        if move.verb in ("herds", "adds", "captures"):
+        if move.verb in (MbogoVerb.HERDS, MbogoVerb.ADDS, MbogoVerb.CAPTURES):
             choose(str(move.card), self.animals, "animal")
             if move.count == 0:
                 raise InputError("A count of animals is 1 or more.")
@@ -137,23 +158,31 @@ class Mbogo(Game):
     def legal_moves(self) -> list[Move]:
         if (player := self.turn) is None:
             return []
-        moves = [Move(player, verb) for verb in ("draws", STEAL, RESET)]
-        moves += [Move(player, "takes", card) for card in self.discard[-1:]]
-        moves += [Move(player, "discards", card) for card in self.counts]
+        moves = [Move(player, verb) for verb in (Verb.DRAWS, STEAL, RESET)]
+        moves += [Move(player, MbogoVerb.TAKES, card) for card in self.discard[-1:]]
+        moves += [Move(player, MbogoVerb.DISCARDS, card) for card in self.counts]
         for animal in self.animals:
-            moves += [Move(player, "herds", animal, HERD), Move(player, "captures", animal)]
+            moves += [Move(player, MbogoVerb.HERDS, animal, HERD), Move(player, MbogoVerb.CAPTURES, animal)]
         for owner, animal in self.herds:
-            moves += [Move(player, verb, animal, owner=owner) for verb in ("adds", "captures")]
+            moves += [
+                Move(player, verb, animal, owner=owner) for verb in (MbogoVerb.ADDS, MbogoVerb.CAPTURES)
+            ]
         return [move for move in moves if not self._impossible(move) and not any(self._fouls(move))]
 
     def _apply(self, move: Move) -> list[Foul]:
         player, hand = move.player, self.hands[move.player]
         if cause := self._impossible(move):
-            return [Foul(player, "no-such-card", cause)]
-        if move.verb == "shows":
-            says = f"{player} should hold {hand.size}, not {move.count}."
-            return [] if move.count == hand.size else [Foul(player, "wrong-count", says)]
-        if move.verb == "leaves":
+            return [Foul(player, Rule.NO_SUCH_CARD, cause)]
+        if move.verb == Verb.SHOWS:
+            says = message(
+                "mbogo.wrong-count",
+                "{player} should hold {n}, not {m}.",
+                player=player,
+                n=hand.size,
+                m=move.count,
+            )
+            return [] if move.count == hand.size else [Foul(player, Rule.WRONG_COUNT, says)]
+        if move.verb == Verb.LEAVES:
             self._leave(player)
             return []
         fouls = [] if player == self.turn else self._interrupt(player)
@@ -172,39 +201,67 @@ class Mbogo(Game):
     def _interrupt(self, player: str) -> list[Foul]:
         mover = str(self.turn)
         if not (self.now.begun and player == self.after(mover)):
-            fouls = [Foul(player, "out-of-turn", f"Rule 5: it was {mover}'s turn.")]
-        elif "no-discard" in self.now.called:
+            fouls = [
+                Foul(
+                    player,
+                    Rule.OUT_OF_TURN,
+                    message("mbogo.out-of-turn", "Rule 5: it was {player}'s turn.", player=mover),
+                )
+            ]
+        elif MbogoRule.NO_DISCARD in self.now.called:
             fouls = []
         else:
-            fouls = [Foul(mover, "no-discard", "Rule 13: every turn ends with a discard.")]
+            fouls = [
+                Foul(
+                    mover,
+                    MbogoRule.NO_DISCARD,
+                    message("mbogo.no-discard", "Rule 13: every turn ends with a discard."),
+                )
+            ]
         self._pass_turn(player)
         return fouls
 
     def _shown(self, move: Move) -> Counter[str]:
         """The cards that this move lays face up from the player's hand."""
         card = str(move.card)
-        if move.verb in ("herds", "adds"):
+        if move.verb in (MbogoVerb.HERDS, MbogoVerb.ADDS):
             return Counter({card: move.count or 1})
-        if move.verb == "captures":
+        if move.verb == MbogoVerb.CAPTURES:
             return Counter([HUNTER, TRAP] if move.owner else [HUNTER, TRAP, card])
-        if move.verb == "discards" and not (card == MBOGO and self.now.stole and move.player == self.turn):
+        if move.verb == MbogoVerb.DISCARDS and not (
+            card == MBOGO and self.now.stole and move.player == self.turn
+        ):
             return Counter([card])
         return Counter([MBOGO] if move.verb in (STEAL, RESET) else [])
 
     def _impossible(self, move: Move) -> str | None:
         shown, size = self._shown(move), self.hands[move.player].size
         if move.player in self.left:
-            return f"{move.player} has left the game and holds no cards."
+            return message(
+                "foul.has-left", "{player} has left the game and holds no cards.", player=move.player
+            )
         if lacking := [card for card in shown if card != UNREAD and not self.counts.get(card)]:
-            return f"This deck has no {lacking[0]}."
+            return message("foul.not-in-deck", "This deck has no {card}.", card=lacking[0])
         if shown.total() > size:
-            return f"That takes {shown.total()} cards, and {move.player} holds {size}."
-        if move.verb == "draws" and not self.can_draw:
-            return "There is no card to draw."
-        if move.verb == "takes" and self._place_in_pile(str(move.card)) is None:
-            return f"The discard pile has no {'card' if move.card == UNREAD else move.card}."
-        if move.verb == "captures" and move.owner and (move.owner, move.card) not in self.herds:
-            return f"{move.owner} has no herd of {move.card} cards."
+            return message(
+                "mbogo.too-few-cards",
+                "That takes {n} cards, and {player} holds {m}.",
+                n=shown.total(),
+                player=move.player,
+                m=size,
+            )
+        if move.verb == Verb.DRAWS and not self.can_draw:
+            return message("mbogo.nothing-to-draw", "There is no card to draw.")
+        if move.verb == MbogoVerb.TAKES and self._place_in_pile(str(move.card)) is None:
+            return message(
+                "mbogo.not-in-pile",
+                "The discard pile has no {card}.",
+                card="card" if move.card == UNREAD else move.card,
+            )
+        if move.verb == MbogoVerb.CAPTURES and move.owner and (move.owner, move.card) not in self.herds:
+            return message(
+                "mbogo.no-herd", "{player} has no herd of {card} cards.", player=move.owner, card=move.card
+            )
         return None
 
     def _place_in_pile(self, card: str) -> int | None:
@@ -218,49 +275,105 @@ class Mbogo(Game):
         """What is wrong with a possible move of the player whose turn it is."""
         now, hand, card = self.now, self.hands[move.player], str(move.card)
         ends_turn = self._ends_turn(move)
-        if move.verb in ("draws", "takes") and now.drew:
-            yield "second-draw", "Rule 6: you take one card a turn."
-        if move.verb == "takes" and self._place_in_pile(card) != len(self.discard) - 1:
-            yield "not-on-top", "Rule 6: only the top card of the discard pile may be taken."
-        undrawn = not now.drew and "no-draw" not in now.called and (self.draw or self.discard)
-        if undrawn and (ends_turn or move.verb in ("herds", "adds", "captures")):
-            yield "no-draw", "Rule 6: a turn begins by taking a card."
-        if move.verb == "herds":
+        if move.verb in (Verb.DRAWS, MbogoVerb.TAKES) and now.drew:
+            yield MbogoRule.SECOND_DRAW, message("mbogo.second-draw", "Rule 6: you take one card a turn.")
+        if move.verb == MbogoVerb.TAKES and self._place_in_pile(card) != len(self.discard) - 1:
+            yield (
+                MbogoRule.NOT_ON_TOP,
+                message("mbogo.not-on-top", "Rule 6: only the top card of the discard pile may be taken."),
+            )
+        undrawn = not now.drew and Rule.NO_DRAW not in now.called and (self.draw or self.discard)
+        if undrawn and (ends_turn or move.verb in (MbogoVerb.HERDS, MbogoVerb.ADDS, MbogoVerb.CAPTURES)):
+            yield Rule.NO_DRAW, message("mbogo.no-draw", "Rule 6: a turn begins by taking a card.")
+        if move.verb == MbogoVerb.HERDS:
             if (move.count or 0) < HERD:
-                yield "short-herd", "Rule 7: a herd is three or more of one animal."
+                yield (
+                    MbogoRule.SHORT_HERD,
+                    message("mbogo.short-herd", "Rule 7: a herd is three or more of one animal."),
+                )
             elif (move.count or 0) > hand.most(card):
-                yield "herd-withheld", f"Rule 8: you held three {card} cards last turn, and kept them."
-        if move.verb in ("adds", "captures"):
+                yield (
+                    MbogoRule.HERD_WITHHELD,
+                    message(
+                        "mbogo.herd-was-withheld",
+                        "Rule 8: you held three {card} cards last turn, and kept them.",
+                        card=card,
+                    ),
+                )
+        if move.verb in (MbogoVerb.ADDS, MbogoVerb.CAPTURES):
             yield from self._play_fouls(move)
-        departs = move.verb == "discards" and now.stole and (card == MBOGO) == (now.owed > 0)
-        if departs and "no-discard" not in now.called:
-            yield "no-discard", "Rule 14: discard one card for each that you stole, and then the MBOGO card."
+        departs = move.verb == MbogoVerb.DISCARDS and now.stole and (card == MBOGO) == (now.owed > 0)
+        if departs and MbogoRule.NO_DISCARD not in now.called:
+            yield (
+                MbogoRule.NO_DISCARD,
+                message(
+                    "mbogo.steal-discards",
+                    "Rule 14: discard one card for each that you stole, and then the MBOGO card.",
+                ),
+            )
         if ends_turn and (kept := [animal for animal in self.animals if hand.known[animal] >= HERD]):
-            yield "herd-withheld", f"Rule 8: you hold three {kept[0]} cards, and have to lay them down."
+            yield (
+                MbogoRule.HERD_WITHHELD,
+                message(
+                    "mbogo.herd-withheld",
+                    "Rule 8: you hold three {card} cards, and have to lay them down.",
+                    card=kept[0],
+                ),
+            )
         for name, cards in self._shown(move).items():
             if name != UNREAD and self._in_sight(name) + cards > self.counts[name]:
-                yield "extra-card", f"The deck has only {self.counts[name]} of the {name}."
+                yield (
+                    Rule.EXTRA_CARD,
+                    message(
+                        "foul.extra-card",
+                        "The deck has only {n} of the {card}.",
+                        n=self.counts[name],
+                        card=name,
+                    ),
+                )
 
     def _play_fouls(self, move: Move) -> Iterator[tuple[str, str]]:
         herd = str(move.owner), str(move.card)
-        adding_on = move.verb == "adds" and herd == self.now.added_to
+        adding_on = move.verb == MbogoVerb.ADDS and herd == self.now.added_to
         if self.now.played and not adding_on and self.house["plays_per_turn"] == "one":
-            yield "second-play", "Rule 7: a turn has one capture, or one herd that you add to."
-        if move.verb == "adds":
+            yield (
+                MbogoRule.SECOND_PLAY,
+                message("mbogo.second-play", "Rule 7: a turn has one capture, or one herd that you add to."),
+            )
+        if move.verb == MbogoVerb.ADDS:
             if herd not in self.herds:
-                yield "no-such-herd", f"Rule 11: {move.owner} has no herd of {move.card} cards to add to."
+                yield (
+                    MbogoRule.NO_SUCH_HERD,
+                    message(
+                        "mbogo.no-such-herd",
+                        "Rule 11: {player} has no herd of {card} cards to add to.",
+                        player=move.owner,
+                        card=move.card,
+                    ),
+                )
             return
         if move.owner is None and not self.house["capture_from_hand"]:
-            yield "hand-capture", "At this table, the animal of a capture comes from a herd."
+            yield (
+                MbogoRule.HAND_CAPTURE,
+                message("mbogo.hand-capture", "At this table, the animal of a capture comes from a herd."),
+            )
         if move.owner == move.player:
-            yield "own-herd", "Rule 9: you cannot capture from your own herd."
+            yield (
+                MbogoRule.OWN_HERD,
+                message("mbogo.own-herd", "Rule 9: you cannot capture from your own herd."),
+            )
         if move.owner and self.herds[herd] >= SAFE:
-            yield "safe-herd", "Rule 9: a herd of four or more is safe."
+            yield MbogoRule.SAFE_HERD, message("mbogo.safe-herd", "Rule 9: a herd of four or more is safe.")
         if move.card in self.captures.get(move.player, []):
-            yield "trapped-twice", f"Rule 12: you have trapped the {move.card} before."
+            yield (
+                MbogoRule.TRAPPED_TWICE,
+                message(
+                    "mbogo.trapped-twice", "Rule 12: you have trapped the {card} before.", card=move.card
+                ),
+            )
 
     def _ends_turn(self, move: Move) -> bool:
-        return move.verb == "discards" and (move.card == MBOGO or not self.now.stole)
+        return move.verb == MbogoVerb.DISCARDS and (move.card == MBOGO or not self.now.stole)
 
     def _in_sight(self, card: str) -> int:
         caught = [animal for animals in self.captures.values() for animal in animals]
@@ -273,32 +386,32 @@ class Mbogo(Game):
         for name, cards in self._shown(move).items():
             hand.lose(cards, None if name == UNREAD else name)
         match move.verb:
-            case "draws":
+            case Verb.DRAWS:
                 hand.gain(self._from_stock(1))
                 now.drew = True
-            case "takes":
+            case MbogoVerb.TAKES:
                 lay = self.discard.pop(self._place_in_pile(card) or 0)
                 hand.gain(1, next((name for name in (card, lay) if name != UNREAD), None))
                 now.drew = True
-            case "herds" | "adds":
+            case MbogoVerb.HERDS | MbogoVerb.ADDS:
                 herd = move.owner or player, card
                 self.herds[herd] = self.herds.get(herd, 0) + (move.count or 1)
-                if move.verb == "adds":
+                if move.verb == MbogoVerb.ADDS:
                     now.played, now.added_to = True, herd
-            case "captures":
+            case MbogoVerb.CAPTURES:
                 self.captures.setdefault(player, []).append(card)
                 now.played, now.added_to = True, None
                 if move.owner in self.left:
                     self.draw += self.herds.pop((str(move.owner), card)) - 1
                 elif move.owner:
                     self.hands[move.owner].gain(self.herds.pop((move.owner, card)) - 1, card)
-            case "discards":
+            case MbogoVerb.DISCARDS:
                 if not (now.stole and card == MBOGO):
                     self.discard.append(card)
                     now.owed = max(0, now.owed - 1)
                 if self._ends_turn(move):
                     self._pass_turn(self.after(player))
-            case "mbogo steal":
+            case MbogoVerb.STEAL:
                 self._put_mbogo_away()
                 for victim in self._round_from(player)[1:]:
                     self.hands[victim].lose(1)
@@ -306,9 +419,12 @@ class Mbogo(Game):
                     now.owed += 1
                 now.stole = True
                 self.checklist = [
-                    Task(name, f"Let {player} take a card.") for name in self._round_from(player)[1:]
+                    Task(name, message("mbogo.let-steal", "Let {player} take a card.", player=player))
+                    for name in self._round_from(player)[1:]
                 ]
-                self.checklist.append(Task(player, "Then discard as many cards as you took."))
+                self.checklist.append(
+                    Task(player, message("mbogo.pay-for-steal", "Then discard as many cards as you took."))
+                )
             case _:
                 self._reset(player)
 
@@ -319,7 +435,12 @@ class Mbogo(Game):
         for name, cards in given_up.items():
             self.hands[name] = HiddenHand(self._from_stock(cards + (name == player)))
         self.checklist = [
-            Task(name, f"Discard your whole hand. When all have, draw {self.holds(name)}.")
+            Task(
+                name,
+                message(
+                    "mbogo.swap-hand", "Discard your whole hand. When all have, draw {n}.", n=self.holds(name)
+                ),
+            )
             for name in given_up
         ]
 

@@ -4,9 +4,12 @@ import re
 from typing import Any, ClassVar
 
 from referee.errors import InputError
-from referee.game import UNREAD, Foul, Game, Move, Option, Setup
-
-COCKROACH, SPIDER, ANT, MOTH = SPECIALS = ("cockroach", "spider", "ant", "moth")
+from referee.game import UNREAD, Chore, Foul, Game, Move, Option, Setup
+from referee.games.moths.guard import pick_up
+from referee.games.moths.names import ANT, COCKROACH, MOTH, SPECIALS, SPIDER, MothsRule
+from referee.games.moths.shop_decks import SHOP_DECKS
+from referee.messages import joined, message
+from referee.verbs import Rule, Verb
 
 
 def number(card: str | None) -> int | None:
@@ -22,8 +25,11 @@ def creature(card: str) -> str | None:
 class Moths(Game):
     title = "False Moths"
     seats = range(3, 6)
+    rank = 1
     guarded = True
-    excused = ("too-low", "owes-card")
+    printable = True
+    shop_decks = SHOP_DECKS
+    excused = (MothsRule.TOO_LOW, MothsRule.OWES_CARD)
     own_deck: ClassVar = {**{str(n): 4 for n in range(1, 11)}, COCKROACH: 4, SPIDER: 4, ANT: 4, MOTH: 8}
     options: ClassVar = {
         "deal": Option("all", "Cards for each player"),
@@ -55,8 +61,18 @@ class Moths(Game):
         self.deal = most if self.house["deal"] == "all" else int(self.house["deal"])
         if not 1 <= self.deal <= most:
             raise InputError(
-                f"A deck of {to_share + 1} cannot give {len(self.players)} players {self.deal} cards "
-                "each and a starter. " + (f"Deal 1 to {most}." if most > 0 else "Use a larger deck.")
+                joined(
+                    message(
+                        "moths.deck-too-small",
+                        "A deck of {n} cannot give {m} players {k} cards each and a starter.",
+                        n=to_share + 1,
+                        m=len(self.players),
+                        k=self.deal,
+                    ),
+                    message("moths.deal-fewer", "Deal 1 to {n}.", n=most)
+                    if most > 0
+                    else message("moths.larger-deck", "Use a larger deck."),
+                )
             )
         self.hands = dict.fromkeys(self.players, self.deal)
         """Upper bounds: a secret discard is not seen."""
@@ -82,30 +98,52 @@ class Moths(Game):
 
     def advice(self) -> str:
         if self.owes(str(self.turn)):
-            return "Cockroach! Draw one card first."
+            return message("moths.draw-first", "Cockroach! Draw one card first.")
         return (
-            "Any card may be played."
+            message("moths.play-any", "Any card may be played.")
             if self.lowest is None
-            else f"Play {self.lowest} or higher, or a creature."
+            else message("moths.play-higher", "Play {n} or higher, or a creature.", n=self.lowest)
         )
 
     def owes(self, player: str) -> bool:
         return player in self._owing and self.can_draw
 
+    def after_catch(self, player: str) -> Chore:
+        return pick_up(self, player)
+
+    def notes_on(self, player: str) -> list[str]:
+        notes = [*super().notes_on(player), f"{self.vanished[player]} vanished"]
+        return [*notes, "guard"] if player == self.guard else notes
+
     def people(self, verb: str) -> tuple[str, ...]:
         parent = self.guard is not None and self.guard not in self.players
-        return (*self.players, str(self.guard)) if parent and verb in ("caught", "cleared") else self.players
+        return (
+            (*self.players, str(self.guard))
+            if parent and verb in (Verb.CAUGHT, Verb.CLEARED)
+            else self.players
+        )
 
     def card_foul(self, player: str, card: str) -> Foul | None:
         """What is wrong with this card on this pile."""
         if creature(card) == MOTH:
             if player == self.guard and self.house["guard_plays_moths"]:
                 return None
-            return Foul(player, "moth-played", "A False Moth is never played. It has to vanish in secret.")
+            return Foul(
+                player,
+                MothsRule.MOTH_PLAYED,
+                message("moths.moth-played", "A False Moth is never played. It has to vanish in secret."),
+            )
         played, lowest = number(card), self.lowest
         if played is not None and lowest is not None and played < lowest:
             return Foul(
-                player, "too-low", f"{played} is lower than {lowest}. Play the same number or higher."
+                player,
+                MothsRule.TOO_LOW,
+                message(
+                    "moths.too-low",
+                    "{n} is lower than {m}. Play the same number or higher.",
+                    n=played,
+                    m=lowest,
+                ),
             )
         return None
 
@@ -117,39 +155,75 @@ class Moths(Game):
             return []
         cards = [] if self.owes(self.turn) else self.playable(self.turn)
         plays = [
-            Move(self.turn, "plays", card) for card in cards if self.discard.count(card) < self.counts[card]
+            Move(self.turn, Verb.PLAYS, card)
+            for card in cards
+            if self.discard.count(card) < self.counts[card]
         ]
-        return [*plays, Move(self.turn, "draws" if self.can_draw else "passes")]
+        return [*plays, Move(self.turn, Verb.DRAWS if self.can_draw else Verb.PASSES)]
 
     def _apply(self, move: Move) -> list[Foul]:
         player = move.player
         if player in self.left:
-            return [Foul(player, "no-such-card", f"{player} has left the game and holds no cards.")]
+            return [
+                Foul(
+                    player,
+                    Rule.NO_SUCH_CARD,
+                    message("foul.has-left", "{player} has left the game and holds no cards.", player=player),
+                )
+            ]
         if move.card is not None and self.counts.get(move.card) == 0:
-            return [Foul(player, "no-such-card", f"This deck has no {move.card}.")]
+            return [
+                Foul(
+                    player,
+                    Rule.NO_SUCH_CARD,
+                    message("foul.not-in-deck", "This deck has no {card}.", card=move.card),
+                )
+            ]
         match move.verb:
-            case "caught":
+            case Verb.CAUGHT:
                 return self._catch(player)
-            case "cleared":
+            case Verb.CLEARED:
                 return self._clear(player)
-            case "shows":
+            case Verb.SHOWS:
                 return self._show(player, move.count or 0)
-            case "leaves":
+            case Verb.LEAVES:
                 return self._leave(player)
-        fouls = [] if player == self.turn else [Foul(player, "out-of-turn", f"It was {self.turn}'s turn.")]
+        fouls = (
+            []
+            if player == self.turn
+            else [
+                Foul(
+                    player,
+                    Rule.OUT_OF_TURN,
+                    message("foul.out-of-turn", "It was {player}'s turn.", player=self.turn),
+                )
+            ]
+        )
         owed = self.owes(player)
         self._owing.discard(player)
-        if move.verb == "plays":
+        if move.verb == Verb.PLAYS:
             if owed:
-                fouls.append(Foul(player, "owes-card", "After a Cockroach you draw a card before you play."))
+                fouls.append(
+                    Foul(
+                        player,
+                        MothsRule.OWES_CARD,
+                        message("moths.owes-card", "After a Cockroach you draw a card before you play."),
+                    )
+                )
             return fouls + self._play(player, move.card or UNREAD)
-        if move.verb == "draws":
+        if move.verb == Verb.DRAWS:
             self.hands[player] += self._from_stock(1)
             if owed:
                 self.turn = player
                 return fouls
         elif self.can_draw:
-            fouls.append(Foul(player, "no-draw", "If you do not play a card, you have to draw one."))
+            fouls.append(
+                Foul(
+                    player,
+                    Rule.NO_DRAW,
+                    message("moths.no-draw", "If you do not play a card, you have to draw one."),
+                )
+            )
         self._stuck.add(player)
         self.turn = self.after(player)
         return fouls
@@ -159,7 +233,18 @@ class Moths(Game):
         self.hands[player] -= 1
         self.discard.append(card)
         if card != UNREAD and self.discard.count(card) > self.counts[card]:
-            fouls.append(Foul(player, "extra-card", f"The deck has only {self.counts[card]} of the {card}."))
+            fouls.append(
+                Foul(
+                    player,
+                    Rule.EXTRA_CARD,
+                    message(
+                        "foul.extra-card",
+                        "The deck has only {n} of the {card}.",
+                        n=self.counts[card],
+                        card=card,
+                    ),
+                )
+            )
         self._stuck.clear()
         if creature(card) == SPIDER:
             self.clockwise = not self.clockwise
@@ -173,7 +258,13 @@ class Moths(Game):
 
     def _catch(self, player: str) -> list[Foul]:
         if player == self.guard:
-            return [Foul(player, "guard-caught", "The guard does not cheat and cannot be caught.")]
+            return [
+                Foul(
+                    player,
+                    MothsRule.GUARD_CAUGHT,
+                    message("moths.guard-caught", "The guard does not cheat and cannot be caught."),
+                )
+            ]
         self.hands[player] += len(self.discard)
         self.discard = []
         if self.guard in self.hands:
@@ -188,7 +279,17 @@ class Moths(Game):
     def _show(self, player: str, cards: int) -> list[Foul]:
         if cards > self.hands[player]:
             return [
-                Foul(player, "wrong-count", f"{player} can hold {self.hands[player]} at most, not {cards}.")
+                Foul(
+                    player,
+                    Rule.WRONG_COUNT,
+                    message(
+                        "moths.wrong-count",
+                        "{player} can hold {n} at most, not {m}.",
+                        player=player,
+                        n=self.hands[player],
+                        m=cards,
+                    ),
+                )
             ]
         self.vanished[player] += self.hands[player] - cards
         self.hands[player] = cards

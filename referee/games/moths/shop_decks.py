@@ -1,9 +1,8 @@
 """What the cards of a deck from the shop stand for in False Moths."""
 
-from referee.games.moths.rules import ANT, COCKROACH, MOTH, SPIDER
-from referee.spelling import choose, fold
+from referee.games.moths.names import ANT, COCKROACH, MOTH, SPIDER
 
-PRESETS = {
+SHOP_DECKS = {
     "uno": {
         **{str(number): str(number) for number in range(10)},
         "draw two": COCKROACH,
@@ -21,8 +20,3 @@ PRESETS = {
         "joker": MOTH,
     },
 }
-
-
-def stands_for(preset: str, printed: str) -> str:
-    """Any other name stays as it is."""
-    return PRESETS[choose(preset, PRESETS, "preset")].get(fold(printed.replace("-", " ")), printed)

@@ -7,6 +7,7 @@ from flask import Blueprint, Response, current_app, request, send_file
 from werkzeug.local import LocalProxy
 
 from referee.errors import InputError
+from referee.messages import message
 from vision.images import pixels
 from web.http.routes.request import ID, body, jpeg, station, upload
 from web.live.deck_teaching import DeckTeaching
@@ -45,7 +46,9 @@ def add_photo() -> dict[str, Any]:
         elif station.camera_thread.frame and station.phase not in ("playing", "ending"):
             picture = station.camera_thread.frame.picture
         else:
-            raise InputError("The camera cannot take that picture now. Add a photo instead.")
+            raise InputError(
+                message("teach.no-camera", "The camera cannot take that picture now. Add a photo instead.")
+            )
         found, left_out = teaching.add(picture)
     return groups() | {"found": found, "left_out": left_out}
 

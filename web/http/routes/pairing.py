@@ -10,6 +10,7 @@ import segno
 from flask import Blueprint, Response, abort, g, redirect, request
 from flask.typing import ResponseReturnValue
 
+from referee.messages import message
 from referee.spelling import choose
 from web.http.routes.request import pairing, station
 from web.live.cameras import ROLES
@@ -42,7 +43,13 @@ def require_pairing() -> None:
     if not secrets.compare_digest(
         secret.encode(errors="replace"), pairing.secret.encode()
     ) or not _is_our_name(request.host):
-        abort(403, "This device is not paired. Scan the QR code that Mothguard shows on the laptop.")
+        abort(
+            403,
+            message(
+                "device.unpaired",
+                "This device is not paired. Scan the QR code that Mothguard shows on the laptop.",
+            ),
+        )
     if request.method not in ("GET", "HEAD"):
         if request.origin not in (None, request.host_url.rstrip("/")):
             abort(403, "Commands come from Mothguard's own page.")
@@ -50,7 +57,8 @@ def require_pairing() -> None:
         if not (request.is_json or request.mimetype.startswith("image/")):
             abort(415, "Send a command as JSON, with the header Content-Type: application/json.")
     g.is_laptop = request.remote_addr in ("127.0.0.1", "::1", *pairing.addresses)
-    if request.endpoint not in ("pairing.pair", "static", "camera_page") and not request.is_secure:
+    is_a_file = request.endpoint in ("static", "camera_page") or request.blueprint == "parts"
+    if request.endpoint != "pairing.pair" and not is_a_file and not request.is_secure:
         station.devices.hear(g.device[:40], g.is_laptop)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from flask import Blueprint, Response, g, request
 
 from referee.game import Move
+from referee.match import guarding
 from referee.match.match import Match
 from referee.rules.game_text import make_move
 from referee.spelling import whole_number
@@ -44,7 +45,7 @@ def picture(number: int) -> Response:
 
 @blueprint.get("/card.jpg")
 def card() -> Response:
-    response = jpeg(station.card_pictures.get(request.args.get("name", "")))
+    response = jpeg(station.view.card_picture(request.args.get("name", "")) if station.view else None)
     if "deck" in request.args:
         response.headers["Cache-Control"] = "private, max-age=3600"
     return response
@@ -56,7 +57,7 @@ def start() -> dict[str, Any]:
     with station.changing():
         if starter is not None or match().now.phase == "dealing":
             match().start(station.umpire.starter if starter is None else str(starter))
-            station.practice = None
+            station.game.practice = None
     return state()
 
 
@@ -106,7 +107,7 @@ def answer(number: int) -> dict[str, Any]:
     verdict = str(body().get("answer"))
     with station.changing():
         guard_only()
-        match().answer(number, verdict)
+        guarding.answer(match(), number, verdict)
     return state()
 
 
@@ -122,7 +123,7 @@ def accuse() -> dict[str, Any]:
     player, frame = str(body().get("player")), station.camera_thread.frame
     with station.changing():
         guard_only()
-        match().accuse(player, frame.t if frame and not station.camera_thread.idle else station.now)
+        guarding.accuse(match(), player, frame.t if frame and not station.camera_thread.idle else station.now)
     return state()
 
 

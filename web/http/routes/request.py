@@ -7,6 +7,7 @@ from werkzeug.local import LocalProxy
 
 from referee.errors import InputError
 from referee.match.match import Match
+from referee.messages import message
 from web.http import state_json
 from web.http.pairing_state import PairingState
 from web.live.station import Station
@@ -34,7 +35,10 @@ def body() -> dict[str, Any]:
 def upload(most: int) -> bytes:
     request.max_content_length = most
     if (request.content_length or 0) > most:
-        abort(413, f"That picture is over {most // 10**6} MB. Save a smaller copy.")
+        abort(
+            413,
+            message("upload.too-large", "That picture is over {n} MB. Save a smaller copy.", n=most // 10**6),
+        )
     return request.get_data()
 
 
@@ -49,7 +53,9 @@ def is_guard() -> bool:
 
 def guard_only() -> None:
     if not is_guard():
-        raise InputError("This screen is a scoreboard. Tap I am the guard first.")
+        raise InputError(
+            message("device.scoreboard", "This screen is a scoreboard. Tap I am the guard first.")
+        )
 
 
 def state() -> dict[str, Any]:

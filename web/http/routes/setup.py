@@ -9,7 +9,9 @@ from flask import Blueprint, Response, request
 from referee.deck import BACK
 from referee.errors import InputError
 from referee.games import GAMES
-from referee.games.moths.shop_decks import PRESETS
+from referee.messages import message
+from referee.rules.registry import games_with_decks, shop_decks
+from referee.spelling import choose
 from vision.calibration.propose_layout import propose
 from vision.calibration.view_check import check_light, check_view
 from vision.images.geometry import Picture, Points
@@ -25,26 +27,13 @@ LARGEST_FRAME = 4_000_000
 
 def _picture() -> Picture:
     if station.camera_thread.frame is None:
-        raise InputError("There is no picture from the camera yet.")
+        raise InputError(message("camera.no-picture", "There is no picture from the camera yet."))
     return station.camera_thread.frame.picture
 
 
 @blueprint.get("/choices")
 def choices() -> dict[str, Any]:
-    games = {
-        name: {
-            "title": rules.title,
-            "seats": list(rules.seats),
-            "guarded": rules.guarded,
-            "played_to": rules.played_to,
-        }
-        | {
-            "options": {rule: asdict(option) for rule, option in rules.options.items()},
-            "cards": list(rules.own_deck),
-        }
-        for name, rules in GAMES.items()
-    }
-    return {"games": games, "decks": station.decks.listing(), "presets": PRESETS}
+    return {"decks": station.decks.listing(), "presets": shop_decks()}
 
 
 @blueprint.get("/cameras")
@@ -76,7 +65,7 @@ def frame() -> dict[str, bool]:
 
 @blueprint.get("/proposal")
 def proposal() -> dict[str, Any]:
-    picture, reader = _picture(), station.reader
+    picture, reader = _picture(), station.view.pipeline.reader if station.view else None
 
     def is_back(corners: Points) -> bool | None:
         face = reader.read(picture, corners).reading.face if reader else None
@@ -95,18 +84,18 @@ def check() -> list[dict[str, Any]]:
     camera = body().get("camera")
     if not isinstance(camera, dict) or not isinstance(camera.get("seats"), dict):
         return [asdict(it) for it in check_light(_picture())]
-    layout = read_layout(camera, tuple(camera["seats"]))
-    return [asdict(it) for it in check_view(_picture(), layout, station.detector.quick)]
+    layout = read_layout(camera, tuple(camera["seats"]), has_piles="discard" in camera)
+    findings = check_view(_picture(), layout, station.detector.quick)
+    return [asdict(it) for it in findings if layout.has_piles or it.kind not in ("no-cards", "small-cards")]
 
 
 @blueprint.post("/table")
 def set_up() -> dict[str, Any]:
-    values = {"game": "moths"} | body()
-    # A tablet may not name folders on the laptop: it picks a deck by its name.
-    deck = station.decks.find(str(values.get("deck", values["game"])))
-    station.lay_table(
-        make_table(values | {"deck": str(deck)}, station.data), new_game=station.phase == "over"
-    )
+    values = {"game": games_with_decks()[0]} | body()
+    if GAMES[choose(str(values["game"]), GAMES, "game")].own_deck:
+        # A tablet may not name folders on the laptop: it picks a deck by its name.
+        values["deck"] = str(station.decks.find(str(values.get("deck", values["game"]))))
+    station.lay_table(make_table(values, station.data), new_game=station.phase == "over")
     station.is_saved = True
     station.notices[:] = [it for it in station.notices if not it.startswith("The saved table")]
     station.keep_table()
@@ -116,5 +105,5 @@ def set_up() -> dict[str, Any]:
 @blueprint.post("/practice")
 def practice() -> dict[str, Any]:
     with station.changing():
-        station.practice = Practice() if body().get("on") and station.phase == "dealing" else None
+        station.game.practice = Practice() if body().get("on") and station.phase == "dealing" else None
     return state()

@@ -19,7 +19,7 @@ export async function ask(path, options = {}, patience = 8000) {
     .catch(() => {
       throw Object.assign(new Error(t("lost")), { lost: true });
     });
-  if (!response.ok) throw new Error(say(answer.error));
+  if (!response.ok) throw new Error(say(answer.error_ids ?? answer.error));
   return answer;
 }
 

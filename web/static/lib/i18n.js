@@ -1,5 +1,7 @@
-// The page's words, from the files in messages/.
+// The page's words, from the files in messages/ and in each game's texts/.
 
+import texts from "/texts.js";
+import { recognised } from "./old-sentences.js";
 import { recall } from "./storage.js";
 
 export const LANGUAGES = { en: "English", nl: "Nederlands" };
@@ -8,8 +10,8 @@ export const language = [recall("language"), ...navigator.languages.map((tag) =>
 );
 document.documentElement.lang = language;
 
-const messages = await (await fetch(`/static/messages/${language}.json`)).json();
-const known = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);
+const messages = texts[language];
+const known = (table, key) => (Object.prototype.hasOwnProperty.call(table, key) ? table[key] : undefined);
 const filled = (text, values) => text.replace(/\{(\w+)\}/g, (_, key) => values[key]);
 
 // A text with two forms picks one by `n`. Without a text for `key`, as for a new game's verb, `otherwise` stands.
@@ -18,52 +20,27 @@ export function t(key, values = {}, otherwise = key) {
   return filled(Array.isArray(text) ? text[values.n === 1 ? 0 : 1] : text, values);
 }
 
+export const has = (key) => known(messages.page, key) !== undefined;
+
 export const rulesOf = (game) => known(messages.rules, game) ?? [];
 
 export const cardName = (card) => (card === "?" ? t("card.unread") : (known(messages.cards, card) ?? card));
 
-const escaped = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 let names = [];
-let patterns = null;
 
-export function useNames(players) {
-  if (JSON.stringify(players) !== JSON.stringify(names)) [names, patterns] = [players, null];
+export const useNames = (players) => (names = players);
+
+function worded(text, values) {
+  const cards = ["card", "seen"].filter((key) => key in values).map((key) => [key, cardName(values[key])]);
+  return filled(text, { ...values, ...Object.fromEntries(cards) });
 }
 
-function compiled() {
-  const anyName = [...names]
-    .sort((a, b) => b.length - a.length)
-    .map(escaped)
-    .concat("[^.]+?")
-    .join("|");
-  const kinds = {
-    player: anyName,
-    other: anyName,
-    card: "[^.]+?",
-    seen: "[^.]+?",
-    n: "\\d+",
-    m: "\\d+",
-    k: "\\d+",
-    x: ".+?",
-    y: ".+?",
-  };
-  const pattern = (english) => escaped(english).replace(/\\\{(\w+)\\\}/g, (_, key) => `(?<${key}>${kinds[key]})`);
-  return Object.entries(messages.sentences).map(([english, text]) => [
-    new RegExp(`^${pattern(english)}(?= |$)`, "u"),
-    text,
-  ]);
+function sayPart({ id, values, text }) {
+  if (id) return known(messages.said, id) ? worded(messages.said[id], values) : text;
+  return recognised(text, messages.sentences, names)
+    .map(([sentence, gaps]) => (gaps ? worded(sentence, gaps) : sentence))
+    .join(" ");
 }
 
-// The laptop speaks English, and its log keeps what it said. Each sentence is looked up by its English form.
-export function say(english) {
-  if (!english) return "";
-  for (const [pattern, text] of (patterns ??= compiled())) {
-    const found = pattern.exec(english);
-    if (!found) continue;
-    const values = { ...found.groups };
-    for (const key of ["card", "seen"]) values[key] &&= cardName(values[key]);
-    return `${filled(text, values)} ${say(english.slice(found[0].length + 1))}`.trim();
-  }
-  const [, sentence, rest] = /^(.*?[.!?:](?= )|.*) ?(.*)$/su.exec(english);
-  return `${sentence} ${say(rest)}`.trim();
-}
+// What the laptop says: a list of parts, each with an id, its values and its English. Plain English does too.
+export const say = (parts) => (typeof parts === "string" ? [{ text: parts }] : (parts ?? [])).map(sayPart).join(" ");

@@ -16,16 +16,13 @@ import {
   openSheet,
   toast,
 } from "../lib/dom.js";
+import { gameTitle, rulesIn } from "../lib/games.js";
+import { helpLevels, sensitivities } from "../lib/labels.js";
 import { keep, recall } from "../lib/storage.js";
 import { showPairing, showPhoneCode } from "./pairing.js";
 import { gameText, story } from "../play/recap.js";
 import { openSetup } from "../setup/wizard.js";
 import { LANGUAGES, language, rulesOf, t } from "../lib/i18n.js";
-
-const LEVELS = ["full", "hint", "challenge", "off"];
-const SENSITIVITIES = ["low", "normal", "high"];
-
-export const gameTitle = (game, title) => t(`game.${game}`, {}, title);
 
 export function showRules(state) {
   const rule = ([card, text]) =>
@@ -36,23 +33,10 @@ export function showRules(state) {
       el("span", {}, text),
     );
   openSheet(
-    gameTitle(state.table.game, state.rules.title),
+    gameTitle(state.table.game),
     el("ul", { className: "rules" }, rulesOf(state.table.game).map(rule)),
   );
 }
-
-const settings = (kind, values, current, chosen) =>
-  el(
-    "div",
-    { className: "settings" },
-    values.map((value) =>
-      choice([el("b", {}, t(`${kind}.${value}`)), el("span", {}, t(`${kind}.${value}.says`))], value === current, () =>
-        chosen(value),
-      ),
-    ),
-  );
-
-export const helpLevels = (current, chosen) => settings("help", LEVELS, current, chosen);
 
 function showHelp(state) {
   openSheet(
@@ -60,13 +44,13 @@ function showHelp(state) {
     el("p", {}, t("help.says")),
     helpLevels(state.help, (help) => send("help", { help })),
     el("h3", {}, t("sensitivity.title")),
-    settings("sensitivity", SENSITIVITIES, state.sensitivity, (sensitivity) => send("help", { sensitivity })),
+    sensitivities(state.sensitivity, (sensitivity) => send("help", { sensitivity })),
   );
 }
 
 async function showGames() {
   const games = await ask("games?most=200").catch((error) => toast(error.message));
-  const row = ({ game, began, name, title, players, moves, over, winner, fits }) => {
+  const row = ({ game, began, name, players, moves, over, winner, fits }) => {
     const when = new Date(began).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
     const result = over ? (winner ? t("games.won", { player: winner }) : t("recap.no_winner")) : t("games.unfinished");
     const remove = async () => (await send(`games/${game}/delete`)) && showGames();
@@ -76,13 +60,13 @@ async function showGames() {
       el(
         "p",
         {},
-        el("b", {}, `${gameTitle(name, title)}, ${when}`),
+        el("b", {}, `${gameTitle(name)}, ${when}`),
         el("br"),
         `${players.join(", ")} · ${t("games.moves", { n: moves })} · ${result}`,
       ),
       choices(
         !over && fits && button(t("games.go_on"), () => send(`games/${game}/resume`), "primary"),
-        button(t("games.open"), async () => openSheet(`${gameTitle(name, title)}, ${when}`, await story(game))),
+        button(t("games.open"), async () => openSheet(`${gameTitle(name)}, ${when}`, await story(game))),
         gameText(game),
         button(t("games.delete"), confirmFirst(t("games.delete.sure"), t("games.delete"), remove)),
       ),
@@ -153,7 +137,7 @@ export function showMenu(state) {
       "div",
       { className: "tiles" },
       state.table && [
-        state.rules.guarded && button(`${t("help")}: ${t(`help.${state.help}`)}`, () => showHelp(state)),
+        rulesIn(state).guarded && button(`${t("help")}: ${t(`help.${state.help}`)}`, () => showHelp(state)),
         button(
           t("new_game"),
           running && state.moves.length ? confirmFirst(t("new_game.sure"), t("new_game"), newGame) : newGame,

@@ -39,7 +39,7 @@ function showNote(state, alert) {
   redraw(byId("note"), [alert?.id, alert?.says, scoreboard, state.device.guard_here], () => [
     alert && [
       el("h2", {}, t(`alert.${alert.kind}`), alert.player && [": ", name(alert.player)]),
-      el("p", {}, say(alert.says)),
+      el("p", {}, say(alert.says_ids)),
       !scoreboard && answers(state, alert),
     ],
     scoreboard && [
@@ -69,7 +69,7 @@ export function showAlert(state) {
           "div",
           { className: "says" },
           el("h1", {}, el("small", {}, icon("warning"), t(`alert.${alert.kind}`)), name(alert.player)),
-          el("p", {}, say(alert.says)),
+          el("p", {}, say(alert.says_ids)),
           el("p", { id: "waiting" }),
         ),
         el("div", { id: "evidence" }),
@@ -80,6 +80,6 @@ export function showAlert(state) {
   // Apart, so that a replay or another alert that arrives does not swap a button from under a finger.
   redraw(byId("evidence"), alert.replay ?? null, () => evidence(alert));
   byId("waiting").textContent = waiting.length
-    ? t("alert.more", { n: waiting.length, player: waiting.at(-1).player })
+    ? t("alert.more", { n: waiting.length, player: waiting[waiting.length - 1].player })
     : "";
 }

@@ -2,15 +2,14 @@
 
 import { ask, send } from "../lib/api.js";
 import { button, byId, cardPicture, choice, choices, el, icon, name, redraw } from "../lib/dom.js";
+import { partIn, rulesIn } from "../lib/games.js";
 import { enterMove, pickCard, quickMoves } from "./moves.js";
 import { say, t } from "../lib/i18n.js";
-
-const STEPS = ["draw", "play", "discard"];
 
 const pickStarter = (state) => pickCard(state, t("starter.which"), (starter) => send("start", { starter }));
 const pile = (face, caption, id = "") => el("figure", { className: "pile", id }, face, el("figcaption", {}, caption));
 const gap = (text) => el("span", { className: "card gap" }, text);
-const heading = (key, player) =>
+export const heading = (key, player) =>
   el(
     "h1",
     {},
@@ -20,7 +19,7 @@ const heading = (key, player) =>
   );
 
 // After a crash or a closed lid, the game that was going on is one tap away.
-function unfinishedGame() {
+export function unfinishedGame() {
   const offer = el("span", { hidden: true });
   ask("games?most=1").then(
     ([last]) => {
@@ -34,7 +33,7 @@ function unfinishedGame() {
 }
 
 function dealing(state) {
-  const hasStarter = state.rules.played_to === "pile";
+  const { hasStarter } = rulesIn(state);
   // A camera reads the starter once it shows, so nobody has to tap it.
   const start = () => (hasStarter && !state.starter && !state.table.camera ? pickStarter(state) : send("start"));
   const step = (...content) => el("li", {}, content);
@@ -60,7 +59,7 @@ function dealing(state) {
 
 function checklist(state) {
   const { move, tasks } = state.checklist;
-  const task = ({ player, says, done }) =>
+  const task = ({ player, says_ids: says, done }) =>
     el(
       "li",
       {},
@@ -77,51 +76,50 @@ function checklist(state) {
     heading(`${move.verb}.title`, move.player),
     el("ul", { id: "checklist" }, tasks.map(task)),
     choices(
-      state.step === "discard" && quickMoves(state, ["discards"]),
+      partIn(state).checklistButtons?.(state),
       button(t("done"), () => send("done")),
     ),
   ];
 }
 
-const mbogoCard = ({ laid_mbogo: player }) => [
-  heading("mbogo.laid", player),
-  el("div", { className: "piles" }, pile(cardPicture("mbogo"), t("mbogo.which"), "top")),
-  choices(
-    ["mbogo steal", "mbogo reset"].map((verb) =>
-      button(t(`verb.${verb}`), () => send("moves", { player, verb }), "primary big"),
-    ),
-  ),
+const question = ({ about, player, card, answers }) => [
+  heading(`question.${about}`, player),
+  el("div", { className: "piles" }, pile(card && cardPicture(card), t(`question.${about}.asks`), "top")),
+  choices(answers.map((move) => button(t(`verb.${move.verb}`), () => send("moves", move), "primary big"))),
 ];
 
+const paused = () => [
+  el("h1", {}, t("paused")),
+  el("p", {}, t("paused.says")),
+  button([icon("play"), t("resume")], () => send("go-on"), "primary big"),
+];
+
+export const chore = (state) =>
+  state.chore &&
+  el(
+    "p",
+    { id: "chore" },
+    el("span", {}, say(state.chore_ids)),
+    button(t("done"), () => send("done"), "primary"),
+  );
+
 function playing(state) {
-  if (state.paused)
-    return [
-      el("h1", {}, t("paused")),
-      el("p", {}, t("paused.says")),
-      button([icon("play"), t("resume")], () => send("go-on"), "primary big"),
-    ];
   if (state.checklist) return checklist(state);
-  if (state.laid_mbogo) return mbogoCard(state);
+  if (state.question) return question(state.question);
   const card = state.top ?? (state.discard ? state.on_top : null);
   const top = card ? cardPicture(card) : gap(state.discard ? "?" : t("empty"));
   const fresh = state.moves.length === 0;
-  const step = (it) => el("li", { ariaCurrent: it === state.step ? "step" : null }, t(`step.${it}`));
+  const progress = partIn(state).progress?.(state);
   return [
     heading("turn", state.turn),
-    state.step && el("ol", { id: "steps" }, STEPS.map(step)),
-    state.chore &&
-      el(
-        "p",
-        { id: "chore" },
-        el("span", {}, say(state.chore)),
-        button(t("done"), () => send("done"), "primary"),
-      ),
+    progress,
+    chore(state),
     el(
       "div",
       { className: "piles" },
       pile(state.draw ? cardPicture("back") : gap(t("empty")), t("pile.draw", { n: state.draw })),
       pile(top, t("pile.discard", { n: state.discard }), "top"),
-      !state.step &&
+      !progress &&
         el(
           "p",
           { id: "direction" },
@@ -130,24 +128,24 @@ function playing(state) {
         ),
     ),
     !state.chore &&
-      el("p", { id: "advice" }, say(state.advice), !state.draw && state.discard > 1 && ` ${t("reshuffle")}`),
+      el("p", { id: "advice" }, say(state.advice_ids), !state.draw && state.discard > 1 && ` ${t("reshuffle")}`),
     choices(
       state.table.camera && !state.camera.trouble
         ? button(t("move.enter"), () => enterMove(state, state.turn))
         : quickMoves(state),
       fresh && [
-        state.rules.played_to === "pile" && button(t("starter.change"), () => pickStarter(state)),
+        rulesIn(state).hasStarter && button(t("starter.change"), () => pickStarter(state)),
         unfinishedGame(),
       ],
     ),
   ];
 }
 
-function ending(state) {
+export function ending(state, asks = "ending.out") {
   const waiting = state.alerts.length > 0;
   const label = state.winner ? t("ending.wins", { player: state.winner }) : t("end");
   return [
-    state.winner ? heading("ending.out", state.winner) : el("h1", {}, t("ending.alone")),
+    state.winner ? heading(asks, state.winner) : el("h1", {}, t("ending.alone")),
     el("p", {}, t(waiting ? "ending.alerts" : "ending.right")),
     choices(
       button(label, () => send("confirm"), "primary big", { disabled: waiting }),
@@ -157,9 +155,10 @@ function ending(state) {
 }
 
 export function showStage(state) {
-  const { revision, camera, warnings, alerts, device, on_top: seen, ...game } = state;
+  const { revision, camera, warnings, warnings_ids, alerts, device, on_top: seen, ...game } = state;
   byId("stage").className = state.phase;
-  byId("board").className = `${state.rules.played_to}${state.table.camera?.rim ? " round" : ""}`;
+  byId("board").className = `game-${state.table.game}${state.table.camera?.rim ? " round" : ""}`;
   const data = [game, state.phase === "ending" && alerts.length, Boolean(camera.trouble), !state.top && seen];
-  redraw(byId("stage"), data, () => (state.paused ? playing : { dealing, playing, ending }[state.phase])(state));
+  const draw = state.paused ? paused : { dealing, playing, ending, ...partIn(state) }[state.phase];
+  redraw(byId("stage"), data, () => draw(state));
 }

@@ -2,7 +2,8 @@
 
 import { send } from "../lib/api.js";
 import { button, byId, cardPicture, choice, choices, el, name, openSheet, redraw } from "../lib/dom.js";
-import { cardName, t } from "../lib/i18n.js";
+import { partIn, rulesIn } from "../lib/games.js";
+import { cardName, has, t } from "../lib/i18n.js";
 
 const MOST_OF_A_KIND = 7;
 
@@ -11,17 +12,14 @@ const verbOf = (phrase) =>
     .split(" ")
     .filter((word) => word === word.toLowerCase() && !["to", "from"].includes(word))
     .join(" ");
-const verbsOf = (state) => [...new Set(state.rules.phrases.map(verbOf))];
-const phrasesOf = (state, verb) => state.rules.phrases.filter((phrase) => verbOf(phrase) === verb);
+const verbsOf = (state) => [...new Set(rulesIn(state).phrases.map(verbOf))];
+const phrasesOf = (state, verb) => rulesIn(state).phrases.filter((phrase) => verbOf(phrase) === verb);
 const verbName = (verb) => t(`verb.${verb}`, {}, verb);
 
 export function sentence({ player, verb, card, count, owner }) {
   const values = { player, card: card && cardName(card), n: count ?? 1, owner };
-  return t(
-    `said.${verb}${verb === "captures" && owner ? ".from" : ""}`,
-    values,
-    `{player} ${verb}${card ? " {card}" : ""}`,
-  );
+  const key = owner && has(`said.${verb}.owner`) ? `said.${verb}.owner` : `said.${verb}`;
+  return t(key, values, `{player} ${verb}${card ? " {card}" : ""}`);
 }
 
 export const cardButtons = (cards, chosen) =>
@@ -50,12 +48,14 @@ export const countCards = (player, most, chosen) => pickNumber(t("count.title", 
 // Asks for each part that `move` lacks. What the rules allow comes first, and a foul can be entered too.
 function complete(state, move, chosen, correcting) {
   const phrases = phrasesOf(state, move.verb);
-  const lacks = (part) => phrases.some((phrase) => phrase.includes(part.toUpperCase())) && move[part] === undefined;
+  const part = partIn(state);
+  const lacks = (key) => phrases.some((phrase) => phrase.includes(key.toUpperCase())) && move[key] === undefined;
   const next = (more) => complete(state, { ...move, ...more }, chosen, correcting);
   const title = `${move.player}: ${verbName(move.verb)}${move.card ? `, ${cardName(move.card)}` : ""}`;
   const legal = correcting ? [] : state.legal.filter((it) => it.player === move.player && it.verb === move.verb);
   if (lacks("card")) {
-    if (move.verb === "takes" && legal.length) return next({ card: legal[0].card });
+    const card = part.onlyCard?.(move, legal);
+    if (card) return next({ card });
     const allowed = state.cards.filter((card) => legal.some((it) => it.card === card));
     const others = state.cards.filter((card) => !allowed.includes(card));
     const pick = (cards) => cards.length > 0 && cardButtons(cards, (card) => next({ card }));
@@ -68,15 +68,13 @@ function complete(state, move, chosen, correcting) {
   }
   if (lacks("owner")) {
     const optional = phrases.some((phrase) => !phrase.includes("OWNER"));
-    const owners = correcting
-      ? []
-      : (state.herds ?? []).filter((herd) => herd.animal === move.card).map((herd) => herd.owner);
+    const owners = correcting ? [] : (part.owners?.(state, move) ?? state.players);
     if (!correcting && owners.length + optional === 1) return next({ owner: owners[0] ?? null });
-    const herdOf = (owner) => button(t("move.herd_of", { player: owner }), () => next({ owner }), "big");
+    const offer = (owner) => button(part.ownerName?.(owner) ?? name(owner), () => next({ owner }), "big");
     return openSheet(
       title,
       choices(
-        (owners.length ? owners : state.players).map(herdOf),
+        (owners.length ? owners : state.players).map(offer),
         optional && button(t("move.from_hand"), () => next({ owner: null }), "big"),
       ),
     );

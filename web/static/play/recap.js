@@ -2,6 +2,7 @@
 
 import { ask, send } from "../lib/api.js";
 import { button, byId, cardPicture, choices, el, fill, icon, name, redraw, svg } from "../lib/dom.js";
+import { GAMES, gameTitle, hasDeck, partOf } from "../lib/games.js";
 import { sentence } from "./moves.js";
 import { say, t } from "../lib/i18n.js";
 
@@ -10,7 +11,7 @@ const DASHES = ["none", "9 5", "2 5", "14 4 2 4", "5 3", "1 3"];
 
 export const gameText = (game) => el("a", { className: "button", href: `/api/games/${game}.txt` }, t("games.export"));
 
-const panel = (title, className, ...content) =>
+export const panel = (title, className, ...content) =>
   el("section", { className: `panel ${className}` }, el("h2", {}, title), content);
 const stroke = (index) => ({ class: `line line-${index}`, "stroke-dasharray": DASHES[index] });
 
@@ -31,7 +32,7 @@ function chart({ players, sizes }) {
       points: sizes[player].map((cards, move) => [x(move), y(cards) + 1.6 * (index - players.length / 2)]).join(" "),
     });
   const summary = players
-    .map((player) => t("recap.chart.line", { player, n: sizes[player][0], m: sizes[player].at(-1) }))
+    .map((player) => t("recap.chart.line", { player, n: sizes[player][0], m: sizes[player][moves] }))
     .join(" ");
   const key = (player, index) =>
     el(
@@ -53,7 +54,7 @@ function chart({ players, sizes }) {
   ];
 }
 
-function bars(players, counts) {
+export function bars(players, counts) {
   const most = Math.max(1, ...players.map((player) => counts[player]));
   const bar = (player) => {
     const length = el("span", { className: "bar" });
@@ -72,9 +73,9 @@ function reel({ game, uncaught }) {
   const next = () => {
     at = (at + 1) % clips.length;
     video.src = `/api/replays/${clips[at].id}.mp4?game=${game}`;
-    caption.textContent = `${at + 1}/${clips.length} · ${say(clips[at].says)}`;
+    caption.textContent = `${at + 1}/${clips.length} · ${say(clips[at].says_ids)}`;
   };
-  if (!clips.length) return uncaught.map((alert) => el("p", {}, say(alert.says)));
+  if (!clips.length) return uncaught.map((alert) => el("p", {}, say(alert.says_ids)));
   video.onended = next;
   next();
   const toggle = button(t("replay.stop"), () => (video.paused ? video.play() : video.pause()));
@@ -97,8 +98,9 @@ export async function story(game) {
   return el(
     "div",
     { className: "story" },
-    panel(t("recap.chart"), "", chart(told)),
-    told.guarded && [
+    hasDeck(told.name) && panel(t("recap.chart"), "", chart(told)),
+    partOf(told.name).story?.(told),
+    GAMES[told.name].guarded && [
       panel(
         t("recap.vanished"),
         "",
@@ -127,32 +129,25 @@ export async function story(game) {
   );
 }
 
-async function rematch(state) {
-  const { games } = await ask("choices").catch(() => ({ games: {} }));
-  const fits = ([game, rules]) => game !== state.table.game && rules.seats.includes(state.players.length);
-  const other = ([game, rules]) =>
-    button(t("recap.other", { game: t(`game.${game}`, {}, rules.title) }), () => send("games", { game }), "big");
-  return Object.entries(games).filter(fits).map(other);
-}
+const rematches = (state) =>
+  choices(
+    button([icon("play"), t("recap.rematch")], () => send("games"), "primary big"),
+    state.other_games.map((game) =>
+      button(t("recap.other", { game: gameTitle(game) }), () => send("games", { game }), "big"),
+    ),
+  );
 
 export function showRecap(state) {
   redraw(byId("recap"), [state.game, state.moves.length, state.winner], () => {
-    const [told, again] = [
-      el("div"),
-      choices(button([icon("play"), t("recap.rematch")], () => send("games"), "primary big")),
-    ];
+    const told = el("div");
     story(state.game).then((it) => fill(told, it));
-    rematch(state).then((buttons) => again.append(...buttons));
+    const trophy = state.cards.slice(-3).map((card) => cardPicture(card, ""));
     const wins = (player) => el("li", { className: "tag" }, name(player), icon("star"), state.wins[player]);
     return [
       el(
         "section",
         { className: "winner" },
-        el(
-          "div",
-          { className: "trophy" },
-          state.cards.slice(-3).map((card) => cardPicture(card, "")),
-        ),
+        trophy.length > 0 && el("div", { className: "trophy" }, trophy),
         el(
           "div",
           {},
@@ -160,7 +155,7 @@ export function showRecap(state) {
           el("ul", { className: "score", ariaLabel: t("recap.score") }, state.players.map(wins)),
           state.to_find > 0 && el("p", {}, t("look_for", { n: state.to_find })),
         ),
-        again,
+        rematches(state),
       ),
       told,
     ];

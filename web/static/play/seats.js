@@ -1,13 +1,14 @@
 // The players, around the table as they sit.
 
 import { send } from "../lib/api.js";
-import { button, byId, cardPicture, choices, confirmFirst, el, icon, name, openSheet, redraw } from "../lib/dom.js";
+import { button, byId, choices, confirmFirst, el, icon, name, openSheet, redraw } from "../lib/dom.js";
+import { hasDeck, partIn, rulesIn } from "../lib/games.js";
 import { recall } from "../lib/storage.js";
 import { countCards, enterMove } from "./moves.js";
-import { cardName, t } from "../lib/i18n.js";
+import { t } from "../lib/i18n.js";
 
 const SIDES = ["right", "bottom", "left", "top"];
-const SAFE = 4;
+const MORE_THAN_BOOKED = 6;
 
 // In quarter turns, clockwise from the right. With no camera the first player sits at the bottom.
 function direction({ players, table: { camera } }, player) {
@@ -21,84 +22,37 @@ function direction({ players, table: { camera } }, player) {
   return turned + 4 + (2 * Math.atan2(y, x)) / Math.PI;
 }
 
-function herd({ animal, size }) {
-  const safe = size >= SAFE;
-  const cards = Array.from({ length: Math.min(size, 7) }, () => cardPicture(animal, ""));
-  const label = el(
-    "span",
-    { className: "tag" },
-    icon(safe ? "lock" : "open"),
-    `${size} · ${t(safe ? "herd.safe" : "herd.open")}`,
-  );
-  const ariaLabel = t(safe ? "herd.safe.long" : "herd.open.long", { card: cardName(animal), n: size });
-  return el(
-    "div",
-    { className: `herd${safe ? " safe" : ""}`, role: "img", ariaLabel },
-    el("div", { className: "row" }, cards),
-    label,
-  );
-}
-
-function openCards({ herds = [], captures = {} }, player) {
-  const [own, caught] = [
-    herds.filter((it) => it.owner === player),
-    Object.hasOwn(captures, player) ? captures[player] : [],
-  ];
-  const ariaLabel = t("captured.long", { cards: caught.map(cardName).join(", ") });
-  const trophies = el(
-    "div",
-    { className: "row" },
-    caught.map((animal) => cardPicture(animal, "")),
-  );
-  return (
-    own.length + caught.length > 0 &&
-    el(
-      "div",
-      { className: "open-cards" },
-      own.map(herd),
-      caught.length > 0 &&
-        el(
-          "div",
-          { className: "herd caught", role: "img", ariaLabel },
-          trophies,
-          el("span", { className: "tag" }, icon("ban"), t("captured")),
-        ),
-    )
-  );
-}
-
 function showSeat(state, player) {
   const shows = (count) => send("moves", { player, verb: "shows", count });
   const leave = () => send("moves", { player, verb: "leaves" });
-  const caught = Object.hasOwn(state.captures ?? {}, player) ? state.captures[player] : [];
+  const [{ guarded }, part, counted] = [rulesIn(state), partIn(state), hasDeck(state.table.game)];
+  const most = state.hands[player] + (guarded ? 0 : MORE_THAN_BOOKED);
+  const asks = t(part.leaveQuestion ?? "seat.leave.sure", { player });
   openSheet(
     player,
-    caught.length > 0 && el("p", {}, t("captured.long", { cards: caught.map(cardName).join(", ") })),
+    part.seatNotes?.(state, player),
     choices(
-      state.rules.guarded && button(t("seat.out"), () => shows(0), "primary big"),
-      button(
-        t("seat.count"),
-        () => countCards(player, state.hands[player] + (state.rules.guarded ? 0 : 6), shows),
-        "big",
-      ),
+      counted && guarded && button(t("seat.out"), () => shows(0), "primary big"),
+      counted && button(t("seat.count"), () => countCards(player, most, shows), "big"),
       button(t("move.enter"), () => enterMove(state, player), "big"),
-      button(t("seat.leave"), confirmFirst(t("seat.leave.sure", { player }), t("seat.leave"), leave), "big"),
+      button(t("seat.leave"), confirmFirst(asks, t("seat.leave"), leave), "big"),
     ),
   );
 }
 
 function seat(state, player) {
-  const { hands, vanished, guard, turn, left, phase, rules, device, wins } = state;
+  const { hands, vanished, guard, turn, left, phase, device, wins } = state;
+  const [rules, counted] = [rulesIn(state), hasDeck(state.table.game)];
   const gone = left.includes(player);
   const toPlay = player === turn && phase !== "dealing";
   const badge = (className, ...content) => el("span", { className: `tag ${className}` }, content);
   const who = [
-    el("b", { className: "count" }, gone ? "–" : hands[player]),
+    counted && el("b", { className: "count" }, gone ? "–" : hands[player]),
     el(
       "span",
       { className: "who" },
       name(player),
-      el("small", {}, gone ? t("seat.left") : t("seat.cards", { n: hands[player] })),
+      gone ? el("small", {}, t("seat.left")) : counted && el("small", {}, t("seat.cards", { n: hands[player] })),
     ),
   ];
   const canAccuse = rules.guarded && device.guard && ["playing", "ending"].includes(phase) && !gone && player !== guard;
@@ -117,29 +71,15 @@ function seat(state, player) {
       wins[player] > 0 && badge("", icon("star"), t("wins", { n: wins[player] })),
     ),
     canAccuse && button([icon("eye"), t("accuse")], () => send("accuse", { player }), "accuse"),
-    openCards(state, player),
+    partIn(state).seat?.(state, player),
   );
 }
 
 export function showSeats(state) {
-  const { players, hands, vanished, guard, turn, left, phase, herds, captures, wins, legal, device, table } = state;
-  const data = [
-    players,
-    hands,
-    vanished,
-    guard,
-    turn,
-    left,
-    phase,
-    herds,
-    captures,
-    wins,
-    legal,
-    device.guard,
-    table,
-    recall("turned"),
-  ];
-  redraw(byId("seats"), data, () =>
+  const { players, hands, vanished, guard, turn, left, phase, wins, legal, device, table } = state;
+  const own = partIn(state).seatData?.(state);
+  const data = [players, hands, vanished, guard, turn, left, phase, wins, legal, device.guard, table, own];
+  redraw(byId("seats"), [data, recall("turned")], () =>
     SIDES.map((side, index) => {
       const along = (player) => (direction(state, player) + 0.5) % 4;
       const here = players.filter((player) => Math.floor(along(player)) === index).sort((a, b) => along(a) - along(b));

@@ -2,11 +2,14 @@
 
 import { ask, latest, post } from "../lib/api.js";
 import { button, choice, choices, closeSheet, el, field, fill, openSheet, select, toast } from "../lib/dom.js";
+import { GAMES, gamesWithDecks, gameTitle } from "../lib/games.js";
 import { keep, recall } from "../lib/storage.js";
 import { cardName, language, t } from "../lib/i18n.js";
 
+const PRINTABLE = Object.keys(GAMES).filter((game) => GAMES[game].printable);
+
 export const showPrinting = () =>
-  printing({ game: "moths", paper: /-(US|CA)$/.test(navigator.language) ? "letter" : "a4", ink: "full" });
+  printing({ game: PRINTABLE[0], paper: /-(US|CA)$/.test(navigator.language) ? "letter" : "a4", ink: "full" });
 
 function printing(wanted) {
   const row = (key, values) =>
@@ -31,7 +34,7 @@ function printing(wanted) {
   );
   openSheet(
     t("print"),
-    row("game", ["moths", "mbogo"]),
+    row("game", PRINTABLE),
     row("paper", ["a4", "letter"]),
     row("ink", ["full", "low"]),
     el("p", {}, t("print.says")),
@@ -40,7 +43,7 @@ function printing(wanted) {
 }
 
 // For each name that a group can be given: the card that it stands for, and its label.
-function namesFor(kind, { games, presets }) {
+function namesFor(kind, { presets }) {
   const meaning = ([printed, card]) => [
     printed,
     card,
@@ -48,13 +51,13 @@ function namesFor(kind, { games, presets }) {
   ];
   const names = presets[kind]
     ? Object.entries(presets[kind]).map(meaning)
-    : games[kind].cards.map((card) => [card, card, cardName(card)]);
+    : GAMES[kind].cards.map((card) => [card, card, cardName(card)]);
   return [["", "", t("teach.skip")], ...names, ["back", "back", t("teach.back")]];
 }
 
 // `saved` gets the new deck's name. The laptop keeps the photos, and this browser the names, over a reload.
 export async function showTeaching(offer, game, saved) {
-  const notes = recall("lesson") ?? { kind: game === "moths" ? "uno" : game, title: "", names: {}, counts: {} };
+  const notes = recall("lesson") ?? { kind: GAMES[game].shopDecks[0] ?? game, title: "", names: {}, counts: {} };
   const [status, list] = [el("p", { role: "status" }), el("ul", { className: "groups" })];
   let groups = [];
   const note = (change) => keep("lesson", Object.assign(notes, change));
@@ -134,10 +137,7 @@ export async function showTeaching(offer, game, saved) {
 
   const kinds = [
     ...Object.keys(offer.presets).map((kind) => [kind, t(`preset.${kind}`)]),
-    ...Object.entries(offer.games).map(([kind, it]) => [
-      kind,
-      t("preset.own", { game: t(`game.${kind}`, {}, it.title) }),
-    ]),
+    ...gamesWithDecks.map((kind) => [kind, t("preset.own", { game: gameTitle(kind) })]),
   ];
   const clear = () => {
     note({ names: {}, counts: {} });

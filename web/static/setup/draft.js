@@ -1,7 +1,10 @@
 // The set-up so far. It is kept in this browser, so that a reload loses nothing.
 
+import { gamesWithDecks, hasDeck, hasPiles } from "../lib/games.js";
 import { keep, recall } from "../lib/storage.js";
 import { bearing, evenSeats, onEdge } from "./shapes.js";
+
+const PILES_APART = 0.12;
 
 export const draft = recall("setup") ?? {};
 
@@ -13,8 +16,21 @@ const shares =
 
 export function takeView({ size, table, rim, discard, draw }) {
   const share = shares(size);
-  save({ size, outline: (table ?? rim).map(share), discard: share(discard), draw: share(draw) });
+  const outline = (table ?? rim).map(share);
+  const [x, y] = [0, 1].map((axis) => outline.reduce((sum, point) => sum + point[axis], 0) / outline.length);
+  // A table that has no piles yet gets them in its middle, in case the next game needs them.
+  save({
+    size,
+    outline,
+    discard: discard ? share(discard) : [x + PILES_APART / 2, y],
+    draw: draw ? share(draw) : [x - PILES_APART / 2, y],
+  });
 }
+
+// A game with no deck has nothing more to choose, so the set-up can end with its players.
+export const isQuick = () => Boolean(draft.quick) && !hasDeck(draft.game);
+
+export const showsPiles = () => !isQuick() || hasPiles(draft.game);
 
 export function takeProposal(proposal) {
   takeView(proposal);
@@ -24,7 +40,7 @@ export function takeProposal(proposal) {
 export function begin(table) {
   for (const key of Object.keys(draft)) delete draft[key];
   const {
-    game = "moths",
+    game = gamesWithDecks[0],
     deck = game,
     players = [],
     guard,
@@ -38,6 +54,7 @@ export function begin(table) {
     open: true,
     step: "camera",
     game,
+    quick: !hasDeck(game),
     deck,
     guard,
     guardWatches: Boolean(guard) && !players.includes(guard),
@@ -79,8 +96,7 @@ export function cameraSection(seats = seated().map(({ name, at }) => [name, at])
   return {
     size: draft.size,
     [draft.outline.length > 4 ? "rim" : "table"]: draft.outline.map(pixels),
-    discard: pixels(draft.discard),
-    draw: pixels(draft.draw),
+    ...(showsPiles() && { discard: pixels(draft.discard), draw: pixels(draft.draw) }),
     seats: Object.fromEntries(seats.map(([name, at]) => [name, pixels(at)])),
   };
 }

@@ -3,7 +3,8 @@
 import { ask } from "../lib/api.js";
 import { showPrinting, showTeaching } from "./decks.js";
 import { button, choice, choices, el, field, fill, icon, name, select, toast } from "../lib/dom.js";
-import { gameTitle, helpLevels } from "../menu/menu.js";
+import { GAMES, gamesWithDecks, gameTitle, hasDeck } from "../lib/games.js";
+import { helpLevels } from "../lib/labels.js";
 import { t } from "../lib/i18n.js";
 import { liveCheck } from "./check.js";
 import { cameraSection, clockwise, draft, save, seated, tidy } from "./draft.js";
@@ -95,24 +96,31 @@ function houseRule([rule, option]) {
   );
 }
 
+const grownUpGuard = (players) => ({
+  guardWatches: true,
+  guard: players.includes(t("guard.grown_up")) ? `${t("guard.grown_up")} 2` : t("guard.grown_up"),
+});
+
 let offer = null;
 
 function gameForm(redo) {
   const players = clockwise();
-  const fits = (game) => offer.games[game]?.seats.includes(players.length);
-  const afresh = (game) => ({ game, deck: game, house: {} });
-  if (!fits(draft.game)) save(afresh(Object.keys(offer.games).find(fits)));
-  const rules = offer.games[draft.game];
+  const fits = (game) => GAMES[game]?.seats.includes(players.length);
+  // A guard who plays is not watched, which a game that is only watched would not want.
+  const guardOf = (game) => (hasDeck(game) ? {} : grownUpGuard(players));
+  const afresh = (game) => ({ game, deck: game, house: {}, quick: false, ...guardOf(game) });
+  if (!fits(draft.game)) save(afresh(gamesWithDecks.find(fits)));
+  const rules = GAMES[draft.game];
   const decks = offer.decks.filter((deck) => deck.games.includes(draft.game));
   if (!decks.some((deck) => deck.name === draft.deck)) save({ deck: draft.game });
   if (!players.includes(draft.guard) && !draft.guardWatches) save({ guard: players[0] });
-  const game = ([key, { title, seats }]) =>
+  const game = ([key, { seats }]) =>
     Object.assign(
       choice(
         [
-          el("b", {}, gameTitle(key, title)),
+          el("b", {}, gameTitle(key)),
           el("span", {}, t(`game.${key}.says`, {}, "")),
-          el("small", {}, t("game.players", { n: seats[0], m: seats.at(-1) })),
+          el("small", {}, t("game.players", { n: seats[0], m: seats[seats.length - 1] })),
         ],
         key === draft.game,
         () => key !== draft.game && redo(afresh(key)),
@@ -131,22 +139,20 @@ function gameForm(redo) {
     offer = null;
     redo({ deck: it });
   };
-  const grownUp = () =>
-    redo({
-      guardWatches: true,
-      guard: players.includes(t("guard.grown_up")) ? `${t("guard.grown_up")} 2` : t("guard.grown_up"),
-    });
+  const grownUp = () => redo(grownUpGuard(players));
   return [
     el(
       "div",
       {},
-      el("div", { className: "game-tiles" }, Object.entries(offer.games).map(game)),
-      el("h2", {}, t("deck")),
-      choices(decks.map(deck)),
-      choices(
-        button(t("print"), showPrinting, "quiet"),
-        button(t("teach"), () => showTeaching(offer, draft.game, taught), "quiet"),
-      ),
+      el("div", { className: "game-tiles" }, Object.entries(GAMES).map(game)),
+      hasDeck(draft.game) && [
+        el("h2", {}, t("deck")),
+        choices(decks.map(deck)),
+        choices(
+          button(t("print"), showPrinting, "quiet"),
+          button(t("teach"), () => showTeaching(offer, draft.game, taught), "quiet"),
+        ),
+      ],
       el("h2", {}, t(rules.guarded ? "guard" : "dealer")),
       choices(
         rules.guarded
@@ -159,7 +165,7 @@ function gameForm(redo) {
       {},
       rules.guarded &&
         !draft.byTaps && [el("h2", {}, t("help.title")), helpLevels(draft.help, (help) => redo({ help }))],
-      el("h2", {}, t("house")),
+      Object.keys(rules.options).length > 0 && el("h2", {}, t("house")),
       Object.entries(rules.options).map(houseRule),
     ),
   ];
@@ -183,7 +189,7 @@ export const gameStep = {
 
 export function tableFile() {
   const { game, deck, guard, help, sensitivity } = draft;
-  const rules = offer.games[game];
+  const rules = GAMES[game];
   const house = Object.fromEntries(
     Object.entries(draft.house).filter(([rule, value]) => value !== rules.options[rule].default),
   );

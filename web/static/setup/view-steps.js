@@ -3,11 +3,24 @@
 import { ask, latest, send } from "../lib/api.js";
 import { button, choice, choices, el, fill, icon, name, place, toast } from "../lib/dom.js";
 import { showPhoneCode, tabletPanel } from "../menu/pairing.js";
+import { GAMES, gamesWithDecks, gameTitle, hasDeck, rulesIn } from "../lib/games.js";
 import { t } from "../lib/i18n.js";
 import { liveCheck } from "./check.js";
-import { cameraSection, draft, save, seated, takeProposal } from "./draft.js";
+import { cameraSection, draft, isQuick, save, seated, showsPiles, takeProposal } from "./draft.js";
 import { figure, handle } from "./figure.js";
 import { evenSeats, reshaped } from "./shapes.js";
+
+function quickStart(redo) {
+  const tile = (game) => {
+    const chosen = isQuick() && draft.game === game;
+    const next = chosen ? gamesWithDecks[0] : game;
+    return choice([el("b", {}, gameTitle(game)), el("span", {}, t(`game.${game}.says`, {}, ""))], chosen, () =>
+      redo({ quick: !chosen, game: next, deck: next, house: {}, guard: undefined, guardWatches: false }),
+    );
+  };
+  const games = Object.keys(GAMES).filter((game) => !hasDeck(game));
+  return [el("h2", {}, t("setup.quick")), el("div", { className: "settings" }, games.map(tile))];
+}
 
 export const cameraStep = {
   watches: ({ camera, device }) => [camera.table, camera.size, device.laptop && !device.tablets],
@@ -54,6 +67,7 @@ export const cameraStep = {
         {},
         el("p", {}, t("camera.says")),
         seeing && liveCheck(() => null),
+        quickStart(redo),
         pairing && [el("h2", {}, t("pair.title")), tabletPanel()],
       ),
     ];
@@ -85,16 +99,17 @@ export const tableStep = {
         wanted === round,
         () => wanted !== round && redo({ outline: reshaped(draft.outline, wanted) }),
       );
+    const says = draft.found === false ? "table.not_found" : "table.says";
     const sides = () => evenSeats(draft.outline, 4).map((at, index) => [t(`side.${index}`), at]);
     return [
-      figure(draft.outline.map(corner), pile("draw"), pile("discard")),
+      figure(draft.outline.map(corner), showsPiles() && [pile("draw"), pile("discard")]),
       el(
         "div",
         {},
-        el("p", {}, t(draft.found === false ? "table.not_found" : "table.says")),
+        el("p", {}, t(showsPiles() ? says : "table.says.no_piles")),
         choices(shape(false), shape(true)),
         choices(
-          button(t("table.swap"), () => redo({ draw: draft.discard, discard: draft.draw })),
+          showsPiles() && button(t("table.swap"), () => redo({ draw: draft.discard, discard: draft.draw })),
           button(t("table.again"), propose),
         ),
         liveCheck(() => (seated().length > 1 ? cameraSection() : cameraSection(sides()))),
@@ -106,7 +121,8 @@ export const tableStep = {
 
 export const practiceStep = {
   watches: ({ practice }) => practice,
-  draw({ players, practice, rules }) {
+  draw(state) {
+    const [{ players, practice }, rules] = [state, rulesIn(state)];
     const mark = (kind, player) => {
       const seen = practice?.[kind].includes(player);
       return el(

@@ -2,15 +2,23 @@
 
 import { latest, send } from "../lib/api.js";
 import { button, byId, closeSheet, el, icon, redraw } from "../lib/dom.js";
+import { hasDeck, hasPiles } from "../lib/games.js";
 import { t } from "../lib/i18n.js";
-import { begin, draft, save } from "./draft.js";
+import { begin, draft, isQuick, save } from "./draft.js";
 import { gameStep, playersStep, tableFile } from "./game-steps.js";
 import { cameraStep, practiceStep, tableStep } from "./view-steps.js";
 
 const STEPS = { camera: cameraStep, table: tableStep, players: playersStep, game: gameStep, practice: practiceStep };
 let edition = 0;
 
-const steps = () => Object.keys(STEPS).filter((step) => !draft.byTaps || !["table", "practice"].includes(step));
+function steps() {
+  const needless = {
+    table: draft.byTaps,
+    game: isQuick(),
+    practice: draft.byTaps || !hasPiles(draft.game),
+  };
+  return Object.keys(STEPS).filter((step) => !needless[step]);
+}
 
 // Draws the step again, with this change to the draft.
 function redo(change = {}) {
@@ -38,7 +46,7 @@ async function next({ target }) {
   Object.assign(byId("problem"), { textContent: problem || "", hidden: !problem });
   if (problem) return;
   const following = steps()[steps().indexOf(draft.step) + 1];
-  if (draft.step === "game") {
+  if (draft.step === (isQuick() ? "players" : "game")) {
     save({ stays: true });
     target.disabled = true;
     const saved = await send("table", tableFile());
@@ -54,6 +62,7 @@ export function showSetup(state) {
   const step = STEPS[draft.step];
   redraw(byId("setup"), [edition, draft.step, step.watches?.(state)], () => {
     const at = steps().indexOf(draft.step);
+    const finish = hasDeck(draft.game) ? "setup.finish" : "setup.finish.quick";
     const marker = (key, index) =>
       el(
         "li",
@@ -75,7 +84,7 @@ export function showSetup(state) {
         at > 0 && button(t("back"), () => redo({ step: steps()[at - 1] }), "big"),
         state.table && draft.step !== "practice" && button(t("cancel"), () => redo({ open: false }), "big"),
         el("p", { id: "problem", className: "finding", role: "alert", hidden: true }),
-        button(t(at === steps().length - 1 ? "setup.finish" : "next"), next, "primary big", { id: "next" }),
+        button(t(at === steps().length - 1 ? finish : "next"), next, "primary big", { id: "next" }),
       ),
     ];
   });

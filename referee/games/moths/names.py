@@ -1,0 +1,12 @@
+"""The cards and fouls of False Moths."""
+
+from enum import StrEnum
+
+COCKROACH, SPIDER, ANT, MOTH = SPECIALS = ("cockroach", "spider", "ant", "moth")
+
+
+class MothsRule(StrEnum):
+    TOO_LOW = "too-low"
+    MOTH_PLAYED = "moth-played"
+    OWES_CARD = "owes-card"
+    GUARD_CAUGHT = "guard-caught"

@@ -1,0 +1,1 @@
+"""Just watch: any card game, with any deck."""

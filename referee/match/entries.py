@@ -1,0 +1,190 @@
+"""What a game's log can hold: one class for each kind of entry, and its stored form."""
+
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from typing import Any, Literal
+
+from referee.game import Chore, ChoreKind, Move
+from referee.messages import from_parts, parts_of
+
+Witness = Literal["camera", "tap"]
+
+
+class Answer(StrEnum):
+    """To an alert."""
+
+    CAUGHT = "caught"
+    INNOCENT = "innocent"
+    ACCIDENT = "accident"
+    TAKE_BACK = "take-back"
+    FOUND = "found"
+    SKIP = "skip"
+    LAPSED = "lapsed"
+
+
+@dataclass(frozen=True)
+class Started:
+    starter: str
+
+
+@dataclass(frozen=True)
+class Moved:
+    move: Move
+    by: Witness
+    t: float | None = None
+    guessed: bool = False
+    blind: bool = False
+    before: int | None = None
+    instead_of: int | None = None
+
+
+@dataclass(frozen=True)
+class Corrected:
+    step: int
+    move: Move
+    guessed: bool = False
+    by: Witness | None = None
+
+
+@dataclass(frozen=True)
+class Removed:
+    step: int
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """Of a card that seemed to leave the game."""
+
+    player: str
+    t: float
+    why: str
+    began: float = 0
+
+
+@dataclass(frozen=True)
+class Lost(Sighting):
+    """In a game without cheating."""
+
+
+@dataclass(frozen=True)
+class Suspected(Sighting):
+    score: float = 0
+    pair: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class SecretlySuspected(Suspected):
+    """Under a help level that tells the guard nothing."""
+
+
+@dataclass(frozen=True)
+class Accused:
+    player: str
+    t: float
+
+
+@dataclass(frozen=True)
+class Answered:
+    verdict: Answer
+
+
+@dataclass(frozen=True)
+class Ticked:
+    step: int
+    players: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ChoreDone:
+    pass
+
+
+@dataclass(frozen=True)
+class Paused:
+    paused: bool
+
+
+@dataclass(frozen=True)
+class HelpSet:
+    level: str
+    sensitivity: str
+
+
+@dataclass(frozen=True)
+class CalledOff:
+    called_off: bool
+
+
+@dataclass(frozen=True)
+class Confirmed:
+    confirmed: bool
+
+
+Body = (
+    Started | Moved | Corrected | Removed | Lost | Suspected | Accused | Answered
+    | Ticked | ChoreDone | Paused | HelpSet | CalledOff | Confirmed
+)  # fmt: skip
+KINDS: dict[str, type[Body]] = {
+    "start": Started,
+    "move": Moved,
+    "correct": Corrected,
+    "remove": Removed,
+    "lost": Lost,
+    "suspicion": Suspected,
+    "secret": SecretlySuspected,
+    "accusation": Accused,
+    "verdict": Answered,
+    "tick": Ticked,
+    "done": ChoreDone,
+    "pause": Paused,
+    "help": HelpSet,
+    "call-off": CalledOff,
+    "confirm": Confirmed,
+}
+"""These names, and those of the fields, are stored in families' logs and never change."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Any entry can also answer an alert or set a chore, so that one tap is one atomic write."""
+
+    id: int
+    body: Body
+    has_picture: bool = False
+    answers: int | None = None
+    chore: Chore | None = None
+
+    @property
+    def kind(self) -> str:
+        return next(name for name, kind in KINDS.items() if kind is type(self.body))
+
+    @property
+    def left_open(self) -> bool:
+        """It closes an alert without saying what happened."""
+        return isinstance(self.body, Answered) and self.body.verdict in (Answer.LAPSED, Answer.SKIP)
+
+    def as_json(self) -> dict[str, Any]:
+        values = vars(self.body) | {"answers": self.answers}
+        if isinstance(self.body, Moved | Corrected):
+            values["move"] = self.body.move.as_json()
+        if isinstance(self.body, Sighting):
+            values["why_ids"] = parts_of(self.body.why)
+        if self.chore:
+            values |= {"chore": vars(self.chore), "chore_ids": parts_of(self.chore.says)}
+        return {key: value for key, value in values.items() if value is not None}
+
+    @classmethod
+    def from_json(cls, number: int, kind: str, stored: dict[str, Any], has_picture: bool) -> "Entry":
+        """Older logs have their sentences in English alone, with no ids."""
+        values = {it.name: stored[it.name] for it in fields(KINDS[kind]) if it.name in stored}
+        values |= {key: tuple(value) for key, value in values.items() if isinstance(value, list)}
+        if "move" in values:
+            values["move"] = Move(**values["move"])
+        if "verdict" in values:
+            values["verdict"] = Answer(values["verdict"])
+        if "why_ids" in stored:
+            values["why"] = from_parts(stored["why_ids"])
+        if chore := stored.get("chore"):
+            says = from_parts(stored["chore_ids"]) if "chore_ids" in stored else chore["says"]
+            chore = Chore(ChoreKind(chore["kind"]), chore["player"], says, tuple(chore["cards"]))
+        return cls(number, KINDS[kind](**values), has_picture, stored.get("answers"), chore)

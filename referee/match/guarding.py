@@ -1,0 +1,95 @@
+"""Raises a match's alerts, and takes the guard's accusations and answers."""
+
+import random
+
+from referee.cheats.scoring import Suspicion
+from referee.errors import InputError
+from referee.game import Chore, ChoreKind, Game, Move
+from referee.match.alerts import Alert, AlertKind
+from referee.match.entries import Accused, Answer, Answered, Lost, Moved, SecretlySuspected, Suspected
+from referee.match.match import Match
+from referee.messages import message
+from referee.spelling import choose
+from referee.verbs import Verb
+
+
+def lose(match: Match, seen: Suspicion) -> None:
+    """In a game without cheating, a card that leaves the table is only lost."""
+    why = message(
+        "alert.lost",
+        "A card has left the table near {player}. Look on the floor, and put it back.",
+        player=seen.player,
+    )
+    match.write(Lost(seen.player, round(seen.t, 2), why, round(seen.began, 2)), seen.picture)
+
+
+def suspect(match: Match, seen: Suspicion) -> None:
+    kind = Suspected if match.now.help.level in ("full", "hint") else SecretlySuspected
+    t = round(seen.t, 2)
+    pair = _pair(match.now.game, seen.player, t)
+    match.write(kind(seen.player, t, seen.why, round(seen.began, 2), seen.score, pair), seen.picture)
+
+
+def _pair(game: Game, player: str, t: float) -> tuple[str, ...]:
+    """The player and either neighbour who could cheat, by a coin toss that the guard cannot see."""
+    seat = game.players.index(player)
+    beside = [game.players[(seat + step) % len(game.players)] for step in (-1, 1)]
+    beside = [name for name in beside if can_be_caught(game, name)] or beside
+    return tuple(sorted([player, random.Random(t).choice(beside)]))
+
+
+def can_be_caught(game: Game, player: str) -> bool:
+    return player != game.guard and player not in game.left
+
+
+def accuse(match: Match, player: str, t: float) -> None:
+    """The guard's own suspicion. It takes up a hint that pointed that way, right or wrong."""
+    match.require("playing", "ending")
+    game, alerts = match.now.game, match.now.alerts
+    player = choose(player, game.players, "player")
+    if not game.guarded:
+        raise InputError(f"{game.title} has no guard, so nobody is accused. Correct the move instead.")
+    if not can_be_caught(game, player):
+        raise InputError(f"{player} cannot be caught. Pick a player who is in the game and not the guard.")
+    if any((alert.kind, alert.player) == (AlertKind.ACCUSATION, player) for alert in alerts):
+        return
+    hints = (alert.id for alert in alerts if alert.kind == AlertKind.HINT and player in alert.pair)
+    match.write(Accused(player, round(t, 2)), answers=next(hints, None))
+
+
+def lapse(match: Match, alert: Alert) -> None:
+    match.write(Answered(Answer.LAPSED), answers=alert.id)
+
+
+def answers_to(match: Match, alert: Alert) -> list[Answer]:
+    if alert.kind in (AlertKind.QUESTION, AlertKind.HINT):
+        return [Answer.SKIP]
+    if alert.kind == AlertKind.LOST:
+        return [Answer.FOUND, Answer.INNOCENT]
+    game, is_foul = match.now.game, alert.kind == AlertKind.FOUL
+    offered = {
+        Answer.CAUGHT: game.guarded and can_be_caught(game, alert.player),
+        Answer.TAKE_BACK: is_foul and alert.id == match.now.steps[-1].id,
+        Answer.INNOCENT: True,
+        Answer.ACCIDENT: not is_foul,
+    }
+    return [answer for answer, fits in offered.items() if fits]
+
+
+def answer(match: Match, number: int, verdict: str) -> None:
+    alert = next((alert for alert in match.now.alerts if alert.id == number), None)
+    if alert is None:
+        raise InputError(message("alert.gone", "That alert has been answered already, or has lapsed."))
+    given = Answer(choose(verdict, answers_to(match, alert), "answer"))
+    if given == Answer.CAUGHT:
+        match.catch(alert.player, answers=alert.id)
+    elif given == Answer.TAKE_BACK:
+        match.take_back(match.now.step(alert.id))
+    elif given == Answer.ACCIDENT:
+        says = message("chore.to-hand", "{player}, put that card back in your hand.", player=alert.player)
+        chore = None if match.now.chore else Chore(ChoreKind.PUT_BACK, alert.player, says, ())
+        match.write(Answered(given), answers=alert.id, chore=chore)
+    elif alert.kind == AlertKind.ACCUSATION and match.now.phase == "playing":
+        match.write(Moved(Move(alert.player, Verb.CLEARED), "tap"), answers=alert.id)
+    else:
+        match.write(Answered(given), answers=alert.id)

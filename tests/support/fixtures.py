@@ -1,0 +1,49 @@
+"""Fixtures for the tests that look at pictures or serve a table."""
+
+from contextlib import closing
+
+import cv2
+import pytest
+
+from models import DECKS, WEIGHTS
+from models.pipeline import Pipeline
+from referee.deck import read_deck
+from tests.support.helpers import paired
+from vision.networks.detector import Detector
+from web.commands.demo import demo_table
+from web.http.server import Server
+from web.live.station import Station
+
+cv2.setNumThreads(1)
+
+
+@pytest.fixture(scope="session")
+def detector():
+    return Detector(WEIGHTS)
+
+
+@pytest.fixture(scope="session")
+def reader(detector):
+    return Pipeline(detector, read_deck(DECKS / "moths")).reader
+
+
+@pytest.fixture
+def station(tmp_path, detector):
+    with closing(Station(tmp_path, detector)) as made:
+        yield made
+
+
+@pytest.fixture
+def server(station):
+    with closing(Server("127.0.0.1", 0)) as made:
+        made.start(station)
+        yield made
+
+
+@pytest.fixture
+def tablet(station, server):
+    """A paired program, in a game that has begun."""
+    station.lay_table(demo_table())
+    client = paired(server)
+    client.post("/api/start", json={"starter": "3"})
+    return client

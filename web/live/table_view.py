@@ -1,0 +1,37 @@
+"""The camera's view of one table: its eyes, and the pictures that go with what they see."""
+
+from models.pipeline import Pipeline
+from referee.errors import InputError
+from referee.observations import Observation
+from vision.images.pixels import jpeg
+from vision.sources.open_source import Frame
+from web.replays.frame_buffer import FrameBuffer
+from web.replays.stills import pictured
+from web.storage.table_file import Table
+
+CARD_QUALITY = 88
+
+
+class TableView:
+    def __init__(self, table: Table, pipeline: Pipeline, buffer: FrameBuffer) -> None:
+        self.table, self.pipeline, self._buffer = table, pipeline, buffer
+        self.eyes = pipeline.eyes(table.setup.game, table.layout) if table.layout else None
+
+    def card_picture(self, name: str) -> bytes | None:
+        return next((jpeg(face, CARD_QUALITY) for card, face in self.pipeline.faces if card == name), None)
+
+    def look(self, frame: Frame, hurry: bool, keep: bool) -> list[Observation]:
+        """Without `keep`, no replay can reach back to this frame."""
+        if (eyes := self.eyes) is None:
+            self._buffer.add_unknown(frame)
+            return []
+        if hurry:
+            eyes.hurry()
+        try:
+            observations = eyes.update(frame)
+        except InputError:
+            # The picture no longer fits the table, which has to be set up again on it.
+            self._buffer.add_unknown(frame)
+            raise
+        self._buffer.add(eyes, keep)
+        return [pictured(seen, self._buffer, eyes.watch.ruler) for seen in observations if eyes.watch]
