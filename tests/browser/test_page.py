@@ -6,10 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from referee.observations import PileSeen, Reading
+from tests.support.flat_games import demo_table
 from tests.support.games import cheat
 from tests.support.helpers import PICTURE, seat, see, table_without_camera, tap
 from vision.sources.open_source import Frame
-from web.commands.demo import demo_table
 
 
 @pytest.fixture

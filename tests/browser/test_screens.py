@@ -12,11 +12,10 @@ from referee.game import Move
 from referee.match import guarding
 from referee.observations import PileSeen, Reading
 from tests.browser.test_setup import type_names
+from tests.support.flat_games import demo_game, demo_table
 from tests.support.games import cheat
 from tests.support.helpers import see, table_without_camera, tap
 from vision.sources.open_source import Frame
-from web.commands.demo import demo_table
-from web.commands.demo_camera import demo_game
 
 DEVICES = {
     "tablet": {"viewport": {"width": 1180, "height": 820}, "color_scheme": "light"},

@@ -7,9 +7,8 @@ from playwright.sync_api import expect
 
 from models.simulator import cheats
 from referee.rules.game_text import read_game
+from tests.support.flat_games import demo_game, demo_table
 from tests.support.helpers import PATIENT, jpegs_of, mjpeg_camera, score, serving, tap
-from web.commands.demo import demo_table
-from web.commands.demo_camera import demo_game
 from web.review.run import review
 
 

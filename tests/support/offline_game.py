@@ -7,10 +7,9 @@ from pathlib import Path
 import psutil
 
 from models import WEIGHTS
+from tests.support.flat_games import demo_game, demo_table
 from tests.support.helpers import paired
 from vision.networks.detector import Detector
-from web.commands.demo import demo_table
-from web.commands.demo_camera import demo_game
 from web.http.server import Server
 from web.live.station import Station
 

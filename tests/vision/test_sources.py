@@ -5,9 +5,9 @@ import socket
 import cv2
 import numpy as np
 
+from tests.support.flat_games import demo_table
 from tests.support.games import mothguard
 from tests.support.helpers import free_port
-from web.commands.demo import demo_table
 from web.commands.main import main
 from web.storage.table_file import write_table
 

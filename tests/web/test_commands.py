@@ -11,11 +11,10 @@ from pathlib import Path
 import av
 import pytest
 
+from tests.support.flat_games import demo_game, demo_table
 from tests.support.games import mothguard
 from tests.web.test_faults import Tablet, until
 from vision.output.video_writer import VideoWriter
-from web.commands.demo import demo_table
-from web.commands.demo_camera import demo_game
 from web.storage.table_file import write_table
 
 ROOT = Path(__file__).parents[2]

@@ -17,10 +17,10 @@ from urllib.parse import urlsplit
 import pytest
 
 from referee.errors import NewerFormat
+from tests.support.flat_games import demo_table
 from tests.support.games import cheat, mothguard
 from tests.support.helpers import PICTURE, see, serving, table_without_camera
 from vision.sources.open_source import Frame
-from web.commands.demo import demo_table
 from web.live import health
 from web.live.station import Station
 from web.storage import data_folder
