@@ -1,4 +1,4 @@
-"""Sets Mothguard up in `.venv` beside this file, and runs it. It needs nothing but Python 3.11 or later.
+"""Sets Mothguard up in `.venv` beside this file, and runs it. It needs nothing but Python, 3.8 or later.
 
 python run.py               sets up a table in the browser, and referees it
 python run.py demo          or any other mothguard command: see python run.py --help
@@ -10,16 +10,23 @@ from __future__ import annotations
 
 import hashlib
 import os
+import platform
 import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
-PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+INTERPRETER = "Scripts/python.exe" if os.name == "nt" else "bin/python"
+PYTHON = str(ENVIRONMENT / INTERPRETER)
+FITS_EVERYWHERE = ">=3.11,<3.14"
+MESA = ["libegl1", "libgl1-mesa-dri", "libegl-dev", "libgl-dev"]
+"""Debian's packages with which the simulator draws on a machine without a GPU."""
+PIP_INSTALL = ["pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile"]
 IN_PARALLEL = [] if os.name == "nt" else ["--numprocesses", "2", "--dist", "worksteal"]
 
 
@@ -52,12 +59,35 @@ def apt_install(*packages: str) -> bool:
     """False where there is no apt, or no right to use it."""
     if not shutil.which("apt-get") or os.geteuid() != 0:
         return False
-    step("apt-get", "update", "-qq")
-    step("env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-y", "-qq", *packages)
+    if subprocess.run(["dpkg", "--status", *packages], capture_output=True).returncode:
+        step("apt-get", "update", "-qq")
+        step("env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-y", "-qq", *packages)
     return True
 
 
-def install(name: str, *pip_options: str) -> None:
+def python_fits() -> bool:
+    """onnxruntime has no builds for Python 3.15, nor for 3.14 on Intel Macs."""
+    newest = 13 if (sys.platform, platform.machine()) == ("darwin", "x86_64") else 14
+    return (3, 11) <= sys.version_info[:2] <= (3, newest)
+
+
+def make_environment() -> None:
+    check = [PYTHON, "-c", "import pip, run; assert run.python_fits()"]
+    if os.path.exists(PYTHON) and not subprocess.run(check, cwd=ROOT, capture_output=True).returncode:
+        return
+    if python_fits():
+        venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
+        return
+    print(f"Python {platform.python_version()} cannot run Mothguard. Getting one that can.", file=sys.stderr)
+    with tempfile.TemporaryDirectory() as scratch:
+        venv.create(scratch, with_pip=True, symlinks=os.name != "nt")
+        helper = str(Path(scratch, INTERPRETER))
+        step(helper, "-m", *PIP_INSTALL, "uv")
+        # uv takes a Python that is installed, and otherwise downloads one.
+        step(helper, "-m", "uv", "venv", "--seed", "--clear", "--python", FITS_EVERYWHERE, str(ENVIRONMENT))
+
+
+def install(name: str) -> None:
     lock, stamp = ROOT / "locks" / f"{name}.txt", ENVIRONMENT / f"installed-{name}"
     wanted = hashlib.sha256(
         lock.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
@@ -65,29 +95,31 @@ def install(name: str, *pip_options: str) -> None:
     if stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Installing into {ENVIRONMENT}. This is needed once.", file=sys.stderr)
-    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile"]
-    step(*pip, *pip_options, "--requirement", str(lock))
+    make_environment()
+    pip = [PYTHON, "-m", *PIP_INSTALL]
+    step(*pip, "--requirement", str(lock))
     step(*pip, "--no-deps", "--editable", str(ROOT))
     if subprocess.run([PYTHON, "-c", "import cv2"], capture_output=True).returncode:
         apt_install("libgl1", "libglib2.0-0")
     stamp.write_text(wanted)
 
 
+def set_up_tests() -> None:
+    install("dev")
+    apt_install(*MESA)
+    if not find_browser() and not apt_install("chromium"):
+        step(PYTHON, "-m", "playwright", "install", "chromium")
+
+
 def main(arguments: list[str]) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Mothguard needs Python 3.11 or later. Install it, and run this again.")
     if arguments[:1] in (["test"], ["setup"]):
-        install("dev")
-        if not find_browser() and not apt_install("chromium"):
-            step(PYTHON, "-m", "playwright", "install", "chromium")
+        set_up_tests()
         if arguments[0] == "setup":
             return
         os.chdir(ROOT)
         command = [PYTHON, "-m", "pytest", *(arguments[1:] or IN_PARALLEL)]
     else:
-        # Refereeing runs the ONNX export, so it can do without ultralytics' PyTorch: 5 GB on Linux.
-        install("run", "--no-deps")
+        install("run")
         command = [str(Path(PYTHON).with_name("mothguard")), *arguments]
     if os.name == "nt":
         signal.signal(signal.SIGINT, lambda *_: None)  # the child hears Ctrl+C too

@@ -1,8 +1,16 @@
 """The one door to onnxruntime."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Any
+
+from referee.errors import InputError
+
+VISUAL_CPP = (
+    "Windows needs Microsoft's Visual C++ runtime for it. Get it at aka.ms/vcredist, "
+    "or run: winget install Microsoft.VCRedist.2015+.x64"
+)
 
 
 def cores() -> int:
@@ -11,7 +19,11 @@ def cores() -> int:
 
 def open_session(weights: Path, most_threads: int) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
+    try:
+        import onnxruntime
+    except ImportError as error:
+        cure = VISUAL_CPP if sys.platform == "win32" else "Install Mothguard again."
+        raise InputError(f"onnxruntime cannot start ({error}). {cure}") from None
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()

@@ -24,7 +24,7 @@ class VideoWriter:
         settings = {"preset": "ultrafast", "tune": "zerolatency", "crf": str(quality), "g": "20"}
         self._stream = self._file.add_stream("libx264", 10, settings)
         self._size = size[0] // 2 * 2, size[1] // 2 * 2
-        self._stream.width, self._stream.height = self._size
+        self._stream.codec_context.width, self._stream.codec_context.height = self._size
         self._stream.codec_context.thread_count = 1
         self._stream.time_base = self._stream.codec_context.time_base = Fraction(1, TICKS)
         self._last = -1
@@ -49,7 +49,7 @@ def silent_video() -> bytes:
     data = io.BytesIO()
     with av.open(data, "w", "mp4") as file:
         pictures, sound = file.add_stream("libx264", 2), file.add_stream("aac", 8000, layout="mono")
-        pictures.width = pictures.height = 32
+        pictures.codec_context.width = pictures.codec_context.height = 32
         for _ in range(4):
             file.mux(pictures.encode(av.VideoFrame.from_ndarray(np.zeros((32, 32, 3), np.uint8), "rgb24")))
         silence = av.AudioFrame.from_ndarray(np.zeros((1, 16000), np.float32), "fltp", "mono")
