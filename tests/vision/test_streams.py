@@ -7,6 +7,7 @@ import json
 import os
 import shutil
 import socket
+import ssl
 import subprocess
 import threading
 import time
@@ -23,6 +24,7 @@ from tests.support.live_sources import goes_on, until, watching
 from vision.images.pixels import jpeg
 from vision.sources import network_camera, newest_frame, webcams
 from vision.sources.open_source import open_source
+from web.http.certificate import certificate
 
 SECRET = "hunter2"
 
@@ -110,6 +112,62 @@ def test_a_web_servers_refusals_are_told_apart(talkative):
         for status, cause in {401: "user name and password", 404: "that path", 200: "not its page's"}.items():
             assert cause in refusal(f"http://127.0.0.1:{server.server_port}/{status}?pwd={SECRET}")
         server.shutdown()
+
+
+@contextlib.contextmanager
+def snapshot_camera(pem=None):
+    """Answers each request with one brighter JPEG. Like mjpg-streamer, it states no length unless asked."""
+    asked = []
+
+    class Camera(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            noise = np.random.default_rng(0).integers(0, 30, (120, 160, 3), np.uint8)
+            picture = jpeg(noise + min(5 * len(asked), 200))
+            self.send_response(200)
+            if "length" in self.path:
+                self.send_header("Content-Length", str(len(picture)))
+            self.end_headers()
+            self.wfile.write(picture)
+
+        def log_message(self, *_):
+            pass
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Camera) as server:
+        if pem:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(pem)
+            server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"127.0.0.1:{server.server_port}", asked
+        finally:
+            server.shutdown()
+
+
+@pytest.mark.parametrize("path", ["?action=snapshot", "shot.jpg", "length/shot.jpg", "length.cgi?size=2"])
+def test_a_snapshot_address_is_polled(monkeypatch, path):
+    monkeypatch.setattr(newest_frame, "PAUSES", (60, 60))  # so that connecting again cannot pass for it
+    with snapshot_camera() as (host, asked), watching(f"http://{host}/{path}") as (source, frames):
+        until(lambda: len(frames) > 4)
+        assert source.trouble is None
+        assert frames[4].picture.mean() > frames[0].picture.mean() + 15
+        assert len(asked) <= 10 * frames[-1].t + 3
+
+
+def test_a_camera_with_its_own_certificate_is_named_as_such_and_can_be_trusted(
+    tmp_path, monkeypatch, talkative
+):
+    if int(av.__version__.split(".")[0]) < 19:  # from then on, FFmpeg checks unasked
+        monkeypatch.setitem(network_camera.QUICK, "tls_verify", "1")
+    with snapshot_camera(certificate(tmp_path, ["127.0.0.1"])) as (host, asked):
+        address = f"https://me:{SECRET}@{host}/length.jpg"
+        assert "vouches for its certificate. If it is your own camera, end its address with #trust" in (
+            refusal(address)
+        )
+        assert not asked
+        with watching(f"{address}#trust"):
+            assert asked[0] == "/length.jpg"
 
 
 def test_a_server_that_never_answers_is_given_up(monkeypatch):

@@ -1,6 +1,7 @@
 """Videos as phones, webcams and browsers write them."""
 
 import itertools
+import re
 import time
 from fractions import Fraction
 
@@ -108,7 +109,7 @@ def test_every_kind_of_file_gives_the_same_table_at_the_same_times(tmp_path, nam
     assert {frame.came for frame in frames} == {0}
     assert recording.seconds == pytest.approx(1, abs=0.1)
     assert recording.granted == "128x96 at 30 frames a second"
-    assert (recording.cut_off, recording.trouble) == (None, "The video has ended.")
+    assert (recording.flaws, recording.trouble) == ("", "The video has ended.")
 
 
 @pytest.mark.parametrize(("name", "codec"), [("a.mp4", "libx264"), ("a.avi", "libx264"), ("b.avi", "mjpeg")])
@@ -128,7 +129,7 @@ def test_a_phones_video_is_upright_and_keeps_its_own_times(shared, name, size, s
     frames = list(recording.frames())
     assert_same(frames[:5], itertools.islice(looks(as_opencv_reads(path)), 5))
     assert (recording.seconds, frames[-1].t) == pytest.approx((seconds, seconds), abs=0.15)
-    assert (recording.granted, recording.cut_off) == (f"{size} at 30 frames a second", None)
+    assert (recording.granted, recording.flaws) == (f"{size} at 30 frames a second", "")
 
 
 def light_in(primaries, gamma, picture):
@@ -204,7 +205,7 @@ def test_a_browsers_recording_has_no_length_and_is_whole_all_the_same(tmp_path, 
     path.write_bytes(recorded)
     recording = Recording(path)
     frames = list(recording.frames())
-    assert (recording.seconds, recording.cut_off) == (None, None)
+    assert (recording.seconds, recording.flaws) == (None, "")
     assert len(frames) > 1
     assert frames[-1].picture.mean((0, 1)) == pytest.approx(PATCHES[0], abs=6)
     path.write_bytes(recorded[:-3])
@@ -242,7 +243,7 @@ def test_a_cut_off_file_plays_as_far_as_it_goes_and_says_so(tmp_path, name, code
     assert recording.trouble == recording.cut_off
 
 
-def test_a_copy_that_ends_in_zeros_says_so_but_a_hole_or_a_trailer_is_passed_over(tmp_path):
+def test_a_copy_that_ends_in_zeros_is_cut_off_but_one_with_a_hole_or_a_trailer_is_not(tmp_path):
     path = write(tmp_path / "a.mp4", times=[n / 10 for n in range(40)], draw=grainy, muxer=FASTSTART)
     whole = path.read_bytes()
     half = len(whole) // 2
@@ -255,6 +256,57 @@ def test_a_copy_that_ends_in_zeros_says_so_but_a_hole_or_a_trailer_is_passed_ove
     assert "cut off or damaged" in played(whole[:half].ljust(len(whole), b"\0"))[1]
     assert played(whole[:half] + bytes(half // 5) + whole[half + half // 5 :]) == (pytest.approx(3.9), None)
     assert played(whole + b"notes that a phone appends") == (pytest.approx(3.9), None)
+
+
+@pytest.mark.parametrize("junk", [bytes, lambda n: np.random.default_rng(0).bytes(n)], ids=["zeros", "noise"])
+@pytest.mark.parametrize(
+    ("name", "codec", "muxer"),
+    [
+        ("index-first.mp4", "libx264", FASTSTART),
+        ("fragments.mp4", "libx264", FRAGMENTS),
+        ("iphone.mov", "libx265", FASTSTART),
+        ("webcam.avi", "mjpeg", None),
+        ("whole.webm", "libvpx", None),
+        ("endless.webm", "libvpx-vp9", BROWSER),
+        ("camcorder.ts", "libx264", None),
+    ],
+)
+def test_damage_in_the_middle_is_reported_with_its_place(tmp_path, name, codec, muxer, junk):
+    times = [n / 10 for n in range(60)]
+    path = write(tmp_path / name, codec, times, grainy, muxer, gop_size=10)
+    whole = path.read_bytes()
+    half = len(whole) // 2
+
+    def played(contents):
+        path.write_bytes(contents)
+        recording = Recording(path)
+        assert list(recording.frames())
+        return recording
+
+    assert played(whole).flaws == ""
+    holed = played(whole[:half] + junk(half // 5) + whole[half + half // 5 :])
+    assert re.search(f"{name} is (damaged near|cut off or damaged after) 0:0[23]", holed.flaws)
+    assert holed.trouble == holed.flaws
+
+
+@pytest.mark.parametrize(
+    ("name", "how", "shape"),
+    [
+        ("wide.mp4", {"sample_aspect_ratio": Fraction(4, 3)}, (96, 171)),
+        ("narrow.mkv", {"sample_aspect_ratio": Fraction(3, 4)}, (96, 96)),
+        ("turned.mp4", {"sample_aspect_ratio": Fraction(2), "turn": 90}, (256, 96)),
+        ("nonsense.mp4", {"sample_aspect_ratio": Fraction(50)}, (96, 128)),
+    ],
+)
+def test_pixels_come_out_square(tmp_path, name, how, shape):
+    assert next(Recording(write(tmp_path / name, **how)).frames()).picture.shape[:2] == shape
+
+
+def test_an_anamorphic_clip_shows_the_table_as_it_was_set_up(shared):
+    squeezed = next(Recording(shared / "data/field/anamorphic.mp4").frames()).picture
+    plain = next(Recording(shared / "data/staged/moths-1.mp4").frames()).picture
+    assert squeezed.shape[1] / squeezed.shape[0] == pytest.approx(16 / 9, abs=0.01)
+    assert cv2.absdiff(cv2.resize(squeezed, plain.shape[1::-1]), plain).mean() < 5
 
 
 def test_a_title_that_is_not_utf8_does_no_harm(tmp_path):

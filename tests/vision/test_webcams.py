@@ -1,7 +1,12 @@
 """Webcams on Linux, Windows and macOS. OpenCV's capture and the system's list of cameras are stand-ins."""
 
+import os
+import struct
+import subprocess
+import sys
 import threading
 import time
+from contextlib import closing
 from types import SimpleNamespace
 
 import cv2
@@ -11,16 +16,18 @@ import pytest
 
 from referee.errors import InputError
 from tests.support.live_sources import goes_on, until, watching
-from vision.sources import newest_frame, webcams
+from vision.sources import macos, newest_frame, webcams
 from vision.sources.open_source import open_source
 from vision.sources.webcams import list_webcams
+from web.http.server import Server
 
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
+UNASKED, DENIED, ALLOWED = 0, 2, 3
 
 
 class Device:
-    def __init__(self, name="Cam", socket="1-1", level=100):
-        self.name, self.socket, self.level = name, socket, level
+    def __init__(self, name="Cam", socket="1-1", level=100, abilities=0x04200001):
+        self.name, self.socket, self.level, self.abilities = name, socket, level, abilities
         self.noisy, self.captures = True, []
         self.opens, self.answers = threading.Event(), threading.Event()
         self.opens.set()
@@ -30,9 +37,17 @@ class Device:
 class Capture:
     """Gives 64x48 whatever is asked. Once its device is unplugged, it repeats its last picture."""
 
-    def __init__(self, desk, number, backend):
-        self.desk, self.backend, self.thread = desk, backend, threading.current_thread()
-        self.device, self.asked = desk.devices.get(number), []
+    def __init__(self, desk, number, backend, settings=()):
+        self.desk, self.backend = desk, backend
+        self.device, self.asked = (
+            desk.devices.get(number),
+            list(zip(settings[::2], settings[1::2], strict=True)),
+        )
+        self.format = dict(self.asked).get(cv2.CAP_PROP_FOURCC)
+        if desk.system.platform == "darwin" and (
+            desk.mac.status != ALLOWED or self.device not in desk.mac.seen
+        ):
+            self.device = None
         self.frozen = self.released = False
         self.picture, self.noise = None, np.random.default_rng()
         if self.device:
@@ -42,9 +57,10 @@ class Capture:
 
     def set(self, setting, value):
         self.asked.append((setting, value))
-
-    def get(self, _):
-        return 0
+        if setting == cv2.CAP_PROP_FOURCC:
+            self.format = value
+        elif self.backend == cv2.CAP_DSHOW:
+            self.format = None
 
     def grab(self):
         if self.device and self.backend != cv2.CAP_DSHOW:
@@ -67,10 +83,43 @@ class Capture:
         self.released = True
 
 
+class Mac:
+    """AVFoundation. Its cameras are stale, and its dialog unanswered, until the main run loop turns."""
+
+    AVMediaTypeVideo, AVAuthorizationStatusNotDetermined, AVAuthorizationStatusAuthorized = "vide", 0, ALLOWED
+
+    def __init__(self, desk):
+        self.AVCaptureDevice = self.NSRunLoop = self.NSDate = self
+        self.desk, self.seen, self.status = desk, [], ALLOWED
+        self.answers, self.on_answer = [], None
+
+    def authorizationStatusForMediaType_(self, _):
+        return self.status
+
+    def requestAccessForMediaType_completionHandler_(self, _, handler):
+        self.on_answer = handler
+
+    def dateWithTimeIntervalSinceNow_(self, seconds):
+        return seconds
+
+    def mainRunLoop(self):
+        return self
+
+    def runUntilDate_(self, _):
+        assert threading.current_thread() is threading.main_thread()
+        self.seen = list(self.desk.devices.values())
+        if self.on_answer and self.answers and (answer := self.answers.pop(0)):
+            self.status = answer
+            self.on_answer(answer == ALLOWED)
+
+
 class Desk:
     def __init__(self, monkeypatch, folder):
         self.devices, self.folder = {}, folder
-        self.system = SimpleNamespace(platform="linux")
+        self.system = SimpleNamespace(platform="linux", stderr=sys.stderr)
+        self.mac = Mac(self)
+        monkeypatch.setitem(sys.modules, "AVFoundation", self.mac)
+        monkeypatch.setattr(macos, "sys", self.system)
         self.wait_for_frame = lambda: time.sleep(0.02)
         monkeypatch.setattr(webcams, "sys", self.system)
         monkeypatch.setattr(webcams, "SYSFS", str(folder))
@@ -80,11 +129,11 @@ class Desk:
     def enumerate(self, _):
         linux = self.system.platform == "linux"
         return [
-            SimpleNamespace(index=number, name=it.name, path=f"/dev/video{number}" if linux else it.socket)
-            for number, it in self.devices.items()
+            SimpleNamespace(index=n, name=it.name, path=f"{self.folder}/node{n}" if linux else it.socket)
+            for n, it in self.devices.items()
         ]
 
-    def plug(self, *devices):
+    def plug(self, *devices, noticed=True):
         """Unplugs all, and numbers these in their order."""
         for capture in (capture for device in self.devices.values() for capture in device.captures):
             capture.frozen = True
@@ -94,7 +143,10 @@ class Desk:
             link.parent.mkdir(exist_ok=True)
             link.unlink(missing_ok=True)
             link.symlink_to(self.folder / f"usb1/{device.socket}/{device.socket}:1.0")
+            (self.folder / f"node{number}").write_bytes(struct.pack("88xI12x", device.abilities))
         self.devices = dict(enumerate(devices))
+        if noticed:
+            self.mac.seen = list(devices)
 
 
 @pytest.fixture
@@ -122,11 +174,11 @@ def test_each_system_has_its_backend_and_its_permission(desk, system, backend, s
         assert began <= frames[0].came <= time.monotonic()
     [capture] = device.captures
     assert capture.backend == backend
-    assert (capture.thread is threading.current_thread()) == (system == "darwin")
     # Nothing else may be set, least of all the exposure.
     mjpg = [(cv2.CAP_PROP_FOURCC, MJPG)]
     size = [(cv2.CAP_PROP_FRAME_WIDTH, 1920), (cv2.CAP_PROP_FRAME_HEIGHT, 1080)]
-    assert capture.asked == mjpg + size + mjpg * (system == "win32")
+    assert capture.asked == mjpg + size
+    assert capture.format == MJPG
     until(lambda: capture.released)
 
 
@@ -155,7 +207,9 @@ def test_the_size_and_rate_that_really_come_are_told(desk, clock, system):
         until(lambda: source.granted == "64x48 at 2.5 frames a second")
 
 
-@pytest.mark.parametrize(("system", "hangs"), [("win32", "opens"), ("darwin", "answers")])
+@pytest.mark.parametrize(
+    ("system", "hangs"), [("win32", "opens"), ("darwin", "opens"), ("darwin", "answers")]
+)
 def test_opening_times_out_and_lets_go_of_the_camera(desk, monkeypatch, system, hangs):
     monkeypatch.setattr(newest_frame, "OPENING", 0.1)
     desk.system.platform = system
@@ -264,3 +318,54 @@ def test_a_named_camera_is_found_under_a_new_number_and_never_mixed_up_with_its_
         desk.plug(twin, Device("Other", "1-4", 30), Device("Twin", "1-3", 10))
         goes_on(source, frames)
     assert {frame.picture.min() for frame in frames} == {10}
+
+
+def test_the_dead_nodes_of_an_ipu6_laptop_are_not_listed(desk, monkeypatch):
+    """A node here is a file that holds its own answer to VIDIOC_QUERYCAP."""
+    fcntl = pytest.importorskip("fcntl")
+    monkeypatch.setattr(fcntl, "ioctl", lambda node, asked, _: {0x80685600: node.read()}[asked])
+    dead = [Device(f"Intel IPU6 ISYS Capture {n}", abilities=0x24A00001) for n in range(32)]
+    desk.plug(*dead, Device("Logitech C920", "1-2", 7))
+    assert (list_webcams(), level_of("Logitech")) == (["Logitech C920"], 7)
+
+
+def test_a_mac_waits_for_the_answer_to_its_permission_dialog(desk, monkeypatch):
+    desk.system.platform, desk.mac.status = "darwin", UNASKED
+    desk.plug(Device(level=7))
+    with monkeypatch.context() as hurried:
+        hurried.setattr(macos, "ANSWER_WITHIN", 0.1)
+        with pytest.raises(InputError, match="Answer its question"):
+            open_source("Cam")
+    desk.mac.answers = [None, None, DENIED]
+    with pytest.raises(InputError, match="System Settings > Privacy & Security > Camera"):
+        open_source("Cam")
+    desk.mac.status, desk.mac.answers = UNASKED, [None, None, ALLOWED]
+    assert level_of("Cam") == 7
+
+
+def test_a_serving_mac_gets_a_replugged_camera_back(desk, station):
+    desk.system.platform = "darwin"
+    desk.plug(Device(level=10))
+    with watching("Cam") as (source, frames), closing(Server("127.0.0.1", 0)) as server:
+        desk.plug(Device(level=20), noticed=False)
+        until(lambda: source.trouble)
+
+        def quit_once_it_is_back():
+            try:
+                until(lambda: frames[-1].picture.min() == 20)
+            finally:
+                server.quitting.set()
+
+        threading.Thread(target=quit_once_it_is_back).start()
+        server.run(station, open_browser=False)
+        assert frames[-1].picture.min() == 20
+
+
+def test_a_mac_starts_without_the_warning_of_twin_classes(tmp_path):
+    twins = "objc[7]: Class AVFFrameReceiver is implemented in both av/libavdevice and cv2/libavdevice.\n"
+    (tmp_path / "cv2.py").write_text("import os; os.write(2, b'Something else.\\n')")
+    (tmp_path / "av.py").write_text(f"import os; os.write(2, {twins.encode()})")
+    code = "import sys; sys.platform = 'darwin'; import vision, av; print('Later.', file=sys.stderr)"
+    path = {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
+    done = subprocess.run([sys.executable, "-c", code], env=os.environ | path, capture_output=True, text=True)
+    assert done.stderr == "Something else.\nLater.\n"

@@ -17,6 +17,8 @@ from vision.sources.frames import Shot
 from vision.sources.hdr import HLG, PQ, ordinary
 
 BT709 = 1
+MOST_STRETCH = 3
+"""Of a pixel that is not square. No camera has more, so a tag that says so is wrong."""
 TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
@@ -34,6 +36,12 @@ class Decoder:
         codec = stream.codec_context
         codec.thread_type, codec.thread_count = "AUTO", min(cores(), most_threads)
         self._stream, self._reformatter = stream, VideoReformatter()
+        self.damages = 0
+        """How many packets and frames have been damaged so far."""
+        self.position = 0
+        """The byte at which the latest packet begins."""
+        stretch = float(stream.sample_aspect_ratio or 1)
+        self._stretch = stretch if 1 / MOST_STRETCH <= stretch <= MOST_STRETCH else 1
         # Chrome states its colours in the file, but the decoder takes all VP8 for limited-range BT.601.
         self._stated = (
             (BT709, codec.color_range) if (codec.name, codec.colorspace) == ("vp8", BT709) else None
@@ -45,6 +53,8 @@ class Decoder:
         in_order = container.format.name == "avi"
         jpegs = self._stream.codec_context.name == "mjpeg"
         for packet in container.demux(self._stream):
+            self.damages += packet.is_corrupt
+            self.position = packet.pos or self.position
             if not jpegs:
                 for frame in self._decode(packet):
                     yield frame.dts if in_order else frame.pts, frame.duration, partial(self._picture, frame)
@@ -54,9 +64,12 @@ class Decoder:
 
     def _decode(self, packet: "av.Packet[av.VideoStream]") -> list[av.VideoFrame]:
         try:
-            return self._stream.decode(packet)
+            frames = self._stream.decode(packet)
         except av.FFmpegError:
+            self.damages += 1
             return []
+        self.damages += sum(frame.is_corrupt for frame in frames)
+        return frames
 
     def _jpeg(self, packet: "av.Packet[av.VideoStream]") -> Picture | None:
         frames = self._decode(packet)
@@ -67,8 +80,11 @@ class Decoder:
             frame.colorspace, frame.color_range = self._stated
         # Bicubic gives the very pixels that OpenCV does, but its rounding shows once HDR is stretched.
         smoothing = "BILINEAR" if frame.color_trc in (PQ, HLG) else "BICUBIC"
+        width = round(frame.width * self._stretch)
         try:
-            converted = self._reformatter.reformat(frame, format="bgr24", interpolation=smoothing, threads=1)
+            converted = self._reformatter.reformat(
+                frame, width, format="bgr24", interpolation=smoothing, threads=1
+            )
         except av.FFmpegError:
             return None
         picture = ordinary(converted.to_ndarray(), frame.color_trc, frame.color_primaries)

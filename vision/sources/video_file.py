@@ -4,15 +4,16 @@ import itertools
 import os
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import av
 import cv2
 
 from referee.errors import InputError
+from vision.sources.damage import first_hole, is_cut_off
 from vision.sources.decoding import Decoder, open_container, video_of
 from vision.sources.frames import Frame, Shot, look_number, paced, size_and_rate
-from vision.sources.truncation import is_cut_off
 
 MOST_THREADS = 4
 """More would only hold more frames in memory, and take the detector's cores."""
@@ -29,6 +30,11 @@ class Recording:
         self.granted: str | None = None
         self.cut_off: str | None = None
         """Once the frames have run out: where and why, if that was too early."""
+        self.damage: str | None = None
+        """The same, for pictures that were lost on the way."""
+        self._damaged_at: float | None = None
+        self._positions: dict[int, int] = {}
+        """The byte that had been reached at each second."""
         self._path, self._paced, self._stopped = path, paced, threading.Event()
         try:
             self._is_cut_off = is_cut_off(path)
@@ -65,13 +71,19 @@ class Recording:
     def _read(self, stream: av.VideoStream) -> Iterator[tuple[float, float, Shot]]:
         tick, step = float(stream.time_base or 0), 1 / float(stream.guessed_rate or 30)
         zero, t = stream.start_time or 0, -step
+        decoder, damages = Decoder(stream, MOST_THREADS), None
         with self._container:
             try:
-                for stamp, lasts, shot in Decoder(stream, MOST_THREADS).shots(self._container):
+                for stamp, lasts, shot in decoder.shots(self._container):
                     if stamp is not None and (stamp - zero) * tick < t - 1:
                         # Where two recordings were joined, the clock starts again.
                         zero = stamp - round((t + step) / tick)
+                    # A video that was trimmed can begin with frames that lack their key frame.
+                    damages = decoder.damages if damages is None else damages
+                    if decoder.damages > damages and self._damaged_at is None:
+                        self._damaged_at = t
                     t = t + step if stamp is None else (stamp - zero) * tick
+                    self._positions.setdefault(int(t), decoder.position)
                     yield t, lasts * tick, shot
             except av.FFmpegError:
                 self._is_cut_off = True
@@ -99,12 +111,32 @@ class Recording:
                 self.granted = size_and_rate(picture, (count - first[0]) / (t - first[1]))
             yield Frame(t, picture)
         if self._is_cut_off or reached < (self._stated or 0) - SLACK:
-            at = f"{int(reached // 60)}:{int(reached % 60):02}"
-            self.cut_off = f"{self._path.name} is cut off or damaged after {at}. {COPY_AGAIN}"
-        self.trouble = self.cut_off or "The video has ended."
+            self.cut_off = f"{self._path.name} is cut off or damaged after {_minutes(reached)}. {COPY_AGAIN}"
+        self._report_damage(reached)
+        self.trouble = self.flaws or "The video has ended."
+
+    def _report_damage(self, reached: float) -> None:
+        at = self._damaged_at
+        if at is None:
+            with suppress(OSError):  # its card or stick has been pulled out
+                if hole := first_hole(self._path):
+                    at = max((t for t, position in self._positions.items() if position < hole), default=0)
+        # The last frame before a cut is damaged too, and that has been said.
+        if at is not None and not (self.cut_off and at > reached - 2 * SLACK):
+            self.damage = (
+                f"{self._path.name} is damaged near {_minutes(at)}, so moves may be missing. {COPY_AGAIN}"
+            )
+
+    @property
+    def flaws(self) -> str:
+        return " ".join(filter(None, [self.damage, self.cut_off]))
 
     def close(self) -> None:
         self._stopped.set()
+
+
+def _minutes(seconds: float) -> str:
+    return f"{int(seconds // 60)}:{int(seconds % 60):02}"
 
 
 def _length(container: av.container.InputContainer) -> float | None:

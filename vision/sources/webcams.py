@@ -2,6 +2,7 @@
 
 import os
 import re
+import struct
 import sys
 import time
 import zlib
@@ -14,6 +15,7 @@ import cv2
 from referee.errors import InputError
 from referee.spelling import fold
 from vision.images.geometry import Picture
+from vision.sources import macos
 from vision.sources.frames import Shot
 from vision.sources.newest_frame import NoPicture
 
@@ -22,8 +24,9 @@ FROZEN = 2.0
 FROZEN_WITHOUT_NOISE = 60.0
 """The same, for a camera that has shown one picture on two connections: it is virtual, or covered."""
 SYSFS = "/sys/class/video4linux"
+VIDIOC_QUERYCAP, V4L2_CAP_IO_MC = 0x80685600, 0x20000000
 PERMISSIONS = {
-    "darwin": "allow your terminal in System Settings > Privacy & Security > Camera",
+    "darwin": macos.ALLOW,
     "win32": "allow desktop apps in Settings > Privacy & security > Camera",
 }
 
@@ -55,11 +58,27 @@ def plugged_in() -> list[Plugged]:
     for it in found:
         model, place = " ".join((it.name or "Camera").split()), it.path or str(it.index)
         if sys.platform == "linux":
+            if _is_bare_sensor(str(it.path)):
+                continue
             # All the nodes of one camera lead to one USB socket, and its first node has the picture.
             place = re.sub(r"/[\d.-]+:\d+\.\d+$", "", os.path.realpath(f"{SYSFS}/video{it.index}/device"))
         tag = f"{zlib.crc32(place.encode()):08x}"[:6]
         cameras.setdefault((model, place), Plugged(model, tag, it.index))
     return sorted(cameras.values())
+
+
+def _is_bare_sensor(node: str) -> bool:
+    """Intel's IPU6 lists dozens of nodes that give nothing until a pipeline has been laid to them."""
+    if sys.platform == "win32":
+        return False
+    import fcntl
+
+    try:
+        with open(node, "rb", buffering=0) as device:
+            (abilities,) = struct.unpack("88xI12x", fcntl.ioctl(device, VIDIOC_QUERYCAP, bytes(104)))
+    except OSError:
+        return False  # opening it will say why
+    return bool(abilities & V4L2_CAP_IO_MC)
 
 
 def _by_name(cameras: list[Plugged]) -> dict[str, Plugged]:
@@ -100,17 +119,15 @@ class Webcam:
         self._since, self._patience = 0.0, FROZEN
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         self._number = number
-        # Opened on the caller's thread: macOS asks for permission only on the main one.
-        self._opened = cv2.VideoCapture(number, _backend()) if sys.platform == "darwin" else None
+        macos.ask_for_camera()
 
     def _look_up(self) -> int:
         return self._number
 
     def shots(self) -> Generator[Shot, None, None]:
-        capture, self._opened = self._opened, None
+        capture = None
         try:
-            capture = capture or cv2.VideoCapture(self._look_up(), _backend())
-            _ask_for_1080p(capture)
+            capture = _open_at_1080p(self._look_up())
             while capture.grab():
                 if sys.platform == "win32":
                     # DirectShow's grab() never waits for a frame: only retrieve() does.
@@ -155,12 +172,19 @@ class NamedWebcam(Webcam):
         return min(alike, key=lambda it: it.tag != self._camera.tag).number
 
 
-def _ask_for_1080p(capture: cv2.VideoCapture) -> None:
+def _open_at_1080p(number: int) -> cv2.VideoCapture:
     """Exposure, focus and the rest are left alone, as forcing them darkens some cameras."""
-    mjpg = cv2.VideoWriter.fourcc(*"MJPG")
     # MJPG has to come before the size, or USB has no room for 1080p.
-    capture.set(cv2.CAP_PROP_FOURCC, mjpg)
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1920)
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 1080)
-    if sys.platform == "win32" and capture.get(cv2.CAP_PROP_FOURCC) != mjpg:
-        capture.set(cv2.CAP_PROP_FOURCC, mjpg)  # DirectShow can forget it with a new size
+    wanted = {
+        cv2.CAP_PROP_FOURCC: cv2.VideoWriter.fourcc(*"MJPG"),
+        cv2.CAP_PROP_FRAME_WIDTH: 1920,
+        cv2.CAP_PROP_FRAME_HEIGHT: 1080,
+    }
+    if sys.platform == "win32":
+        # DirectShow starts the camera anew for each setting, and forgets MJPG when it gets a size.
+        return cv2.VideoCapture(number, _backend(), [part for pair in wanted.items() for part in pair])
+    # The others would not open at all if they were given a setting that the camera lacks.
+    capture = cv2.VideoCapture(number, _backend())
+    for setting, value in wanted.items():
+        capture.set(setting, value)
+    return capture
