@@ -21,7 +21,7 @@ from vision.calibration.view_check import check_light, check_view
 from vision.networks.detector import Detector
 from vision.sources.open_source import Frame, open_source
 from vision.sources.webcams import list_webcams
-from web.http.addresses import NO_TABLET
+from web.http.addresses import firewall_advice, no_tablet_advice
 from web.http.server import Server
 from web.live.station import Station
 from web.storage import data_folder
@@ -130,7 +130,7 @@ def _reach(server: Server, station: Station, options: Namespace) -> Iterator[Fin
             connection.request("GET", address.path)
             connection.getresponse()
     except OSError:
-        yield False, f"The laptop cannot reach itself at {address.netloc}. Allow Python in its firewall."
+        yield False, f"The laptop cannot reach itself at {address.netloc}. {firewall_advice()}"
         return
     if address.hostname in ("127.0.0.1", "localhost", "::1"):
         yield False, "Only this laptop can open the page. Join the home Wi-Fi, and leave --host out."
@@ -145,5 +145,5 @@ def _reach(server: Server, station: Station, options: Namespace) -> Iterator[Fin
             time.sleep(0.2)
         yield (
             bool(station.devices.tablets),
-            "A tablet has reached the server." if station.devices.tablets else NO_TABLET,
+            "A tablet has reached the server." if station.devices.tablets else no_tablet_advice(),
         )

@@ -1,40 +1,55 @@
 """How a tablet finds this laptop."""
 
 import ipaddress
+import re
+import sys
 
 import ifaddr
 
-VIRTUAL = (
-    "docker",
-    "br-",
-    "veth",
-    "virbr",
-    "vmnet",
-    "vbox",
-    "tun",
-    "utun",
-    "tailscale",
-    "hyper-v",
-    "vmware",
-    "virtualbox",
+VIRTUAL = re.compile(
+    r"^(ap\d|awdl|br-|bridge|cni|docker|feth|ipsec|llw|lx[cd]br|podman|ppp|tap|u?tun|vbox|veth|virbr|vm|vnic|wg|zt)"
+    r"|bluetooth|hyper-v|tailscale|tunnel|virtual|vpn|wi-fi direct|wireguard|zerotier",
+    re.IGNORECASE,
 )
-NO_TABLET = (
-    "No tablet yet? It has to be on the same Wi-Fi as this laptop, and not on a guest network, which keeps "
-    "devices apart. If the laptop's firewall asks, allow Python on private networks."
-)
+"""Linux and macOS give an interface a short name, and Windows describes it."""
+WIFI = re.compile(r"^(wl|en0$)|wi-?fi|wireless|wlan|802\.11", re.IGNORECASE)
+FIREWALLS = {
+    "win32": "Windows 11 calls every new network Public, and keeps tablets out of it. "
+    "In Settings > Network & internet > Wi-Fi, open your home network and choose Private network. "
+    "Then allow Python in Windows Security > Firewall & network protection > Allow an app through firewall.",
+    "darwin": "If the Mac's firewall is on, allow Python in System Settings > Network > Firewall > Options.",
+}
+
+
+def firewall_advice() -> str:
+    return FIREWALLS.get(
+        sys.platform, "If the laptop has a firewall, open Mothguard's port and the next one."
+    )
+
+
+def no_tablet_advice() -> str:
+    return (
+        "No tablet yet? It has to be on the same Wi-Fi as this laptop, and not on a guest network, which "
+        f"keeps devices apart. {firewall_advice()}"
+    )
 
 
 def home_addresses() -> list[str]:
     """This laptop's addresses, from its list of interfaces. The likeliest on the home network is first."""
     found = [
-        (adapter.nice_name.lower().startswith(VIRTUAL), not ip.ip.startswith("192.168."), ip.ip)
+        (adapter.nice_name, ipaddress.IPv4Interface((ip.ip, ip.network_prefix)))
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
         if isinstance(ip.ip, str)
-        and not ipaddress.ip_address(ip.ip).is_loopback
-        and not ipaddress.ip_address(ip.ip).is_link_local
     ]
-    return [address for _, _, address in sorted(found)]
+    found.sort(key=lambda it: _doubts(*it))
+    return [str(place.ip) for _, place in found if not place.ip.is_loopback and not place.ip.is_link_local]
+
+
+def _doubts(name: str, place: ipaddress.IPv4Interface) -> tuple[bool, ...]:
+    # At home the router has the first address. A laptop that has it is itself a hotspot or a bridge.
+    is_router = int(place.ip) == int(place.network.network_address) + 1
+    return bool(VIRTUAL.search(name)), is_router, not WIFI.search(name), not str(place).startswith("192.168.")
 
 
 def addresses_of(host: str) -> list[str]:
