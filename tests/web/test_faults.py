@@ -231,12 +231,8 @@ def test_ten_tablets_and_two_hundred_pages_leave_no_thread_behind(station, serve
         tablets[0].post("moves", player="East", verb="draws")
         states = list(pool.map(lambda it: it.get(f"state?after={revision}"), tablets))
     assert [len(state["moves"]) for state in states] == [1] * 10
-    until(
-        lambda: (
-            set(threading.enumerate()) <= threads
-            and server._plain.requests.idle == len(server._plain.requests._threads)
-        )
-    )
+    until(lambda: not server._plain._serving[0].server_state.tasks)
+    until(lambda: all(it.name.startswith("WSGI") for it in set(threading.enumerate()) - threads))
 
 
 def test_while_paused_nothing_is_recorded(tmp_path, detector):

@@ -11,39 +11,44 @@ REMEMBERED = 200
 
 
 @dataclass
-class Taps:
-    answers: dict[str, tuple[bytes, int]] = field(default_factory=dict)
+class Tap:
+    answer: tuple[bytes, int] | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
+    """Held while it is carried out. Only its own repeats wait for that."""
 
 
-def _taps() -> Taps:
-    taps: Taps = current_app.config["TAPS"]
-    return taps
+class Taps:
+    def __init__(self) -> None:
+        self._latest: dict[str, Tap] = {}
+        self._lock = threading.Lock()
+
+    def called(self, name: str) -> Tap:
+        with self._lock:
+            if name not in self._latest and len(self._latest) >= REMEMBERED:
+                del self._latest[next(iter(self._latest))]
+            return self._latest.setdefault(name, Tap())
 
 
 @blueprint.before_app_request
 def answer_again() -> Response | None:
     """A page that hears no answer sends its tap again, under the same key."""
     if request.method == "POST" and (key := request.headers.get("Idempotency-Key")):
-        taps = _taps()
-        taps.lock.acquire()
-        g.tap = f"{g.device} {request.path} {key}"
-        if g.tap in taps.answers:
-            return Response(*taps.answers[g.tap], mimetype="application/json")
+        tap: Tap = current_app.config["TAPS"].called(f"{g.device} {request.path} {key}")
+        tap.lock.acquire()
+        g.tap = tap
+        if tap.answer:
+            return Response(*tap.answer, mimetype="application/json")
     return None
 
 
 @blueprint.after_app_request
 def remember(response: Response) -> Response:
     if "tap" in g:
-        answers = _taps().answers
-        answers[g.tap] = response.get_data(), response.status_code
-        if len(answers) > REMEMBERED:
-            del answers[next(iter(answers))]
+        g.tap.answer = response.get_data(), response.status_code
     return response
 
 
 @blueprint.teardown_app_request
-def let_the_next_in(_: BaseException | None) -> None:
-    if g.pop("tap", None):
-        _taps().lock.release()
+def let_its_repeat_in(_: BaseException | None) -> None:
+    if tap := g.pop("tap", None):
+        tap.lock.release()
