@@ -1,5 +1,6 @@
 """Reads text and TOML as people and Windows save them."""
 
+import math
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,7 +12,7 @@ from referee.errors import InputError, NewerFormat
 from referee.spelling import choose, fold, whole_number
 
 MOST_BYTES = 1_000_000
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+PREFERRED = {"utf_8": 0, "cp1252": 1, "utf_16": 2, "utf_16_le": 2, "utf_16_be": 2}
 
 
 def read_text(path: Path) -> str:
@@ -24,7 +25,9 @@ def read_text(path: Path) -> str:
         raise InputError(
             f"{path} is over {MOST_BYTES // 10**6} MB, far more than a game needs. Check the name."
         )
-    found = from_bytes(raw, cp_isolation=ENCODINGS, threshold=1).best()
+    # The library's own pick takes UTF-8 with many accents in its names for Windows-1252.
+    readings = from_bytes(raw, cp_isolation=list(PREFERRED), threshold=math.inf)
+    found = min(readings, key=lambda it: ("\0" in str(it), PREFERRED[it.encoding]), default=None)
     if found is None or "\0" in (text := str(found)):
         raise InputError(f"{path} is not a text file. Save it as plain text in UTF-8.")
     return text.rstrip("\x1a").replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")

@@ -16,6 +16,7 @@ from tests.support.flat_games import demo_game, demo_table
 from tests.support.games import cheat
 from tests.support.helpers import see, table_without_camera, tap
 from vision.sources.open_source import Frame
+from web.storage.table_file import make_table
 
 DEVICES = {
     "tablet": {"viewport": {"width": 1180, "height": 820}, "color_scheme": "light"},
@@ -145,3 +146,13 @@ def test_mbogo(station, server, screen):
         ):
             break
     check("herds", "#steps")
+
+
+def test_just_watch(station, server, screen):
+    page, check = screen
+    station.lay_table(make_table({"game": "watch", "players": ["Ann", "Bo", "Cas"]}, station.data))
+    page.goto(server.url)
+    tap(page, "Start")
+    with station.changing():
+        station.umpire.match.catch("Bo")
+    check("watch", ".seat .tag")

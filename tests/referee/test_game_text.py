@@ -33,6 +33,18 @@ def test_text_as_people_save_it_reads_like_clean_text(tmp_path, saved):
     assert read_game(read_text(tmp_path / "game.txt")) == read_game(GAME)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_names_in_any_script_come_through_unchanged(tmp_path, encoding):
+    names = ["Zoë", "Ñoño", "Søren", "O\u2019Hara", "Åse", "É", "ÆØÅ", "Bo"]
+    names += [] if encoding == "cp1252" else ["🦋", "👨\u200d👩\u200d👧", "料龄", "Нада", "محمد"]
+    rng = random.Random(0)
+    for _ in range(60):
+        players = rng.sample(names, 3)
+        text = f"game moths\nplayers {' '.join(players)}\n" + f"{players[0]} draws\n" * rng.choice([0, 1, 50])
+        (tmp_path / "game.txt").write_bytes(text.encode(encoding))
+        assert read_text(tmp_path / "game.txt") == text
+
+
 @pytest.mark.parametrize(
     ("text", "error"),
     [

@@ -23,7 +23,7 @@ from tests.support.helpers import PICTURE, see, serving, table_without_camera
 from vision.sources.open_source import Frame
 from web.live import health
 from web.live.station import Station
-from web.storage import data_folder
+from web.storage.settings import Settings
 from web.storage.table_file import write_table
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -157,7 +157,7 @@ def test_a_data_folder_of_version_1_opens_whole(tmp_path):
         assert tablet.post("games", game="moths")["table"]["house"] == {"deal": 7}
     (tmp_path / "settings.json").write_text('{"version": 2}')
     with pytest.raises(NewerFormat):
-        data_folder.Settings(tmp_path, [])
+        Settings(tmp_path, [])
 
 
 def test_a_log_that_turns_read_only_keeps_the_moves_until_it_can_be_written(station, server):

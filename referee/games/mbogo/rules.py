@@ -10,7 +10,7 @@ from referee.game import UNREAD, Foul, Game, Move, Option, Setup, Task, Zone
 from referee.games.mbogo.hidden_hand import HiddenHand
 from referee.games.mbogo.verbs import VERBS, MbogoRule, MbogoVerb
 from referee.messages import joined, message
-from referee.spelling import choose, fold
+from referee.spelling import fold
 from referee.verbs import Rule, Verb
 
 HUNTER, TRAP, MBOGO = TOOLS = ("hunter", "trap", "mbogo")
@@ -151,7 +151,15 @@ class Mbogo(Game):
 
     def check(self, move: Move) -> None:
         if move.verb in (MbogoVerb.HERDS, MbogoVerb.ADDS, MbogoVerb.CAPTURES):
-            choose(str(move.card), self.animals, "animal")
+            if move.card not in self.animals:
+                raise InputError(
+                    message(
+                        "mbogo.no-animal",
+                        "There is no animal '{card}'. Choose from: {animals}.",
+                        card=move.card,
+                        animals=", ".join(self.animals),
+                    )
+                )
             if move.count == 0:
                 raise InputError("A count of animals is 1 or more.")
 
