@@ -26,6 +26,8 @@ PYTHON = str(ENVIRONMENT / INTERPRETER)
 FITS_EVERYWHERE = ">=3.11,<3.14"
 MESA = ["libegl1", "libgl1-mesa-dri", "libegl-dev", "libgl-dev"]
 """Debian's packages with which the simulator draws on a machine without a GPU."""
+WEBKIT = ["webkit2gtk-driver", "xvfb", "xauth"]
+NODE_MODULES = ENVIRONMENT / "node_modules"
 PIP_INSTALL = ["pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile"]
 IN_PARALLEL = [] if os.name == "nt" else ["--numprocesses", "2", "--dist", "worksteal"]
 
@@ -61,7 +63,8 @@ def apt_install(*packages: str) -> bool:
         return False
     if subprocess.run(["dpkg", "--status", *packages], capture_output=True).returncode:
         step("apt-get", "update", "-qq")
-        step("env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-y", "-qq", *packages)
+        apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-y", "-qq", "--no-install-recommends"]
+        step(*apt, "install", *packages)
     return True
 
 
@@ -104,9 +107,27 @@ def install(name: str) -> None:
     stamp.write_text(wanted)
 
 
+def install_browser_tables() -> None:
+    """What the check for Safari 14 needs. Without Node, that test is skipped."""
+    wanted, stamp = (ROOT / "locks" / "node.txt").read_text(), ENVIRONMENT / "installed-node"
+    if (npm := shutil.which("npm")) and not (stamp.exists() and stamp.read_text() == wanted):
+        step(
+            npm,
+            "install",
+            "--silent",
+            "--no-save",
+            "--ignore-scripts",
+            "--prefix",
+            str(ENVIRONMENT),
+            *wanted.split(),
+        )
+        stamp.write_text(wanted)
+
+
 def set_up_tests() -> None:
     install("dev")
-    apt_install(*MESA)
+    apt_install(*MESA, *WEBKIT, *([] if shutil.which("npm") else ["npm"]))
+    install_browser_tables()
     if not find_browser() and not apt_install("chromium"):
         step(PYTHON, "-m", "playwright", "install", "chromium")
 

@@ -1,5 +1,7 @@
 // The phone's page: it films, and sends the laptop one JPEG after another, whatever happens in between.
 
+import "./lib/old-safari.js";
+import { pause, timeout } from "./lib/api.js";
 import { stayAwake, watchOverScreen } from "./lib/sound-and-wake.js";
 import { say, t } from "./lib/i18n.js";
 
@@ -11,7 +13,7 @@ const QUALITY = 0.85;
 const role = new URLSearchParams(location.search).get("role") === "floor" ? "floor" : "table";
 const [video, again] = [document.querySelector("video"), document.getElementById("again")];
 const canvas = document.createElement("canvas");
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const track = () => video.srcObject?.getVideoTracks()[0];
 let underWay = 0;
 let refused = false;
 
@@ -21,18 +23,23 @@ function tell(text) {
 }
 
 const post = (path, type, body) =>
-  fetch(`/api/${path}`, { method: "POST", headers: { "Content-Type": type }, body, signal: AbortSignal.timeout(4000) });
+  fetch(`/api/${path}`, { method: "POST", headers: { "Content-Type": type }, body, signal: timeout(4000) });
 
 async function offerCamera() {
   [again.hidden, refused] = [true, false];
+  if (track()?.muted) track().stop();
   await post("cameras", "application/json", JSON.stringify({ role, id: "phone" })).catch(() => {});
 }
 
-// A locked screen ends the track, or mutes it for good.
+// A locked screen ends the track, or mutes it for a while. Asking anew would bring back iOS's question,
+// with nobody near the phone to answer it. So a muted track is waited for, until someone taps.
 async function film() {
-  const track = video.srcObject?.getVideoTracks()[0];
-  if (track?.readyState === "live" && !track.muted) return video.paused ? video.play() : undefined;
-  track?.stop();
+  while (track()?.readyState === "live" && track().muted) {
+    again.hidden = false;
+    tell(t("phone.busy"));
+    await pause(BETWEEN_FRAMES);
+  }
+  if (track()?.readyState === "live") return video.paused ? video.play() : undefined;
   const wanted = {
     facingMode: "environment",
     width: { ideal: 1920 },
@@ -45,14 +52,21 @@ async function film() {
   await pause(500);
 }
 
+// On Android, toBlob waits up to four seconds for an idle moment.
+function jpeg() {
+  const text = atob(canvas.toDataURL("image/jpeg", QUALITY).split(",")[1]);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
 async function sendFrame() {
   const taken = Date.now() / 1000;
   const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
   const [width, height] = [video.videoWidth * scale, video.videoHeight * scale].map(Math.round);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   canvas.getContext("2d", { alpha: false }).drawImage(video, 0, 0, width, height);
-  const jpeg = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", QUALITY));
-  const response = await post(`frames?role=${role}&taken=${taken}`, "image/jpeg", jpeg);
+  const response = await post(`frames?role=${role}&taken=${taken}`, "image/jpeg", jpeg());
   const answer = await response.json();
   again.hidden = Boolean(answer.wanted || answer.error);
   tell(
@@ -63,31 +77,33 @@ async function sendFrame() {
   if (!answer.wanted) await pause(1000);
 }
 
+async function keepSending() {
+  for (let due = 0; ; await pause(due - performance.now())) {
+    due = Math.max(due + BETWEEN_FRAMES, performance.now() + 10);
+    if (document.hidden || refused) continue;
+    try {
+      await film();
+    } catch (error) {
+      refused = error.name === "NotAllowedError" || !navigator.mediaDevices;
+      again.hidden = !refused;
+      tell(t(refused ? "phone.refused" : "phone.busy"));
+      await pause(1000);
+      continue;
+    }
+    if (underWay >= MOST_UNDER_WAY || !video.videoWidth) continue;
+    underWay += 1;
+    sendFrame()
+      .catch(async () => {
+        tell(t("lost"));
+        await pause(500);
+      })
+      .finally(() => (underWay -= 1));
+  }
+}
+
 document.querySelector("h1").textContent = t(`phone.${role}`);
 document.getElementById("advice").textContent = t(`phone.${role}.advice`);
 Object.assign(again, { textContent: t("phone.use"), onclick: offerCamera });
 tell(t("phone.allow"));
 watchOverScreen();
-await offerCamera();
-
-for (let due = 0; ; await pause(due - performance.now())) {
-  due = Math.max(due + BETWEEN_FRAMES, performance.now() + 10);
-  if (document.hidden || refused) continue;
-  try {
-    await film();
-  } catch (error) {
-    refused = error.name === "NotAllowedError" || !navigator.mediaDevices;
-    again.hidden = !refused;
-    tell(t(refused ? "phone.refused" : "phone.busy"));
-    await pause(1000);
-    continue;
-  }
-  if (underWay >= MOST_UNDER_WAY || !video.videoWidth) continue;
-  underWay += 1;
-  sendFrame()
-    .catch(async () => {
-      tell(t("lost"));
-      await pause(500);
-    })
-    .finally(() => (underWay -= 1));
-}
+offerCamera().then(keepSending);

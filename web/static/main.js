@@ -1,3 +1,4 @@
+import "./lib/old-safari.js";
 import * as gameParts from "/games/parts.js";
 import { useParts } from "./lib/games.js";
 import { showAlert } from "./play/alert.js";

@@ -5,6 +5,12 @@ import { say, t } from "./i18n.js";
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+export function timeout(ms) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), ms);
+  return controller.signal;
+}
+
 let current = null;
 let lost = false;
 let show = () => {};
@@ -13,7 +19,7 @@ const underWay = new Set();
 export const latest = () => current;
 
 export async function ask(path, options = {}, patience = 8000) {
-  const signal = AbortSignal.timeout(patience);
+  const signal = timeout(patience);
   const [response, answer] = await fetch(`/api/${path}`, { signal, ...options })
     .then(async (it) => [it, await it.json()])
     .catch(() => {

@@ -42,13 +42,12 @@ export function unlockSound() {
 export function chime() {
   if (!recall("sound") || !sound) return;
   [660, 880].forEach((frequency, index) => {
-    const [tone, volume, at] = [
-      new OscillatorNode(sound, { frequency }),
-      new GainNode(sound),
-      sound.currentTime + index * 0.16,
-    ];
-    volume.gain.setValueAtTime(0.3, at).exponentialRampToValueAtTime(0.001, at + 0.35);
-    tone.connect(volume).connect(sound.destination);
+    const [tone, volume, at] = [sound.createOscillator(), sound.createGain(), sound.currentTime + index * 0.16];
+    tone.frequency.value = frequency;
+    volume.gain.setValueAtTime(0.3, at);
+    volume.gain.exponentialRampToValueAtTime(0.001, at + 0.35);
+    tone.connect(volume);
+    volume.connect(sound.destination);
     tone.start(at);
     tone.stop(at + 0.35);
   });

@@ -79,6 +79,7 @@ export function showAlert(state) {
   if (!alert) return;
   // Apart, so that a replay or another alert that arrives does not swap a button from under a finger.
   redraw(byId("evidence"), alert.replay ?? null, () => evidence(alert));
+  panel.classList.toggle("no-evidence", !byId("evidence").hasChildNodes());
   byId("waiting").textContent = waiting.length
     ? t("alert.more", { n: waiting.length, player: waiting[waiting.length - 1].player })
     : "";

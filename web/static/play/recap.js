@@ -5,6 +5,7 @@ import { button, byId, cardPicture, choices, el, fill, icon, name, redraw, svg }
 import { GAMES, gameTitle, hasDeck, partOf } from "../lib/games.js";
 import { sentence } from "./moves.js";
 import { say, t } from "../lib/i18n.js";
+import { playButton } from "./replay.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [420, 200, 26];
 const DASHES = ["none", "9 5", "2 5", "14 4 2 4", "5 3", "1 3"];
@@ -78,9 +79,7 @@ function reel({ game, uncaught }) {
   if (!clips.length) return uncaught.map((alert) => el("p", {}, say(alert.says_ids)));
   video.onended = next;
   next();
-  const toggle = button(t("replay.stop"), () => (video.paused ? video.play() : video.pause()));
-  video.onplay = video.onpause = () => (toggle.textContent = t(video.paused ? "replay.play" : "replay.stop"));
-  return [video, caption, choices(toggle, clips.length > 1 && button(t("next"), next))];
+  return [video, caption, choices(playButton(video), clips.length > 1 && button(t("next"), next))];
 }
 
 export async function story(game) {

@@ -6,6 +6,14 @@ import { t } from "../lib/i18n.js";
 const FRAME = 0.1;
 const SLOW = 0.25;
 
+// In Low Power Mode nothing starts by itself, so the button says Play until the video does play.
+export function playButton(video) {
+  const toggle = button(t("replay.play"), () => (video.paused ? video.play().catch(() => {}) : video.pause()));
+  video.onplay = video.onpause = video.onemptied = () =>
+    (toggle.textContent = t(video.paused ? "replay.play" : "replay.stop"));
+  return toggle;
+}
+
 export function replayer(alert, touched = () => {}) {
   const video = el("video", { className: "evidence", src: `/api/replays/${alert.id}.mp4`, ariaLabel: t("replay") });
   Object.assign(video, { muted: true, playsInline: true, autoplay: true, loop: true });
@@ -16,8 +24,6 @@ export function replayer(alert, touched = () => {}) {
     const wanted = (Math.floor(video.currentTime / FRAME) + frames + 0.5) * FRAME;
     if (last > 0) video.currentTime = Math.min(Math.max(wanted, 0), last);
   };
-  const toggle = button(t("replay.stop"), () => (video.paused ? video.play().catch(() => {}) : video.pause()));
-  video.onplay = video.onpause = () => (toggle.textContent = t(video.paused ? "replay.play" : "replay.stop"));
   const slow = button(t("replay.slow"), () => {
     video.playbackRate = video.playbackRate === 1 ? SLOW : 1;
     slow.ariaPressed = video.playbackRate === SLOW;
@@ -25,6 +31,6 @@ export function replayer(alert, touched = () => {}) {
   });
   slow.ariaPressed = false;
   const arrow = (label, key, frames) => button(label, step(frames), "", { ariaLabel: t(key) });
-  const controls = [arrow("‹", "replay.back", -1), toggle, arrow("›", "replay.on", 1), slow];
+  const controls = [arrow("‹", "replay.back", -1), playButton(video), arrow("›", "replay.on", 1), slow];
   return el("div", { className: "replay" }, video, el("div", { className: "controls", onclick: touched }, controls));
 }

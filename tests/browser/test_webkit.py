@@ -1,0 +1,88 @@
+"""The main paths in WebKit, Safari's engine, as Debian builds it. It is far newer than Safari 14."""
+
+import os
+import shutil
+import signal
+import subprocess
+from contextlib import suppress
+
+import pytest
+from selenium import webdriver
+from selenium.common.exceptions import WebDriverException
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.utils import is_connectable
+from selenium.webdriver.remote.client_config import ClientConfig
+from selenium.webdriver.remote.remote_connection import RemoteConnection
+from selenium.webdriver.support.wait import WebDriverWait
+
+from referee.observations import PileSeen, Reading
+from tests.support.games import cheat
+from tests.support.helpers import free_port, see, table_without_camera
+from tests.support.live_sources import until
+from web.commands.demo import demo_table
+
+
+class Tablet:
+    def __init__(self, driver):
+        self.driver = driver
+        self._wait = WebDriverWait(driver, 30, 0.05, [WebDriverException])
+
+    def tap(self, *names):
+        """The last button of that name, as one in a dialog comes after the page's."""
+
+        def tapped(name):
+            path = f"(//button[normalize-space()='{name}' or @aria-label='{name}' or .//img[@alt='{name}']])"
+            self.driver.find_element(By.XPATH, f"{path}[not(ancestor::*[@hidden or @inert])][last()]").click()
+            return True
+
+        for name in names:
+            self._wait.until(lambda _, name=name: tapped(name), f"there is no button {name}")
+
+    def shows(self, selector, text):
+        self._wait.until(lambda it: text in it.find_element(By.CSS_SELECTOR, selector).text, f"no {text}")
+
+
+@pytest.fixture(scope="module")
+def webkit(tmp_path_factory):
+    if not (shutil.which("WebKitWebDriver") and shutil.which("xvfb-run")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Debian's webkit2gtk-driver and xvfb")
+    port = free_port()
+    command = ["xvfb-run", "--auto-servernum", "WebKitWebDriver", f"--port={port}"]
+    environment = os.environ | {
+        "HOME": str(tmp_path_factory.mktemp("home")),
+        "WEBKIT_DISABLE_DMABUF_RENDERER": "1",
+    }
+    with subprocess.Popen(command, env=environment, start_new_session=True) as process:
+        try:
+            until(lambda: is_connectable(port, "127.0.0.1"))
+            line = RemoteConnection(client_config=ClientConfig(f"http://127.0.0.1:{port}", timeout=60))
+            with webdriver.Remote(line, options=webdriver.WebKitGTKOptions()) as driver:
+                driver.set_window_size(1180, 860)
+                yield Tablet(driver)
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGTERM)
+
+
+def test_a_game_of_false_moths_from_a_move_to_the_recap(station, server, webkit):
+    station.lay_table(demo_table(), dealt=True)
+    see(station, PileSeen(0, Reading("3")))
+    webkit.driver.get(server.url)
+    webkit.tap("Play", "5")
+    webkit.shows("#history", "East plays 5")
+    see(station, cheat(0, "West"))
+    webkit.shows("#alert", "under the table")
+    webkit.tap("Caught")
+    webkit.shows("#chore", "West, pick up the discard pile")
+    webkit.tap("Done", "Rules")
+    webkit.shows("dialog", "Spider: the direction changes")
+    webkit.tap("Close", "Menu", "End the game", "End the game")
+    webkit.shows("#recap h1", "The game is over")
+
+
+def test_a_turn_of_mbogo_by_taps(station, server, webkit):
+    station.lay_table(table_without_camera("mbogo", ["Ann", "Bo"]))
+    webkit.driver.get(server.url)
+    webkit.tap("Start", "Draw", "Herd", "lion", "3")
+    webkit.shows("#history", "lion")
+    assert [step.move.verb for step in station.umpire.match.now.steps] == ["draws", "herds"]
