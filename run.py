@@ -140,8 +140,11 @@ def main(arguments: list[str]) -> None:
         os.chdir(ROOT)
         command = [PYTHON, "-m", "pytest", *(arguments[1:] or IN_PARALLEL)]
     else:
+        is_new = not (ENVIRONMENT / "installed-run").exists()
         install("run")
         command = [str(Path(PYTHON).with_name("mothguard")), *arguments]
+        if is_new:
+            subprocess.run([command[0], "launcher"], stdout=sys.stderr)
     if os.name == "nt":
         signal.signal(signal.SIGINT, lambda *_: None)  # the child hears Ctrl+C too
         sys.exit(subprocess.call(command))

@@ -88,6 +88,7 @@ def parser() -> argparse.ArgumentParser:
     )
     check = command("deck check", "name the cards that are too alike or badly photographed", "my-deck", jobs)
     check.add_argument("deck", metavar="DECK", help="a deck's folder, or a game's name")
+    command("launcher", "leave a file on the desktop that starts Mothguard", "")
     doctor = command("doctor", "check the camera, the speed and the way to the tablet", "--camera 1")
     doctor.add_argument("--table", type=Path, help="a table file; default: the saved one")
     doctor.add_argument(
@@ -154,6 +155,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         return complain(error)
     except ImportError as error:
+        if "DLL load failed" in str(error):
+            return complain(
+                f"Windows lacks a part that I need ({error}). Install the Visual C++ runtime from "
+                "aka.ms/vcredist, and on an N edition also the Media Feature Pack."
+            )
         if "libGL" not in str(error) and "libg" not in str(error) and "libxcb" not in str(error):
             raise
         return complain(f"OpenCV cannot start ({error}). Run: sudo apt-get install libgl1 libglib2.0-0")

@@ -37,6 +37,7 @@ def run(options: Namespace) -> int:
         raise InputError("That table file has other players than the recording. Leave --table out.")
     if options.out and options.out.exists() and any(it and options.out.samefile(it) for it in (path, floor)):
         raise InputError("--out names the video itself. Give the new one another name.")
+    under = Recording(floor) if floor else None
     with ExitStack() as stack:
         out = stack.enter_context(closing(AnnotatedVideo(options.out))) if options.out else None
         bar = stack.enter_context(progress(video.seconds, "s of video"))
@@ -48,7 +49,7 @@ def run(options: Namespace) -> int:
 
         detector, below = (
             Detector(options.weights, options.device),
-            Recording(floor).frames() if floor else (),
+            under.frames() if under else (),
         )
         for event in review(video.frames(), table, detector, below, notes, on_look):
             said.append(event)
@@ -61,4 +62,5 @@ def run(options: Namespace) -> int:
         score = {"t": said[-1]["t"] if said else 0, "event": "score"} | compare(notes.events, said)
         print(json.dumps(score) if options.json else SCORE.format_map(score))
     # A recording of ours is whole up to wherever the laptop stopped.
-    return complain(video.cut_off) if video.cut_off and not notes else 0
+    flaws = " ".join(filter(None, (it.damage if notes else it.flaws for it in (video, under) if it)))
+    return complain(flaws) if flaws else 0
