@@ -2,14 +2,14 @@
 
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Any, ClassVar
 
 from referee.errors import InputError
 from referee.messages import message
-from referee.spelling import choose, fold, whole_number
+from referee.spelling import choose, find, fold, whole_number
 from referee.verbs import COMMON_VERBS, Rule, Usage
 
 UNREAD = "?"
@@ -144,7 +144,7 @@ class Game(ABC):
         self.house = {name: option.default for name, option in self.options.items()} | house
         guard = setup.guard
         if guard is not None:
-            guard = {fold(player): player for player in self.players}.get(fold(guard)) or clean_name(guard)
+            guard = find(guard, self.players) or clean_name(guard)
         counts = None if self.counts == self.own_deck else self.counts
         self.setup = replace(
             setup,
@@ -249,15 +249,7 @@ class Game(ABC):
             raise InputError(
                 f"{cls.title} is for {cls.seats[0]} to {cls.seats[-1]} players, not {len(players)}."
             )
-        for index, player in enumerate(players):
-            if fold(player) in map(fold, players[:index]):
-                raise InputError(
-                    message(
-                        "players.same-name",
-                        "Two players are called {x}. Give each a name of their own.",
-                        x=repr(player),
-                    )
-                )
+        refuse_twins(players, fold)
         return players
 
     @classmethod
@@ -306,6 +298,18 @@ class Game(ABC):
             "clockwise": self.clockwise,
             "left": [player for player in self.players if player in self.left],
         }
+
+
+def refuse_twins(players: tuple[str, ...], spelt: Callable[[str], str]) -> None:
+    for index, player in enumerate(players):
+        if spelt(player) in map(spelt, players[:index]):
+            raise InputError(
+                message(
+                    "players.same-name",
+                    "Two players are called {x}. Give each a name of their own.",
+                    x=repr(player),
+                )
+            )
 
 
 def clean_name(name: str) -> str:

@@ -14,7 +14,7 @@ from referee.rules.registry import GAMES, new_game
 from referee.spelling import choose, fold, whole_number
 
 VERSION = 1
-MOST_CARD_NAMES, LARGEST_COUNT = 500, 9999
+MOST_CARD_NAMES, MOST_HOUSE_RULES, LARGEST_COUNT = 500, 100, 9999
 SETUP_LINES = {
     "version": "version NUMBER",
     "game": "game NAME",
@@ -25,8 +25,10 @@ SETUP_LINES = {
     "card": "card NAME COUNT",
     "starter": "starter CARD",
 }
+# No quoted word holds its own opening quote, or each unclosed one would be read to the end of the line.
 _TOKEN = re.compile(
-    r"""\s*(?:"((?:[^"]|"")*)"|[“„]([^“”]*)[”“]|['\u2018]([^'\u2019]*)['\u2019](?=\s|#|$)|([^\s#"“”]+))"""
+    r"""\s*(?:"((?:[^"]|"")*)"|[“„]([^“”„]*)[”“]"""
+    r"""|['\u2018]([^'\u2018\u2019]*)['\u2019](?=\s|#|$)|([^\s#"“”]+))"""
 )
 
 
@@ -61,6 +63,7 @@ class _Quoted(str):
 def read_game(text: str, folder: Path = Path()) -> Record:
     """`folder` is where a `deck` line's folder is looked for."""
     header: list[tuple[int, list[str]]] = []
+    players: set[str] = set()
     game: Game | None = None
     moves: list[Move] = []
     lines: list[int] = []
@@ -69,8 +72,9 @@ def read_game(text: str, folder: Path = Path()) -> Record:
             words = _words(written)
         if not words:
             continue
-        if game is None and _keyword(words[0]) in SETUP_LINES and not _has_verb(words, header):
+        if game is None and _keyword(words[0]) in SETUP_LINES and not _has_verb(words, players):
             header.append((line, words))
+            players.update(map(fold, words[1:]) if fold(words[0]) == "players" else ())
             continue
         game = game or _set_up(header, folder, (line, words[0]))
         with _blaming(line):
@@ -166,9 +170,8 @@ def _verbs() -> set[str]:
     return {_verb(phrase).split()[0] for rules in GAMES.values() for phrase in rules.phrases}
 
 
-def _has_verb(words: list[str], header: list[tuple[int, list[str]]]) -> bool:
+def _has_verb(words: list[str], players: set[str]) -> bool:
     """Whether a line that starts like set-up is the move of a player called Guard, say."""
-    players = [fold(name) for _, line in header if fold(line[0]) == "players" for name in line[1:]]
     return fold(words[0]) in players and len(words) > 1 and _keyword(words[1]) in _verbs()
 
 
@@ -201,6 +204,8 @@ def _set_up(header: list[tuple[int, list[str]]], folder: Path, first_move: tuple
                 raise InputError(f"This {key} line repeats an earlier one. Keep one of them.")
             if key == "card" and len(given[key]) >= MOST_CARD_NAMES:
                 raise InputError(f"A deck has {MOST_CARD_NAMES} card names at most.")
+            if key == "house" and len(given[key]) >= MOST_HOUSE_RULES:
+                raise InputError(f"A game has {MOST_HOUSE_RULES} house rules at most.")
             if key == "version" and whole_number(values[0], "The version", 10**6) > VERSION:
                 raise InputError("This game was written by a newer Mothguard. Update Mothguard to read it.")
         given[key].append((line, values))

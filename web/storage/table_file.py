@@ -18,7 +18,7 @@ from referee.games import GAMES, new_game
 from referee.match.help_levels import Help
 from referee.messages import message
 from referee.rules.registry import games_with_decks
-from referee.spelling import choose, fold
+from referee.spelling import choose, fold, likeness
 from vision.images.geometry import Points, clockwise, quad_area
 from vision.table.layout import Layout, distance
 from web.storage.atomic import write_whole
@@ -133,9 +133,9 @@ def _table_top(camera: dict[str, Any]) -> Points:
 
 
 def _text(value: object, what: str, example: str) -> str:
-    if not isinstance(value, str) or not value.strip() or "\0" in value:
+    if not isinstance(value, str) or not likeness(value) or "\0" in value:
         raise InputError(f"{what} needs a name, like {example}.")
-    return value
+    return value.replace("\ufeff", "")  # as reading the file would
 
 
 def _point(value: Any, what: str) -> Points:

@@ -8,10 +8,11 @@ from flask import Blueprint, Response, request
 
 from referee.deck import BACK
 from referee.errors import InputError
+from referee.game import refuse_twins
 from referee.games import GAMES
 from referee.messages import message
 from referee.rules.registry import games_with_decks, shop_decks
-from referee.spelling import choose
+from referee.spelling import choose, likeness
 from vision.calibration.propose_layout import propose
 from vision.calibration.view_check import check_light, check_view
 from vision.images.geometry import Picture, Points
@@ -95,7 +96,10 @@ def set_up() -> dict[str, Any]:
     if GAMES[choose(str(values["game"]), GAMES, "game")].own_deck:
         # A tablet may not name folders on the laptop: it picks a deck by its name.
         values["deck"] = str(station.decks.find(str(values.get("deck", values["game"]))))
-    station.lay_table(make_table(values, station.data), new_game=station.phase == "over")
+    table = make_table(values, station.data)
+    # A stored game or table may have two names that only look alike. A new one may not.
+    refuse_twins(table.setup.players, likeness)
+    station.lay_table(table, new_game=station.phase == "over")
     station.is_saved = True
     station.notices[:] = [it for it in station.notices if not it.startswith("The saved table")]
     station.keep_table()

@@ -68,7 +68,7 @@ export function begin(table) {
   if (camera) takeView(camera);
 }
 
-export const tidy = (name) => name.trim().replace(/\s+/g, " ").normalize();
+export const tidy = (name) => name.replace(/\ufeff/g, "").trim().replace(/\s+/g, " ").normalize();
 
 // Those with a name, each at their own seat or else at a proposed one.
 export function seated() {
