@@ -2,8 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,8 @@ from referee.match.entries import Entry, SecretlySuspected
 
 VERSION = 1
 NO_ROOM = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN
+DAMAGE = InputError, ValueError, LookupError, TypeError, AttributeError
+"""What a bad byte in an entry can raise, when it is read or replayed."""
 SCHEMA = f"""
 BEGIN;
 CREATE TABLE games (id INTEGER PRIMARY KEY, began TEXT NOT NULL, setup TEXT NOT NULL);
@@ -40,6 +42,7 @@ class Log:
         self._unsaved_games: dict[int, tuple[str, str]] = {}
         with self._explaining():
             self._db = sqlite3.connect(path or ":memory:", check_same_thread=False, timeout=0.5)
+            self._db.text_factory = lambda raw: raw.decode(errors="replace")
             try:
                 self._open()
             except (sqlite3.Error, InputError):
@@ -56,10 +59,15 @@ class Log:
             self._db.executescript(SCHEMA)
         if self._db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
             raise sqlite3.DatabaseError("it is damaged")
-        self._db.execute("PRAGMA secure_delete = ON")
+        self._db.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
         ends = "SELECT min(id), max(id), (SELECT max(id) FROM games) FROM entries"
         lowest, highest, games = self._db.execute(ends).fetchone()
         self._lowest, self._highest, self._games = min(lowest or 0, 0), max(highest or 0, 0), games or 0
+
+    def pass_over(self, games: Iterable[int], entries: Iterable[int]) -> None:
+        """Never gives out these numbers. Files can outlive the log that they were named after."""
+        self._games, taken = max([self._games, *games]), [self._lowest, self._highest, *entries]
+        self._lowest, self._highest = min(taken), max(taken)
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
@@ -125,30 +133,60 @@ class Log:
             with self._db:
                 self._db.execute(query, values)
         except sqlite3.Error as error:
-            # With no room for its journal, SQLite may also say that it cannot open or write a file.
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in NO_ROOM:
+            if _is_no_room(error):
                 self._make_room()
             return False
         return True
 
+    def entry_numbers(self, game: int) -> list[int]:
+        """Of damaged entries too."""
+        rows = (
+            [] if game in self._unsaved_games else self._rows("SELECT id FROM entries WHERE game = ?", game)
+        )
+        return [number for (number,) in rows] + [it.id for its_game, it in self.unsaved if its_game == game]
+
     def entries(self, game: int) -> list[Entry]:
+        """Those that can be read."""
         query = "SELECT id, kind, body, picture IS NOT NULL FROM entries WHERE game = ? ORDER BY id"
-        rows = [] if game in self._unsaved_games else self._rows(query, game)
-        saved = [
-            Entry.from_json(number, kind, json.loads(body), bool(shot)) for number, kind, body, shot in rows
-        ]
+        saved = []
+        for number, kind, body, shot in [] if game in self._unsaved_games else self._rows(query, game):
+            with suppress(*DAMAGE):
+                saved.append(Entry.from_json(number, kind, json.loads(body), bool(shot)))
         return saved + [entry for its_game, entry in self.unsaved if its_game == game]
 
     def picture(self, entry: int) -> bytes | None:
         return next((row[0] for row in self._rows("SELECT picture FROM entries WHERE id = ?", entry)), None)
 
     def delete(self, game: int) -> None:
-        with self._explaining(), self._db:
-            self._db.execute("DELETE FROM entries WHERE game = ?", (game,))
-            self._db.execute("DELETE FROM games WHERE id = ?", (game,))
+        """Gives its room back to the disk, also to one that is full."""
+        deletes = f"DELETE FROM entries WHERE game = {game:d}; DELETE FROM games WHERE id = {game:d}"
+        with self._explaining():
+            self._needing_no_room(f"BEGIN; {deletes}; COMMIT")
         self.unsaved = [it for it in self.unsaved if it[0] != game]
         self._unsaved_games.pop(game, None)
+        with suppress(sqlite3.Error):
+            self._needing_no_room("VACUUM")
+
+    def _needing_no_room(self, script: str) -> None:
+        try:
+            with self._db:
+                self._db.executescript(script)
+        except sqlite3.Error as error:
+            if not _is_no_room(error):
+                raise
+            # A journal in memory is no help in a crash, so this is only for when nothing else works.
+            self._db.execute("PRAGMA journal_mode = MEMORY")
+            try:
+                with self._db:
+                    self._db.executescript(script)
+            finally:
+                self._db.execute("PRAGMA journal_mode = DELETE")
 
     def close(self) -> None:
         self.save()
         self._db.close()
+
+
+def _is_no_room(error: sqlite3.Error) -> bool:
+    """With no room for its journal, SQLite may also say that it cannot open or write a file."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in NO_ROOM

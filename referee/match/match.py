@@ -22,6 +22,7 @@ from referee.match.entries import (
 from referee.match.help_levels import Help
 from referee.match.history import History, Phase, Step
 from referee.match.log import Log
+from referee.match.salvage import salvaged
 from referee.messages import joined, message
 from referee.rules.game_text import read_game, write_game
 from referee.rules.registry import new_game
@@ -39,9 +40,15 @@ WRONG_PHASE: dict[Phase, str] = {
 class Match:
     def __init__(self, log: Log, number: int) -> None:
         self.log, self.number = log, number
-        self._setup = read_game(log.setup(number)).setup
+        setup = log.setup(number)
+        try:
+            self._setup = read_game(setup).setup
+        except InputError as error:
+            raise InputError(f"Game {number} is damaged, and can only be deleted. Its {error}") from None
         self.entries = log.entries(number)
-        self.now = History(self._setup, self.entries)
+        self.now = salvaged(self._setup, self.entries)
+        self.damaged = len(log.entry_numbers(number)) - len(self.entries)
+        """How many of its entries are left out."""
 
     @classmethod
     def begin(cls, log: Log, setup: Setup, began: str) -> "Match":
@@ -205,6 +212,11 @@ class Match:
 
     def text(self) -> str:
         return write_game(self.now.setup, [step.move for step in self.now.steps])
+
+    def export(self) -> str:
+        """As a file. Reading drops U+FEFF, which in an old log can be all that tells two names apart."""
+        note = f"# Entries of the log that were damaged, and are left out: {self.damaged}\n"
+        return self.text().replace("\ufeff", "\u2060") + (note if self.damaged else "")
 
     def judged(self) -> dict[str, Any]:
         """What `mothguard referee --json` says of this game's text."""

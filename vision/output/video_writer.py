@@ -19,7 +19,7 @@ class VideoWriter:
         self, file: Path | BinaryIO, size: tuple[int, int], quality: int, endless: bool = False
     ) -> None:
         """`quality` is x264's rate factor. An `endless` file is readable wherever it is cut off."""
-        options = {"movflags": "frag_keyframe+empty_moov", "flush_packets": "1"} if endless else {}
+        options = {"movflags": "frag_every_frame+empty_moov", "flush_packets": "1"} if endless else {}
         self._file = av.open(str(file.resolve()) if isinstance(file, Path) else file, "w", "mp4", options)
         settings = {"preset": "ultrafast", "tune": "zerolatency", "crf": str(quality), "g": "20"}
         self._stream = self._file.add_stream("libx264", 10, settings)

@@ -102,9 +102,9 @@ def _speed(detector: Detector) -> Iterator[Finding]:
 
 
 def _storage(data: Path) -> Iterator[Finding]:
-    with data_folder.claimed(data) as (_, warnings):
+    with data_folder.claimed(data) as (folder, warnings):
         if warnings:
-            yield False, f"{warnings[0]} Close the other, or pick another --data folder."
+            yield False, warnings[0] + " Close the other, or pick another --data folder." * (folder != data)
             return
     free = shutil.disk_usage(data).free
     yield free > 3e8, f"{data} has {free / 1e9:.1f} GB free." + " Free some space." * (free <= 3e8)

@@ -44,9 +44,10 @@ class PairingState:
         if len(self.secret) < SHORTEST_SECRET or not self.secret.replace("-", "").replace("_", "").isalnum():
             self.renew_secret()
 
-    def renew_secret(self) -> None:
+    def renew_secret(self) -> bool:
+        """False if a restart would undo it."""
         self.secret = secrets.token_urlsafe(16)
-        self._settings.set("secret", self.secret)
+        return self._settings.replace_secret(self.secret)
 
     def find_addresses(self) -> list[str]:
         """The laptop may have joined another network since."""

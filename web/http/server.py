@@ -21,6 +21,7 @@ from web.live.cameras import PHONE
 from web.live.station import Station
 
 TABLET_EXPECTED_IN = 30
+UNSAVED = "The last moves of this game could not be saved. To keep them, copy these lines into a text file."
 
 
 class Server:
@@ -78,6 +79,8 @@ class Server:
             threading.Thread(target=webbrowser.open, args=(self.url,), daemon=True).start()
         with suppress(KeyboardInterrupt):
             self._wait(station)
+        for text in station.unsaved_games():
+            print(f"mothguard: {UNSAVED}\n\n{text}", file=sys.stderr)
 
     def _wait(self, station: Station) -> None:
         explain_at: float | None = time.monotonic() + TABLET_EXPECTED_IN

@@ -170,13 +170,19 @@ def story(station: Station, match: Match) -> dict[str, Any]:
 
 def earlier_games(station: Station, most: int) -> list[dict[str, Any]]:
     return [
-        {
-            "game": match.number,
-            "began": began,
-            "name": match.now.setup.game,
-            "players": match.now.game.players,
-        }
-        | {"moves": len(match.now.steps), "over": match.now.phase == "over", "winner": match.now.game.winner}
-        | {"fits": fits(match, station.table)}
-        for match, began in earlier(station.log, station.umpire.match.number, most)
+        {"game": number, "began": began} | (_summary(match, station) if match else {"damaged": True})
+        for number, began, match in earlier(station.log, station.umpire.match.number, most)
     ]
+
+
+def _summary(match: Match, station: Station) -> dict[str, Any]:
+    now = match.now
+    return {
+        "name": now.setup.game,
+        "players": now.game.players,
+        "moves": len(now.steps),
+        "over": now.phase == "over",
+        "winner": now.game.winner,
+        "fits": fits(match, station.table),
+        "damaged": match.damaged > 0,
+    }

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from referee.match.match import Match
 from vision.sources.open_source import Frame
-from web.storage.recordings import RecordingWriter
+from web.storage.recordings import VIDEO, RecordingWriter
 from web.storage.table_file import Table
 
 
@@ -29,6 +29,7 @@ class Recorder:
             self.writer = None
         if self.wanted and running and frame and not self.writer:
             self.writer = RecordingWriter(self._data, table, match, frame.t)
+            self.writer.film(VIDEO, frame)
 
     def film(self, name: str, frame: Frame | None) -> None:
         if frame and (writer := self.writer):

@@ -27,13 +27,13 @@ def today() -> str:
     return datetime.now().astimezone().isoformat(timespec="seconds")
 
 
-def earlier(log: Log, current: int, most: int) -> Iterator[tuple[Match, str]]:
-    """The newest first, each with when it began. One that is damaged is passed over."""
+def earlier(log: Log, current: int, most: int) -> Iterator[tuple[int, str, Match | None]]:
+    """The newest first, each with its number and when it began. None where even the set-up is damaged."""
     for number, began in [game for game in log.games() if game[0] != current][:most]:
         try:
-            yield Match(log, number), began
-        except (InputError, ValueError, KeyError, TypeError):
-            continue
+            yield number, began, Match(log, number)
+        except InputError:
+            yield number, began, None
 
 
 class Evening:
@@ -44,7 +44,7 @@ class Evening:
         self.look_for = 0
         """Cards that vanished in the last game."""
         try:
-            games = [match for match, began in earlier(log, current, MOST_GAMES) if _tonight(began)]
+            games = [it for _, began, it in earlier(log, current, MOST_GAMES) if it and _tonight(began)]
         except InputError:
             return
         self.wins.update(it.now.game.winner for it in games if it.now.phase == "over" and it.now.game.winner)

@@ -58,6 +58,7 @@ class Station:
         self.buffer, self.devices, self.decks = FrameBuffer(), Devices(), DeckStore(data)
         self.replays = Replays(data / "replays", self.buffer, self._settle)
         self.log = data_folder.open_log(data, self.replays.make_room, self.notices)
+        self.log.pass_over(recordings.recorded_games(data), self.replays.alerts())
         threads = {"table": self.camera_thread, "floor": self._floor}
         self.cameras = Cameras(threads, self.settings, lambda: self.phase not in ("setup", "dealing"))
         self.revisions, self.recorder = Revisions(), Recorder(data, record)
@@ -211,14 +212,16 @@ class Station:
 
     def delete(self, number: int) -> None:
         """With its pictures, replays and recordings."""
-        self.log.setup(number)
+        with self.reading():
+            self.log.setup(number)
         if number == self.game.match.number:
             self.deal_again()
         with self.changing():
-            for entry in self.log.entries(number):
-                self.replays.delete(entry.id)
-            self.log.delete(number)
+            # The files go first, which on a full disk makes room for the log's own work.
+            for entry in self.log.entry_numbers(number):
+                self.replays.delete(entry)
             recordings.delete_recordings(self.data, number)
+            self.log.delete(number)
             self.game.evening = Evening(self.log, self.game.match.number)
 
     def preview(self, clear: bool = False) -> bytes | None:
@@ -259,9 +262,16 @@ class Station:
                     return
                 self._health.beat(self.phase == "playing")
                 self.log.save()
+                self.settings.save()
                 if self.camera_thread.idle or not (self.view and self.view.eyes):
                     self._judge([], self.now)
                 self._settle()
+
+    def unsaved_games(self) -> list[str]:
+        """As game text: those with moves that even now cannot be saved."""
+        with self.reading():
+            self.log.save()
+            return [Match(self.log, game).export() for game in sorted({it for it, _ in self.log.unsaved})]
 
     def close(self) -> None:
         self.revisions.close()

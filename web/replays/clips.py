@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import re
 import shutil
 import threading
 from collections import defaultdict
@@ -71,6 +72,11 @@ class Replays:
 
     def _path(self, alert: int) -> Path:
         return self._folder / f"alert{alert:+}.mp4"
+
+    def alerts(self) -> list[int]:
+        """Those that have a file."""
+        names = (re.fullmatch(r"alert([+-]\d{1,8})", path.stem) for path in self._folder.glob("*.mp4"))
+        return [int(name[1]) for name in names if name]
 
     def status(self, alert: int) -> str | None:
         if alert in self._making:

@@ -1,6 +1,7 @@
 """Writes a file whole or not at all."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from referee.errors import InputError
@@ -18,6 +19,8 @@ def write_whole(path: Path, text: str) -> None:
             os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
         raise InputError(
             f"Cannot save {path}: {error.strerror}. Free some disk space, or pick another --data folder."
         ) from None

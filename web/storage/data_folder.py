@@ -1,6 +1,8 @@
 """The folder that keeps games, decks and settings, and what stands in for it when it cannot be used."""
 
+import os
 import shutil
+import stat
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -15,6 +17,11 @@ from referee.match.log import Log
 from referee.messages import joined, message
 
 LOG, TABLE, SETTINGS, DECKS = "games.sqlite", "table.toml", "settings.json", "decks"
+SIGNS_OF_DAMAGE = "not a database", "malformed", "damaged", "no such", "already exists", "file format"
+SPARE = "mothguard-spare-"
+OPEN_TO_OTHERS = message(
+    "data.open", "Other users of this laptop can look in the data folder. Pick one of your own with --data."
+)
 READ_ONLY = message("data.read-only", "The data folder cannot be written to.")
 NOT_KEPT = message("data.not-kept", "You can play, but these games are not kept.")
 
@@ -37,15 +44,33 @@ def claimed(folder: Path) -> Iterator[tuple[Path, list[str]]]:
         except OSError:
             cause = READ_ONLY
         if cause is None:
-            yield folder, []
+            yield folder, [] if _make_private(folder) else [OPEN_TO_OTHERS]
             return
-        spare = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
+        spare = Path(
+            stack.enter_context(tempfile.TemporaryDirectory(prefix=SPARE, ignore_cleanup_errors=True))
+        )
         for name in (TABLE, SETTINGS):
             with suppress(OSError):
                 shutil.copyfile(folder / name, spare / name)
         with suppress(OSError):
             shutil.copytree(folder / DECKS, spare / DECKS, copy_function=shutil.copyfile)
         yield spare, [joined(cause, NOT_KEPT)]
+
+
+def is_spare(folder: Path) -> bool:
+    """Whether it is such a copy, which is gone at the next start."""
+    return folder.name.startswith(SPARE)
+
+
+def _make_private(folder: Path) -> bool:
+    """A home folder, or one like /tmp, is not ours to close. Windows has no such modes."""
+    mode = folder.stat().st_mode
+    if os.name == "nt" or not mode & 0o077:
+        return True
+    if not mode & stat.S_ISVTX and folder.resolve() != Path.home().resolve():
+        with suppress(OSError):
+            folder.chmod(stat.S_IMODE(mode) & ~0o077)
+    return not folder.stat().st_mode & 0o077
 
 
 def set_aside(path: Path) -> str:
@@ -62,15 +87,22 @@ def set_aside(path: Path) -> str:
 
 
 def open_log(folder: Path, make_room: Callable[[], None], warnings: list[str]) -> Log:
+    if (folder / LOG).is_file() and not (folder / LOG).stat().st_size:
+        warnings.append(
+            message(
+                "data.emptied",
+                "The file {x} in the data folder was empty, so the earlier games are gone. "
+                "If you have a copy, quit and put it back.",
+                x=LOG,
+            )
+        )
     for _ in range(2):
         try:
             return Log(folder / LOG, make_room)
         except NewerFormat:
             raise
         except InputError as error:
-            if not any(
-                sign in str(error) for sign in ("not a database", "malformed", "damaged", "no such table")
-            ):
+            if not any(sign in str(error) for sign in SIGNS_OF_DAMAGE):
                 break
             warnings.append(set_aside(folder / LOG))
     warnings.append(joined(READ_ONLY, NOT_KEPT))

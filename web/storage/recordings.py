@@ -3,11 +3,12 @@
 import json
 import math
 import queue
+import re
 import shutil
 import threading
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,7 @@ class RecordingWriter:
     def __init__(self, data: Path, table: Table, match: Match, t: float) -> None:
         self.table, self.match = table, match
         self.trouble: str | None = None
-        self._folder = data / "recordings" / f"{datetime.now():%Y-%m-%d-%H%M%S}-game-{match.number}"
+        self._folder = _new_folder(data, match.number)
         self._zero, self._before, self._skipped = t, match.text(), len(match.entries)
         self._times: dict[int, float] = {}
         self._notes: list[Note] | None = None
@@ -99,11 +100,27 @@ class RecordingWriter:
                     videos[name] = stack.enter_context(closing(writer))
                     # Both videos start at zero, so that they stay in step.
                     frame = Frame(self._zero, frame.picture)
+                    # A frame is on the disk once the next has come, and one alone would pass for a photo.
+                    for _ in range(2):
+                        videos[name].write(0, frame.picture)
                 videos[name].write(frame.t - self._zero, frame.picture)
 
     def close(self) -> None:
         self._jobs.put(None)
         self._thread.join(10)
+
+
+def _new_folder(data: Path, game: int) -> Path:
+    """Named after the first second that is free, as a game can be resumed twice within one."""
+    when = datetime.now()
+    while (folder := data / "recordings" / f"{when:%Y-%m-%d-%H%M%S}-game-{game}").exists():
+        when += timedelta(seconds=1)
+    return folder
+
+
+def recorded_games(data: Path) -> list[int]:
+    names = (re.search(r"-game-(\d{1,8})$", folder.name) for folder in (data / "recordings").glob("*"))
+    return [int(name[1]) for name in names if name]
 
 
 def delete_recordings(data: Path, game: int) -> None:

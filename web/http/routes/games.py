@@ -7,15 +7,16 @@ from flask import Blueprint, Response, abort, request, send_file
 
 from referee.errors import InputError
 from referee.match.match import Match
+from referee.spelling import whole_number
 from web.http import state_json
-from web.http.routes.request import ANY_ID, ID, body, is_guard, match, state, station
+from web.http.routes.request import ANY_ID, ID, LARGEST_ID, body, is_guard, match, state, station
 from web.replays.stills import may_see
 
 blueprint = Blueprint("games", __name__, url_prefix="/api")
 
 
-def _game(number: int | None) -> Match:
-    return match() if number in (None, match().number) else Match(station.log, number or 0)
+def _game(number: int) -> Match:
+    return match() if number == match().number else Match(station.log, number)
 
 
 @blueprint.get("/games")
@@ -27,7 +28,7 @@ def games() -> list[dict[str, Any]]:
 @blueprint.get(f"/games/{ID}.txt")
 def game_text(number: int) -> Response:
     with station.reading():
-        text = Match(station.log, number).text()
+        text = Match(station.log, number).export()
     return Response(
         text,
         mimetype="text/plain",
@@ -46,7 +47,7 @@ def recap(number: int) -> dict[str, Any]:
 @blueprint.get(f"/replays/{ANY_ID}.mp4")
 def replay(number: int) -> Response:
     with station.reading():
-        game = _game(request.args.get("game", type=int))
+        game = _game(whole_number(request.args.get("game", match().number), "A game's number", LARGEST_ID))
         video = station.replays.read(number) if may_see(game, number, is_guard()) else None
     # With ranges, without which Safari plays nothing and no browser seeks.
     return send_file(BytesIO(video), "video/mp4") if video else abort(404, "There is no such replay.")

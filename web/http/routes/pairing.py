@@ -7,17 +7,23 @@ import socket
 from typing import Any
 
 import segno
-from flask import Blueprint, Response, abort, g, redirect, request
+from flask import Blueprint, Response, abort, g, make_response, redirect, request
 from flask.typing import ResponseReturnValue
 
 from referee.messages import message
 from referee.spelling import choose
 from web.http.routes.request import pairing, station
+from web.http.state_json import said
 from web.live.cameras import ROLES
 
 blueprint = Blueprint("pairing", __name__)
 
 A_YEAR = 365 * 86_400
+NOT_FOR_GOOD = message(
+    "data.unpair-unsaved",
+    "The other devices are unpaired, but only until Mothguard stops: I cannot save that in the data folder. "
+    "Unpair them again once I can.",
+)
 
 
 def _cookie() -> str:
@@ -80,10 +86,11 @@ def pair(secret: str) -> ResponseReturnValue:
 @blueprint.post("/api/unpair")
 def unpair() -> ResponseReturnValue:
     """Every device but this one."""
-    pairing.renew_secret()
+    lasts = pairing.renew_secret()
     with station.changing():
         station.devices.guard = g.device
-    return _paired(Response("{}", mimetype="application/json"))  # type: ignore[no-any-return]
+    answer = make_response({}) if lasts else make_response(said("error", NOT_FOR_GOOD), 400)
+    return _paired(answer)  # type: ignore[no-any-return]
 
 
 def _url() -> str:

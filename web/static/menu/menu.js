@@ -50,10 +50,12 @@ function showHelp(state) {
 
 async function showGames() {
   const games = await ask("games?most=200").catch((error) => toast(error.message));
-  const row = ({ game, began, name, players, moves, over, winner, fits }) => {
+  const row = ({ game, began, name, players, moves, over, winner, fits, damaged }) => {
     const when = new Date(began).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
     const result = over ? (winner ? t("games.won", { player: winner }) : t("recap.no_winner")) : t("games.unfinished");
     const remove = async () => (await send(`games/${game}/delete`)) && showGames();
+    const deleter = button(t("games.delete"), confirmFirst(t("games.delete.sure"), t("games.delete"), remove));
+    if (!name) return el("li", {}, el("p", {}, el("b", {}, when), el("br"), t("games.unreadable")), choices(deleter));
     return el(
       "li",
       {},
@@ -64,11 +66,12 @@ async function showGames() {
         el("br"),
         `${players.join(", ")} · ${t("games.moves", { n: moves })} · ${result}`,
       ),
+      damaged && el("p", { className: "finding" }, t("games.damaged")),
       choices(
         !over && fits && button(t("games.go_on"), () => send(`games/${game}/resume`), "primary"),
         button(t("games.open"), async () => openSheet(`${gameTitle(name)}, ${when}`, await story(game))),
         gameText(game),
-        button(t("games.delete"), confirmFirst(t("games.delete.sure"), t("games.delete"), remove)),
+        deleter,
       ),
     );
   };
@@ -130,6 +133,7 @@ function thisScreen(state) {
 export function showMenu(state) {
   const floorPhone = async () => (await send("cameras", { role: "floor", id: "phone" })) && showPhoneCode("floor");
   const running = ["playing", "ending"].includes(state.phase);
+  const unsaved = state.warnings_ids.some((it) => it.id === "disk.moves-unsaved");
   const newGame = () => send("games");
   openSheet(
     t("menu"),
@@ -157,7 +161,7 @@ export function showMenu(state) {
       state.camera.floor === "phone" &&
         button(t("phone.floor.off"), () => send("cameras", { role: "floor", id: "none" })),
       button(t("print"), showPrinting),
-      button(t("quit"), confirmFirst(t("quit.sure"), t("quit"), quit)),
+      button(t("quit"), confirmFirst(t(unsaved ? "quit.unsaved" : "quit.sure"), t("quit"), quit)),
     ),
     el("h3", {}, t("this_screen")),
     thisScreen(state),

@@ -1,0 +1,42 @@
+"""Keeps what can be kept of a game whose log has a bad byte."""
+
+from contextlib import suppress
+
+from referee.game import Game, Move, Setup
+from referee.match.entries import Corrected, Entry, Moved
+from referee.match.history import History
+from referee.match.log import DAMAGE
+from referee.rules.game_text import write_move
+from referee.rules.registry import new_game
+
+
+def salvaged(setup: Setup, entries: list[Entry]) -> History:
+    """Replays `entries`, after removing from that list those that make no sense. The log stays as it is."""
+    game = new_game(setup)
+    entries[:] = [
+        it
+        for it in entries
+        if not isinstance(it.body, Moved | Corrected) or _has_known_names(it.body.move, game)
+    ]
+    with suppress(*DAMAGE):
+        return History(setup, entries)
+    sound: list[Entry] = []
+    for entry in entries:
+        with suppress(*DAMAGE):
+            History(setup, [*sound, entry])
+            sound.append(entry)
+    entries[:] = sound
+    return History(setup, entries)
+
+
+def _has_known_names(move: Move, game: Game) -> bool:
+    try:
+        write_move(move, type(game))
+        return (
+            move.player in (*game.players, game.setup.guard)
+            and move.owner in (None, *game.players)
+            and (move.card is None or game.card(move.card) == move.card)
+            and isinstance(move.count, int | None)
+        )
+    except DAMAGE:
+        return False
