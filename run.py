@@ -57,14 +57,14 @@ def step(*command: str) -> None:
     subprocess.run(command, check=True, stdout=sys.stderr)
 
 
-def apt_install(*packages: str) -> bool:
+def apt_install(*packages: str, lean: bool = False) -> bool:
     """False where there is no apt, or no right to use it."""
     if not shutil.which("apt-get") or os.geteuid() != 0:
         return False
     if subprocess.run(["dpkg", "--status", *packages], capture_output=True).returncode:
         step("apt-get", "update", "-qq")
-        apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-y", "-qq", "--no-install-recommends"]
-        step(*apt, "install", *packages)
+        apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-y", "-qq"]
+        step(*apt, *["--no-install-recommends"] * lean, *packages)
     return True
 
 
@@ -126,7 +126,7 @@ def install_browser_tables() -> None:
 
 def set_up_tests() -> None:
     install("dev")
-    apt_install(*MESA, *WEBKIT, *([] if shutil.which("npm") else ["npm"]))
+    apt_install(*MESA, *WEBKIT, *([] if shutil.which("npm") else ["npm"]), lean=True)
     install_browser_tables()
     if not find_browser() and not apt_install("chromium"):
         step(PYTHON, "-m", "playwright", "install", "chromium")
