@@ -15,6 +15,7 @@ import pytest
 from tests.support.live_sources import until
 from web.commands.demo import demo_table
 from web.http import listener
+from web.http.server import Server
 
 CROWD = listener.THREADS + 8
 PATIENCE = 30
@@ -155,3 +156,15 @@ def test_idle_connections_do_not_pile_up(clients, monkeypatch):
     clients.others_are_served()
     until(lambda: sum(still_waiting([it]) for it in crowd) <= 10)
     assert still_waiting(crowd[-5:])
+
+
+def test_closing_ends_every_thread_though_clients_stall(station):
+    before = set(threading.enumerate())
+    with ExitStack() as stack:
+        with closing(Server("127.0.0.1", 0)) as server:
+            server.start(station)
+            clients = Clients(server, stack)
+            clients.begin("POST /api/frames", clients.cookie, JPEG, "Content-Length: 200000")
+            clients.begin(f"GET /api/state?after={station.revision}", clients.cookie)
+            assert answer(clients.begin("GET /api/state", clients.cookie))[0] == 200
+        until(lambda: set(threading.enumerate()) <= before)

@@ -6,6 +6,7 @@ import socket
 import threading
 import time
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,10 @@ class Lanes:
             return [b"".join(pieces)]
         finally:
             getattr(pieces, "close", tuple)()
+
+    def close(self) -> None:
+        for lane in (self._reads, self._taps, self._uploads):
+            lane.executor.shutdown(wait=False)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         waiting: list[Any] = []
@@ -106,8 +111,9 @@ class Listener:
         self._serving: tuple[uvicorn.Server, threading.Thread] | None = None
 
     def serve(self, app: App, certificate: Path | None = None) -> None:
+        lanes = Lanes(app)
         config = uvicorn.Config(
-            Lanes(app),
+            lanes,
             http=Connection,
             # Windows' usual loop stops listening when a client hangs up before it is accepted.
             loop="asyncio:SelectorEventLoop",
@@ -123,7 +129,12 @@ class Listener:
             access_log=False,
         )
         server = uvicorn.Server(config)
-        thread = threading.Thread(target=server.run, args=([self._socket],), name="server", daemon=True)
+
+        def run() -> None:
+            with closing(lanes):
+                server.run([self._socket])
+
+        thread = threading.Thread(target=run, name="server", daemon=True)
         thread.start()
         self._serving = server, thread
 
