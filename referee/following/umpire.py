@@ -26,6 +26,7 @@ class Umpire:
         """With `dealt`, the game starts by itself at the first sight of the piles, or at once with none."""
         self.match = match
         self.top = top
+        self.hunches: dict[str, Suspicion] = {}
         self._dealt = dealt
         self._duplicates, self._incidents = Duplicates(match), Incidents()
         game = match.now.game

@@ -27,6 +27,8 @@ class Alert:
     pair: tuple[str, ...] = ()
     """For a hint: the two neighbours toward whom it points."""
     t: float = 0
+    after: int | None = None
+    """The newest entry before it, where the log tells."""
 
     @property
     def is_suspicion(self) -> bool:

@@ -20,6 +20,7 @@ class Answer(StrEnum):
     FOUND = "found"
     SKIP = "skip"
     LAPSED = "lapsed"
+    CAMERA_WRONG = "camera-wrong"
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ class Lost(Sighting):
 class Suspected(Sighting):
     score: float = 0
     pair: tuple[str, ...] = ()
+    after: int | None = None
+    """The newest entry before it. A secret's own id does not tell when it came."""
 
 
 @dataclass(frozen=True)
@@ -89,9 +92,20 @@ class Answered:
 
 
 @dataclass(frozen=True)
+class Counted:
+    """A hand, to settle an alert. It books nothing: a player who is caught takes the card back."""
+
+    alert: int
+    player: str
+    held: int
+    should: int
+
+
+@dataclass(frozen=True)
 class Ticked:
     step: int
     players: tuple[str, ...]
+    done: bool = True
 
 
 @dataclass(frozen=True)
@@ -108,6 +122,8 @@ class Paused:
 class HelpSet:
     level: str
     sensitivity: str
+    because: int | None = None
+    """The entry that brought in a guard who gets this level. It is undone with that entry."""
 
 
 @dataclass(frozen=True)
@@ -120,9 +136,22 @@ class Confirmed:
     confirmed: bool
 
 
+@dataclass(frozen=True)
+class Undone:
+    entry: int
+    undone: bool = True
+    """False redoes it."""
+
+
+@dataclass(frozen=True)
+class Renamed:
+    old: tuple[str, ...]
+    new: tuple[str, ...]
+
+
 Body = (
     Started | Moved | Corrected | Removed | Lost | Suspected | Accused | Answered
-    | Ticked | ChoreDone | Paused | HelpSet | CalledOff | Confirmed
+    | Ticked | ChoreDone | Paused | HelpSet | CalledOff | Confirmed | Counted | Undone | Renamed
 )  # fmt: skip
 KINDS: dict[str, type[Body]] = {
     "start": Started,
@@ -140,6 +169,9 @@ KINDS: dict[str, type[Body]] = {
     "help": HelpSet,
     "call-off": CalledOff,
     "confirm": Confirmed,
+    "count": Counted,
+    "undo": Undone,
+    "rename": Renamed,
 }
 """These names, and those of the fields, are stored in families' logs and never change."""
 

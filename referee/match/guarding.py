@@ -27,7 +27,8 @@ def suspect(match: Match, seen: Suspicion) -> None:
     kind = Suspected if match.now.help.level in ("full", "hint") else SecretlySuspected
     t = round(seen.t, 2)
     pair = _pair(match.now.game, seen.player, t)
-    match.write(kind(seen.player, t, seen.why, round(seen.began, 2), seen.score, pair), seen.picture)
+    after = max((entry.id for entry in match.entries), default=0)
+    match.write(kind(seen.player, t, seen.why, round(seen.began, 2), seen.score, pair, after), seen.picture)
 
 
 def _pair(game: Game, player: str, t: float) -> tuple[str, ...]:
@@ -57,6 +58,17 @@ def accuse(match: Match, player: str, t: float) -> None:
     match.write(Accused(player, round(t, 2)), answers=next(hints, None))
 
 
+def withdraw(match: Match, number: int) -> None:
+    """An accusation that was a slip costs nobody anything."""
+    if open_alert(match, number).kind != AlertKind.ACCUSATION:
+        raise InputError("Only an accusation can be cancelled. Answer this alert instead.")
+    last = match.now.undoing.to_undo
+    if last and last.id == number:
+        match.undo_deed(number)  # which also brings back a hint that it took up
+    else:
+        match.write(Answered(Answer.SKIP), answers=number)
+
+
 def lapse(match: Match, alert: Alert) -> None:
     match.write(Answered(Answer.LAPSED), answers=alert.id)
 
@@ -72,14 +84,20 @@ def answers_to(match: Match, alert: Alert) -> list[Answer]:
         Answer.TAKE_BACK: is_foul and alert.id == match.now.steps[-1].id,
         Answer.INNOCENT: True,
         Answer.ACCIDENT: not is_foul,
+        Answer.CAMERA_WRONG: is_foul and match.now.step(alert.id).by == "camera",
     }
     return [answer for answer, fits in offered.items() if fits]
 
 
-def answer(match: Match, number: int, verdict: str) -> None:
+def open_alert(match: Match, number: int) -> Alert:
     alert = next((alert for alert in match.now.alerts if alert.id == number), None)
     if alert is None:
         raise InputError(message("alert.gone", "That alert has been answered already, or has lapsed."))
+    return alert
+
+
+def answer(match: Match, number: int, verdict: str) -> None:
+    alert = open_alert(match, number)
     given = Answer(choose(verdict, answers_to(match, alert), "answer"))
     if given == Answer.CAUGHT:
         match.catch(alert.player, answers=alert.id)

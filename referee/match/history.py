@@ -1,16 +1,20 @@
 """Replays a game's log entries into the moves that stand, the state, and the alerts still open."""
 
 from dataclasses import dataclass, field, replace
+from itertools import dropwhile
 from typing import Literal
 
 from referee.game import UNREAD, Chore, Foul, Game, Move, Setup, Task
 from referee.match.alerts import Alert, AlertKind
 from referee.match.entries import (
     Accused,
+    Answer,
+    Answered,
     CalledOff,
     ChoreDone,
     Confirmed,
     Corrected,
+    Counted,
     Entry,
     HelpSet,
     Lost,
@@ -24,6 +28,8 @@ from referee.match.entries import (
     Witness,
 )
 from referee.match.help_levels import Help
+from referee.match.renaming import with_last_names
+from referee.match.undoing import Undoing
 from referee.messages import joined, message
 from referee.rules.registry import new_game
 from referee.verbs import Rule, Verb
@@ -47,6 +53,8 @@ class Step:
     fouls: list[Foul] = field(default_factory=list)
     called: list[Foul] = field(default_factory=list)
     """Nobody is blamed for what a move that the camera missed would explain."""
+    quiet: bool = False
+    """An earlier move was corrected since, so its fouls are listed and raise no alert."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +68,8 @@ class Checklist:
 
 class History:
     def __init__(self, setup: Setup, entries: list[Entry]) -> None:
-        self.setup = setup
+        self.setup, self.told = with_last_names(setup, entries)
+        self.undoing = Undoing(self.told)
         self.steps: list[Step] = []
         self.chore: Chore | None = None
         self._started = self._confirmed = self._called_off = self.paused = False
@@ -69,15 +78,24 @@ class History:
         self.suspicions: list[Alert] = []
         """Answered or not, with the guard's own accusations."""
         self.verdicts: dict[int, Entry] = {}
-        for entry in entries:
+        self.counts: list[tuple[int, Counted]] = []
+        """Each with its entry's id."""
+        self._doubted: set[int] = set()
+        """The moves of which the guard said that the camera was wrong."""
+        for entry in self.undoing.standing:
             self._read(entry)
         self.game = new_game(self.setup)
         self.checklist: Checklist | None = None
+        doubted = 0
         for step in self.steps:
             before = self.game.checklist
             step.fouls = self.game.push(step.move)
             excused = self.game.excused if step.blind and step.guessed else ()
             step.called = [foul for foul in step.fouls if foul.rule not in excused]
+            # It takes a round before the log and the table agree again.
+            doubted = len(self.game.players) + 1 if step.id in self._doubted else doubted - 1
+            if doubted > 0 and step.by == "camera":
+                step.called = []
             if self.game.checklist is not before:
                 self.checklist = Checklist(step, self.game.checklist, self._ticks.get(step.id, set()))
         if self.checklist and (
@@ -90,17 +108,24 @@ class History:
         match entry.body:
             case Started(starter):
                 self._started, self.setup = True, replace(self.setup, starter=starter)
-            case Suspected(player, t, why, pair=pair) as body:
+            case Suspected(player, t, why, pair=pair, after=after) as body:
                 kind = AlertKind.SECRET if isinstance(body, SecretlySuspected) else AlertKind.SUSPICION
-                alert = Alert(entry.id, kind, player, why, picture, pair=pair, t=t)
+                after = entry.id if entry.id > 0 else after
+                alert = Alert(entry.id, kind, player, why, picture, pair=pair, t=t, after=after)
                 self.suspicions.append(alert.told_at(self.help.level))
             case Accused(player, t):
                 says = message("alert.accused", "The guard accuses {player}.", player=player)
                 self.suspicions.append(Alert(entry.id, AlertKind.ACCUSATION, player, says, picture, t=t))
             case Lost(player, t, why):
                 self.suspicions.append(Alert(entry.id, AlertKind.LOST, player, why, picture, t=t))
-            case Ticked(number, players):
-                self._ticks.setdefault(number, set()).update(players)
+            case Counted() as count:
+                self.counts.append((entry.id, count))
+            case Answered(Answer.CAMERA_WRONG) if entry.answers:
+                self._doubted.add(entry.answers)
+                self._hush_after(entry.answers)
+            case Ticked(number, players, done):
+                ticked = self._ticks.get(number, set())
+                self._ticks[number] = ticked | {*players} if done else ticked - {*players}
             case Paused(paused):
                 self.paused = paused
             case CalledOff(called_off):
@@ -112,10 +137,16 @@ class History:
                 self._confirmed = confirmed
             case ChoreDone():
                 self.chore = None
-            case Corrected(number, move, guessed, by):
+            # The camera's better look at a move outlasts an Undo of that move.
+            case Corrected(number, move, guessed, by) if any(it.id == number for it in self.steps):
                 step = self.step(number)
+                if by == "tap" and step.move.card != UNREAD:
+                    self._hush_after(number)
+                if step.move.verb == Verb.CAUGHT and move != step.move:
+                    self.chore = None
                 step.move, step.guessed, step.by = move, guessed, by or step.by
             case Removed(number):
+                self._hush_after(number)
                 self.steps.remove(self.step(number))
                 self.chore = None
                 # Undoing a catch opens its alert again.
@@ -123,6 +154,8 @@ class History:
             case Moved() as it:
                 place = len(self.steps) if it.before is None else self.steps.index(self.step(it.before))
                 self.steps.insert(place, Step(entry.id, it.move, it.by, it.guessed, picture, it.blind, it.t))
+                if it.by == "tap" and it.move.verb != Verb.CAUGHT:
+                    self._hush_after(entry.id)
                 if it.instead_of is not None:
                     self.steps.remove(self.step(it.instead_of))
                 if it.move.verb == Verb.PLAYS:
@@ -130,6 +163,18 @@ class History:
         if entry.answers is not None:
             self.verdicts[entry.answers] = entry
         self.chore = entry.chore or self.chore
+
+    def _hush_after(self, number: int) -> None:
+        for step in list(dropwhile(lambda it: it.id != number, self.steps))[1:]:
+            step.quiet = True
+
+    def answer_to(self, alert: int) -> Answer | None:
+        """As it stands after any correction. None while it is open, or taken up by an accusation."""
+        verdict = self.verdicts.get(alert)
+        if verdict and isinstance(verdict.body, Moved):
+            verbs = [step.move.verb for step in self.steps if step.id == verdict.id]
+            return Answer.CAUGHT if (verbs or [verdict.body.move.verb]) == [Verb.CAUGHT] else Answer.INNOCENT
+        return verdict.body.verdict if verdict and isinstance(verdict.body, Answered) else None
 
     @property
     def last_move(self) -> Step:
@@ -180,7 +225,7 @@ class History:
                         step.picture,
                     )
                 )
-            elif fouls := step.called:
+            elif (fouls := step.called) and not step.quiet:
                 says, rules = joined(*(foul.says for foul in fouls)), tuple(foul.rule for foul in fouls)
                 alerts.append(Alert(step.id, AlertKind.FOUL, fouls[0].player, says, step.picture, rules))
         return sorted(

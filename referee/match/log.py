@@ -10,6 +10,7 @@ from typing import Any
 
 from referee.errors import InputError, NewerFormat
 from referee.match.entries import Entry, SecretlySuspected
+from referee.messages import message
 
 VERSION = 1
 NO_ROOM = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN
@@ -100,7 +101,9 @@ class Log:
             return self._unsaved_games[game][1]
         for (setup,) in self._rows("SELECT setup FROM games WHERE id = ?", game):
             return str(setup)
-        raise InputError(f"There is no game {game} in the log. Pick one from the list.")
+        raise InputError(
+            message("game.gone", "There is no game {n} in the log. Pick one from the list.", n=game)
+        )
 
     def append(self, game: int, entry: Entry, picture: bytes | None = None) -> Entry:
         """Gives it its number: below zero for a secret, so that no gap in the other numbers gives it away."""

@@ -16,8 +16,10 @@ from referee.match.entries import (
     Moved,
     Paused,
     Removed,
+    Renamed,
     Started,
     Ticked,
+    Undone,
 )
 from referee.match.help_levels import Help
 from referee.match.history import History, Phase, Step
@@ -35,6 +37,8 @@ WRONG_PHASE: dict[Phase, str] = {
     "ending": message("phase.ending", "The game has ended. Undo the last move to play on."),
     "over": message("phase.over", "The game is over. Undo the win, or start a new game."),
 }
+
+MOVED_ON = message("game.moved-on", "That was not entered, because the game had just moved on. Look again.")
 
 
 class Match:
@@ -60,6 +64,13 @@ class Match:
         self.entries.append(self.log.append(self.number, Entry(0, body, False, answers, chore), picture))
         self.now = History(self._setup, self.entries)
         return self.entries[-1].id
+
+    @property
+    def revision(self) -> str:
+        """Changes with the moves and the phase, and not with alerts. It is the same after a restart."""
+        changes = Started | Moved | Corrected | Removed | CalledOff | Confirmed | Undone | Renamed
+        last = max((it.id for it in self.entries if isinstance(it.body, changes)), default=0)
+        return f"{self.number}.{last}"
 
     def require(self, *phases: Phase) -> None:
         if self.now.phase not in phases:
@@ -131,7 +142,15 @@ class Match:
         self.require("playing", "ending")
         self.write(Removed(self._step(step).id))
 
+    def undo_deed(self, entry: int, undone: bool = True) -> None:
+        """Undoes or redoes the last thing done, if that is still this `entry`."""
+        deed = self.now.undoing.to_undo if undone else self.now.undoing.to_redo
+        if deed is None or deed.id != entry:
+            raise InputError(MOVED_ON)
+        self.write(Undone(entry, undone))
+
     def undo(self) -> None:
+        """Removes the last move."""
         if self.now.phase == "over" and not self.now.game.has_ended:
             self.write(CalledOff(False))
             return
@@ -158,6 +177,14 @@ class Match:
             names = [choose(name, [task.player for task in checklist.tasks], "player") for name in players]
             if set(names) - checklist.ticked:
                 self.write(Ticked(checklist.step.id, tuple(names)))
+
+    def untick(self, player: str) -> None:
+        if (checklist := self.now.checklist) and player in checklist.ticked:
+            self.write(Ticked(checklist.step.id, (player,), done=False))
+
+    def rename(self, names: dict[str, str]) -> None:
+        if names:
+            self.write(Renamed(tuple(names), tuple(names.values())))
 
     def finish_chore(self) -> None:
         if self.now.chore:
@@ -193,9 +220,9 @@ class Match:
         if self.now.paused:
             self.write(Paused(False), chore=chore)
 
-    def set_help(self, wanted: Help) -> None:
+    def set_help(self, wanted: Help, because: int | None = None) -> None:
         if wanted != self.now.help:
-            self.write(HelpSet(wanted.level, wanted.sensitivity))
+            self.write(HelpSet(wanted.level, wanted.sensitivity, because))
 
     def call_off(self) -> None:
         """Ends the game with no winner."""

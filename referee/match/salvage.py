@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from referee.game import Game, Move, Setup
-from referee.match.entries import Corrected, Entry, Moved
+from referee.match.entries import Corrected, Entry, Moved, Renamed
 from referee.match.history import History
 from referee.match.log import DAMAGE
 from referee.rules.game_text import write_move
@@ -13,10 +13,12 @@ from referee.rules.registry import new_game
 def salvaged(setup: Setup, entries: list[Entry]) -> History:
     """Replays `entries`, after removing from that list those that make no sense. The log stays as it is."""
     game = new_game(setup)
+    names = [*game.players, game.setup.guard]
+    names += [name for it in entries if isinstance(it.body, Renamed) for name in it.body.new]
     entries[:] = [
         it
         for it in entries
-        if not isinstance(it.body, Moved | Corrected) or _has_known_names(it.body.move, game)
+        if not isinstance(it.body, Moved | Corrected) or _has_known_names(it.body.move, game, names)
     ]
     with suppress(*DAMAGE):
         return History(setup, entries)
@@ -29,12 +31,12 @@ def salvaged(setup: Setup, entries: list[Entry]) -> History:
     return History(setup, entries)
 
 
-def _has_known_names(move: Move, game: Game) -> bool:
+def _has_known_names(move: Move, game: Game, names: list[str | None]) -> bool:
     try:
         write_move(move, type(game))
         return (
-            move.player in (*game.players, game.setup.guard)
-            and move.owner in (None, *game.players)
+            move.player in names
+            and move.owner in (None, *names)
             and (move.card is None or game.card(move.card) == move.card)
             and isinstance(move.count, int | None)
         )

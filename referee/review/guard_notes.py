@@ -5,7 +5,8 @@ from typing import Any
 
 from referee.game import Move
 from referee.match.alerts import AlertKind
-from referee.match.entries import Accused, Answer, Answered, Corrected, Entry, Moved, Removed
+from referee.match.counting import GIVEN_BACK
+from referee.match.entries import Accused, Corrected, Moved, Removed
 from referee.match.events import Event, EventKind, move_event, seen_moves
 from referee.match.match import Match
 from referee.review.accuracy import only, pair_off
@@ -19,8 +20,9 @@ ACCUSED_WITHIN = 10.0
 
 def take_notes(match: Match, times: Mapping[int, float]) -> list[Note]:
     """`times` has the video's time of each entry that was made while it ran."""
-    now, moves = match.now, {it.id: it.body.move for it in match.entries if isinstance(it.body, Moved)}
-    corrected = {entry.body.step for entry in match.entries if isinstance(entry.body, Corrected)}
+    now, entries = match.now, match.now.undoing.standing
+    moves = {it.id: it.body.move for it in entries if isinstance(it.body, Moved)}
+    corrected = {entry.body.step for entry in entries if isinstance(entry.body, Corrected)}
     notes: list[Note] = []
     t = float("inf")
     for step in reversed([step for step in now.steps if step.id in times]):
@@ -29,7 +31,7 @@ def take_notes(match: Match, times: Mapping[int, float]) -> list[Note]:
         notes += [{"t": t, "event": "foul", "player": foul.player, "rule": foul.rule} for foul in step.called]
         notes.append(_note(t, step.move) | {"by": step.by, "corrected": step.id in corrected})
     notes.reverse()
-    for entry in match.entries:
+    for entry in entries:
         if isinstance(entry.body, Removed) and entry.chore and entry.body.step in times:
             move = moves[entry.body.step]
             notes += [
@@ -39,16 +41,10 @@ def take_notes(match: Match, times: Mapping[int, float]) -> list[Note]:
     for alert in now.suspicions:
         verdict = now.verdicts.get(alert.id)
         if verdict and alert.id in times and not isinstance(verdict.body, Accused) and not verdict.left_open:
-            event = "cheat" if _found_a_cheat(verdict) else "innocent"
+            event = "cheat" if now.answer_to(alert.id) in GIVEN_BACK else "innocent"
             early = {"within": ACCUSED_WITHIN} if alert.kind == AlertKind.ACCUSATION else {}
             notes.append({"t": times[alert.id], "event": event, "player": alert.player} | early)
     return sorted(notes, key=lambda note: note["t"])
-
-
-def _found_a_cheat(verdict: Entry) -> bool:
-    if isinstance(verdict.body, Moved):
-        return verdict.body.move.verb == Verb.CAUGHT
-    return verdict.body == Answered(Answer.ACCIDENT)
 
 
 def _note(t: float, move: Move) -> Note:

@@ -42,8 +42,9 @@ def test_a_move_is_entered_corrected_and_undone(game, page):
     tap(page, "East plays 5", "spider")
     expect(page.locator("#direction")).to_contain_text("Anticlockwise")
     expect(seat(page, "North")).to_contain_text("To play")
-    tap(page, "Undo")
-    expect(page.locator("#top img")).to_have_attribute("alt", "3")
+    for top in ("5", "3"):
+        tap(page, "Undo")
+        expect(page.locator("#top img")).to_have_attribute("alt", top)
 
 
 def test_caught_hands_over_the_pile_and_the_guards_role(game, page):
@@ -76,7 +77,7 @@ def test_a_win_is_confirmed_told_and_followed_by_a_rematch(game, page):
     open_seat(page, "South")
     tap(page, "I'm out", "South wins")
     expect(page.locator("#recap h1")).to_have_text("South wins!")
-    tap(page, "Undo")
+    tap(page, "Undo", "No, undo that")
     open_seat(page, "South")
     tap(page, "I'm out", "South wins")
     expect(page.locator(".bars li", has_text="South")).to_contain_text("5")
@@ -211,13 +212,13 @@ def test_a_whole_game_of_mbogo_is_kept_by_taps(station, server, page):
     tap(page, "trap", "Take the discard", "Capture", "lion", "Ann\u2019s herd")
     expect(seat(page, "Bo").get_by_role("img", name="may not be trapped again: lion")).to_be_visible()
     expect(page.locator("#steps [aria-current]")).to_have_text("Discard")
-    tap(page, "Steal")
+    tap(page, "Steal", "Steal")
     expect(page.locator("#checklist li")).to_have_text(
         ["Ann Let Bo take a card.", re.compile("^Bo Then discard")]
     )
     tap(page, "Discard", "gorilla")
     expect(page.locator("#advice")).to_contain_text("End with the MBOGO card")
-    tap(page, "Discard", "mbogo", "Take the discard", "Reset")
+    tap(page, "Discard", "mbogo", "Take the discard", "Reset", "Reset")
     page.locator("#checklist button").first.tap()
     expect(page.locator("#checklist [aria-pressed=true]")).to_have_count(1)
     tap(page, "Done", "Herd", "gorilla", "2")

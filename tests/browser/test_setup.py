@@ -65,6 +65,8 @@ def test_a_staged_clip_is_set_up_and_refereed_within_twelve_taps(shared, page, t
     assert np.linalg.norm(saved.layout.table - true.layout.table, axis=1).max() < 0.03 * 1920
     with serving("--camera", clip, "--data", tmp_path) as (url, _):
         page.goto(url)
+        expect(page.locator("#history")).to_contain_text(f"{NAMES[1]} plays 4")
+        tap(page, "Menu", "New game", "New game")
         expect(page.get_by_role("button", name="Start")).to_be_visible()
 
 

@@ -70,16 +70,15 @@ def plays_on(tablet):
     return " ".join(state["warnings"])
 
 
-def test_after_a_kill_at_any_moment_every_move_that_was_shown_is_offered(tmp_path):
+def test_after_a_kill_at_any_moment_every_move_that_was_shown_is_back(tmp_path):
     write_table(table_without_camera("moths", PLAYERS), tmp_path / "table.toml")
     rng, shown = random.Random(0), []
     for kill in range(KILLS + 1):
         with serving("--data", tmp_path) as (url, process):
             tablet = Tablet(url)
             if shown:
-                offered = tablet.get("games?most=1")[0]
-                moves = tablet.post(f"games/{offered['game']}/resume")["moves"]
-                assert (offered["fits"], moves[: len(shown)]) == (True, shown)
+                state = tablet.get("state")
+                assert (state["phase"], state["moves"][: len(shown)]) == ("playing", shown)
             if kill % 10 == 9:
                 tablet.post("games")
             state = tablet.post("moves", player=tablet.post("start")["turn"], verb="draws")
@@ -90,6 +89,13 @@ def test_after_a_kill_at_any_moment_every_move_that_was_shown_is_offered(tmp_pat
                     shown = state["moves"]
                     state = tablet.post("moves", player=state["turn"], verb="draws")
             process.wait()
+
+
+def test_a_given_table_begins_at_once_where_there_is_no_camera(tmp_path):
+    write_table(demo_table(), tmp_path / "given.toml")
+    Settings(tmp_path, []).set("camera", "none")
+    with serving("--table", tmp_path / "given.toml", "--data", tmp_path) as (url, _):
+        assert Tablet(url).get("state")["phase"] == "playing"
 
 
 def test_a_second_instance_and_a_folder_that_cannot_be_made_play_without_keeping(tmp_path):

@@ -100,7 +100,7 @@ def test_hint_points_between_two_seats_until_the_guard_accuses(play, page):
     assert served(page, "replay") == served(page, "picture") == []
     accuse(page, "East")
     expect_playing(page, page.locator("#alert video"))
-    tap(page, "Caught")
+    tap(page, "Caught", "I have it")
     expect(page.locator("#alert")).to_be_hidden()
 
 

@@ -21,7 +21,7 @@ def every_route(server):
     rules = list(server.app.url_map.iter_rules())
     assert len(rules) > 40
     for rule in rules:
-        path = re.sub("<[^>]*>", "undo" if "any(" in rule.rule else "1", rule.rule)
+        path = re.sub("<[^>]*>", "1", re.sub(r"<any\((\w+)[^>]*>", r"\1", rule.rule))
         yield "POST" if "POST" in rule.methods else "GET", path
 
 

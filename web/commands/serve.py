@@ -8,6 +8,7 @@ from referee.errors import InputError, NewerFormat
 from referee.messages import joined, message
 from vision.networks.detector import Detector
 from web.http.server import Server
+from web.live.cameras import NONE
 from web.live.station import Station
 from web.storage import data_folder
 from web.storage.table_file import find_deck, read_table
@@ -31,14 +32,19 @@ def run(options: Namespace) -> int:
         elif (data / data_folder.TABLE).exists():
             _lay_saved_table(station)
         station.cameras.begin(options.camera, options.floor_camera, waits=table is None)
+        if table and station.cameras.chosen["table"] == NONE and station.phase == "dealing":
+            # No camera will see the deal end.
+            with station.changing():
+                station.umpire.match.start()
         server.run(station, open_browser=not options.no_browser)
     return 0
 
 
 def _lay_saved_table(station: Station) -> None:
     try:
-        station.lay_table(read_table(station.data / data_folder.TABLE))
+        table = read_table(station.data / data_folder.TABLE)
         station.is_saved = True
+        station.come_back(table)
     except NewerFormat:
         raise
     except InputError as error:

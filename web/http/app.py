@@ -3,6 +3,7 @@
 import logging
 import mimetypes
 from functools import cache
+from html import escape
 from io import BytesIO
 
 from flask import Flask, Response, request, send_file
@@ -10,7 +11,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from referee.errors import InputError
-from referee.messages import message
+from referee.messages import Message, message
 from vision.output.video_writer import silent_video
 from web.http.pairing_state import PairingState
 from web.http.routes import decks, game_parts, games, limits, pairing, play, repeats, setup
@@ -63,6 +64,17 @@ def create_app(station: Station, paired: PairingState | None = None) -> Flask:
     def refused(error: HTTPException) -> ResponseReturnValue:
         if request.path.startswith("/api/"):
             return said("error", error.description), error.code or 500
+        # A device that is not paired cannot fetch the page's texts.
+        if (
+            isinstance(error.description, Message)
+            and request.accept_languages.best_match(["en", "nl"]) == "nl"
+        ):
+            part = error.description.parts[0]
+            dutch = game_parts.texts("nl")["said"][part["id"]].format_map(part["values"])
+            return (
+                f'<!doctype html><html lang="nl"><title>Mothguard</title><h1>{escape(dutch)}</h1>',
+                error.code or 500,
+            )
         return error
 
     @app.errorhandler(Exception)

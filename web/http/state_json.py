@@ -1,18 +1,24 @@
 """The game as the page reads it: the JSON of `GET /api/state`, and of the earlier games."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from referee.game import UNREAD
 from referee.match.alerts import Alert, AlertKind
+from referee.match.awards import awards
+from referee.match.cheats import caught
+from referee.match.counting import can_count, counted
 from referee.match.guarding import answers_to
 from referee.match.history import Step
 from referee.match.match import Match
 from referee.match.recap import recap
 from referee.messages import joined, message, parts_of
 from vision.table.layout import Layout
+from web.http.deeds import described
+from web.live.records import records
 from web.live.rematch import earlier, fits, other_games
 from web.live.station import Station
 from web.replays.stills import may_see
@@ -76,7 +82,20 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
             "phase": now.phase,
             "paused": now.paused,
             "game": match.number,
-            "table": describe(table) | {"deck": station.decks.name_of(table.deck_name)},
+            "game_revision": match.revision,
+            "undo": described(now, now.undoing.to_undo, is_guard),
+            "redo": described(now, now.undoing.to_redo, is_guard),
+            "table": describe(replace(table, help=station.usual_help))
+            | {"deck": station.decks.name_of(table.deck_name)},
+            "people": station.players.at_table(station.game.people),
+            "handover": station.game.handover is not None and now.phase == "playing",
+            "view_changed": station.view_changed,
+            "alerts_wait": station.game.holds_alerts,
+            "hunches": [
+                {"player": player} | said("says", why)
+                for player, why in station.game.hunches.items()
+                if is_guard
+            ],
             "other_games": other_games(table),
             "deal": game.deal,
             "starter": None if starter == UNREAD else starter,
@@ -126,6 +145,11 @@ def _alert(station: Station, alert: Alert) -> dict[str, Any]:
     told = {key: getattr(alert, key) for key in ("id", "kind", "player", "picture", "rules")} | said(
         "says", alert.says
     )
+    now = station.umpire.match.now
+    if can_count(now, alert):
+        told["should"] = now.game.holds(alert.player)
+        if count := counted(now, alert.id):
+            told["count"] = {"held": count[0].held, "means": count[1], "cards": count[2]}
     return told | {
         "replay": station.replays.status(alert.id) if may_see(station.umpire.match, alert.id) else None
     }
@@ -136,14 +160,22 @@ def _hint(pair: tuple[str, ...], layout: Layout | None) -> dict[str, Any]:
         return said("says", message("hint.table", "Keep an eye on the table."))
     spot = np.mean([layout.seats[name] for name in pair], axis=0)
     x, y = (spot - layout.outline.mean(axis=0)) / np.ptp(layout.outline, axis=0)
-    side = SIDES[round(np.arctan2(y, x) * 4 / np.pi) % 8]
-    return said("says", side) | {"spot": spot.round().tolist()}
+    side = round(np.arctan2(y, x) * 4 / np.pi)
+    # For a screen that draws the table a quarter turn further each time.
+    turned = [parts_of(SIDES[(side + 2 * quarters) % 8]) for quarters in range(4)]
+    return said("says", SIDES[side % 8]) | {"spot": spot.round().tolist(), "turned_ids": turned}
 
 
 def story(station: Station, match: Match) -> dict[str, Any]:
     """An unfinished game can be taken up again, so its secrets stay."""
     now, told = match.now, recap(match.now)
     over = now.phase == "over"
+
+    def clip(it: Alert) -> dict[str, Any]:
+        return {"id": it.id, "player": it.player, "replay": station.replays.status(it.id)} | said(
+            "says", it.says
+        )
+
     return {
         "game": match.number,
         "name": now.setup.game,
@@ -156,22 +188,20 @@ def story(station: Station, match: Match) -> dict[str, Any]:
         "vanished": told.vanished if over else now.game.state()["vanished"],
         "catches": told.catches,
         "wrong_accusations": told.wrong_accusations,
-        "uncaught": [
-            {
-                "id": it.id,
-                "player": it.player,
-                **said("says", it.says),
-                "replay": station.replays.status(it.id),
-            }
-            for it in (told.uncaught if over else [])
-        ],
+        "uncaught": [clip(it) for it in told.uncaught if over],
+        "caught": [clip(it) for it in caught(now) if over and station.replays.status(it.id)],
+        "awards": [vars(it) for it in awards(now, told) if over],
+        "records": {name: vars(it) for name, it in records(station.log, now.game.players).items()}
+        if over and match is station.umpire.match
+        else None,
     }
 
 
 def earlier_games(station: Station, most: int) -> list[dict[str, Any]]:
+    being_played = None if station.phase == "over" else station.umpire.match.number
     return [
         {"game": number, "began": began} | (_summary(match, station) if match else {"damaged": True})
-        for number, began, match in earlier(station.log, station.umpire.match.number, most)
+        for number, began, match in earlier(station.log, being_played, most)
     ]
 
 

@@ -1,11 +1,14 @@
 """The game that is on the table now."""
 
 from referee.following.umpire import Umpire
-from referee.match.entries import Entry
+from referee.match.entries import Entry, Undone
 from referee.match.match import Match
 from referee.observations import Observation, Reading
+from referee.verbs import Verb
 from web.live.practice import Practice
 from web.live.rematch import Evening
+
+HANDOVER_LAPSES = 60.0
 
 
 class CurrentGame:
@@ -15,11 +18,46 @@ class CurrentGame:
         self.evening = Evening(match.log, match.number)
         self.practice: Practice | None = None
         self._followed = len(match.entries)
+        self._guard = match.now.game.guard
+        self.handover: float | None = None
+        """Since when the tablet has been on its way to a new guard."""
+
+    @property
+    def people(self) -> list[str]:
+        """The players, and a guard who does not play."""
+        setup = self.match.now.setup
+        return list(dict.fromkeys(filter(None, (*setup.players, setup.guard))))
+
+    @property
+    def hunches(self) -> dict[str, str]:
+        """Why, for each player. Only full help shows them."""
+        now = self.match.now
+        shown = now.help.level == "full" and now.game.guarded and now.phase == "playing" and not now.paused
+        return {player: it.why for player, it in self.umpire.hunches.items()} if shown else {}
+
+    @property
+    def holds_alerts(self) -> bool:
+        """A catch is dealt with first: the cards are picked up, and the tablet is handed on."""
+        now = self.match.now
+        picking_up = now.chore and now.steps and now.steps[-1].move.verb == Verb.CAUGHT
+        return now.phase == "playing" and (self.handover is not None or bool(picking_up))
+
+    def guard_has_changed(self, t: float) -> bool:
+        """Since the last call. That begins a handover, unless it came of an Undo."""
+        was, self._guard = self._guard, self.match.now.game.guard
+        if was != self._guard:
+            body = self.match.entries[-1].body
+            self.handover = None if isinstance(body, Undone) and body.undone else t
+        return was != self._guard
 
     def judge(self, observations: list[Observation], t: float, ticks: bool) -> None:
         """Only the table's camera `ticks`: the floor's frames run on another clock."""
         for seen in observations:
             self.umpire.observe(seen)
+        if self.handover is not None and t - self.handover > HANDOVER_LAPSES:
+            self.handover = None
+        if self.holds_alerts:
+            self.umpire.hold()
         if ticks:
             self.umpire.tick(t)
         if self.practice and self.match.now.phase == "dealing":
@@ -34,4 +72,11 @@ class CurrentGame:
         """What changes with anything of it that a page may see."""
         open_entries = sum(entry.id > 0 for entry in self.match.entries)
         practised = self.practice and self.practice.results()
-        return [open_entries, self.umpire.on_top, self.umpire.follower.question, practised]
+        return [
+            open_entries,
+            self.umpire.on_top,
+            self.umpire.follower.question,
+            practised,
+            self.hunches,
+            self.handover,
+        ]

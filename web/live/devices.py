@@ -1,12 +1,14 @@
 """The paired browsers. One is the guard's, and the others are scoreboards."""
 
+import math
 import threading
 import time
 from dataclasses import dataclass
+from typing import Any
 
 AWAY_AFTER = 6.0
 """Seconds without asking for the state, which an open page does every two."""
-MOST = 500
+MOST, MOST_KEPT = 500, 20
 
 
 @dataclass
@@ -33,6 +35,17 @@ class Devices:
             self._known[name] = Device(is_laptop, now)
             if len(self._known) > MOST:
                 del self._known[next(iter(self._known))]
+
+    def roles(self) -> dict[str, object]:
+        """What `restore` needs after a restart."""
+        with self._lock:
+            return {"guard": self.guard, "known": sorted(list(self._known)[-MOST_KEPT:])}
+
+    def restore(self, roles: dict[str, Any]) -> None:
+        """So that a scoreboard which is first to come back is not taken for a new device."""
+        if isinstance(guard := roles.get("guard"), str) and isinstance(known := roles.get("known"), list):
+            self.guard = guard
+            self._known = {str(name): Device(False, -math.inf) for name in known}
 
     def _is_here(self, device: Device | None) -> bool:
         return device is not None and time.monotonic() - device.heard < AWAY_AFTER

@@ -27,7 +27,7 @@ def today() -> str:
     return datetime.now().astimezone().isoformat(timespec="seconds")
 
 
-def earlier(log: Log, current: int, most: int) -> Iterator[tuple[int, str, Match | None]]:
+def earlier(log: Log, current: int | None, most: int) -> Iterator[tuple[int, str, Match | None]]:
     """The newest first, each with its number and when it began. None where even the set-up is damaged."""
     for number, began in [game for game in log.games() if game[0] != current][:most]:
         try:
@@ -44,7 +44,7 @@ class Evening:
         self.look_for = 0
         """Cards that vanished in the last game."""
         try:
-            games = [it for _, began, it in earlier(log, current, MOST_GAMES) if it and _tonight(began)]
+            games = [it for _, began, it in earlier(log, current, MOST_GAMES) if it and tonight(began)]
         except InputError:
             return
         self.wins.update(it.now.game.winner for it in games if it.now.phase == "over" and it.now.game.winner)
@@ -52,7 +52,7 @@ class Evening:
             self.look_for = recap(games[0].now).to_find
 
 
-def _tonight(began: str) -> bool:
+def tonight(began: str) -> bool:
     try:
         return datetime.now().astimezone() - datetime.fromisoformat(began) < EVENING
     except (ValueError, TypeError):
@@ -104,4 +104,4 @@ def next_table(table: Table, last: Match, game: str | None, settings: Settings, 
         table = _for_other_game(table, game, settings, decks)
     if last.now.phase == "over" or game != last.now.setup.game:
         table = replace(table, setup=GAMES[game].rematch(last.now.game, table.setup))
-    return replace(table, help=last.now.help)
+    return table

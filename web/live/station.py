@@ -12,20 +12,25 @@ from models.pipeline import Pipeline
 from referee.errors import InputError
 from referee.following.umpire import Umpire
 from referee.match.alerts import AlertKind
+from referee.match.help_levels import Help
 from referee.match.match import Match
+from referee.match.renaming import corrected_names
 from referee.messages import message
 from referee.observations import Observation
 from vision.images.pixels import jpeg, shrunk
 from vision.networks.detector import Detector
 from vision.sources.open_source import LOOKS_A_SECOND, Frame, Source
 from vision.zones.floor_camera import FloorCamera
+from web.live import usual_view
 from web.live.camera_thread import CameraThread
 from web.live.cameras import Cameras
 from web.live.current_game import CurrentGame
+from web.live.demo_process import DemoProcess
 from web.live.devices import Devices
 from web.live.health import Health
+from web.live.players import Players
 from web.live.recorder import Recorder
-from web.live.rematch import Evening, fits, next_table, remember_choices, today
+from web.live.rematch import Evening, fits, next_table, remember_choices, today, tonight
 from web.live.revisions import Revisions
 from web.live.table_view import TableView
 from web.replays.clips import Replays
@@ -62,6 +67,11 @@ class Station:
         threads = {"table": self.camera_thread, "floor": self._floor}
         self.cameras = Cameras(threads, self.settings, lambda: self.phase not in ("setup", "dealing"))
         self.revisions, self.recorder = Revisions(), Recorder(data, record)
+        self.players, self.demo = Players(self.settings), DemoProcess()
+        self.view_changed = False
+        """Before a game: the camera sees something else than the saved table."""
+        self.usual_help = Help()
+        """For a guard who has no level of their own."""
         self.view: TableView | None = None
         self._game: CurrentGame | None = None
         self.passes_roles = True
@@ -95,6 +105,10 @@ class Station:
     @property
     def phase(self) -> str:
         return self._game.match.now.phase if self._game else "setup"
+
+    @property
+    def running(self) -> bool:
+        return self.phase in ("playing", "ending")
 
     @property
     def _paused(self) -> bool:
@@ -137,7 +151,7 @@ class Station:
     def _settle(self, forced: bool = False) -> None:
         """Follows up on new entries, and wakes the pages if they have anything new to show."""
         with self.revisions.lock:
-            shown: list[object] = [self.trouble, self.warnings, self.cameras.working]
+            shown: list[object] = [self.trouble, self.warnings, self.cameras.working, self.view_changed]
             shown += [self.devices.guard, self.devices.guard_is_here, self.devices.tablets]
             if (game := self._game) and self.view:
                 self._follow(game, self.view)
@@ -147,6 +161,9 @@ class Station:
                 self._on_change(game.match)
 
     def _follow(self, game: CurrentGame, view: TableView) -> None:
+        if game.guard_has_changed(self.now):
+            deed = game.match.now.undoing.to_undo
+            self._help_the_guard(because=deed.id if deed else None)
         if new := game.new_entries():
             for entry in new:
                 order_replay(self.replays, game.match, entry)
@@ -154,27 +171,73 @@ class Station:
         self.recorder.follow(game.match, view.table, view.eyes.frame if view.eyes else None)
 
     def lay_table(self, table: Table, dealt: bool = False, new_game: bool = False) -> None:
-        """A new game at this table; or the same game, if only the camera's view of it has changed."""
-        if self.view and self.view.table.deck == table.deck:
-            pipeline = self.view.pipeline
-        else:
-            pipeline = Pipeline(self.detector, table.deck)
+        """A new game at this table; or the same game, if only names or the camera's view have changed."""
+        view = self._view_of(table)
         with self.changing():
-            if new_game or self.table is None or self.table.setup != table.setup:
+            names = corrected_names(self.table.setup, table.setup) if self.table and not new_game else None
+            if names is None:
                 self._play(Match.begin(self.log, table.setup, today()), dealt)
-            self.game.match.set_help(table.help)
-            self.view = TableView(table, pipeline, self.buffer)
-            if table.deck.folder:
-                self.decks.add(table.deck.folder)
+            elif names:
+                self.players.rename(self.game.people, names)
+                self.game.match.rename(names)
+                self._play(self.game.match)
+            self._sit_down(view)
+            if dealt and table.layout is None:
+                self.game.match.start()
+
+    def come_back(self, table: Table) -> None:
+        """At the start: to the game of this evening that was on this table, or else to the next one."""
+        last, match = self.settings.section("playing"), None
+        with suppress(InputError, KeyError, ValueError, TypeError, OverflowError):
+            match = Match(self.log, int(last["game"]))
+        if match is None or not fits(match, table):
+            self.lay_table(table)
+        elif tonight(str(last.get("since"))) or match.now.phase == "dealing":
+            view = self._view_of(table)
+            with self.changing():
+                self._play(match)
+                self._sit_down(view)
+                if self.running:
+                    self.devices.restore(self.settings.section("screens"))
+        else:
+            self.lay_table(next_table(table, match, None, self.settings, self.decks))
+            self.keep_table()
+
+    def _view_of(self, table: Table) -> TableView:
+        if self.view and self.view.table.deck == table.deck:
+            return TableView(table, self.view.pipeline, self.buffer)
+        return TableView(table, Pipeline(self.detector, table.deck), self.buffer)
+
+    def _sit_down(self, view: TableView) -> None:
+        self.view, self.usual_help = view, view.table.help
+        self._help_the_guard()
+        if view.table.deck.folder:
+            self.decks.add(view.table.deck.folder)
 
     def _play(self, match: Match, dealt: bool = False) -> None:
         self._game = CurrentGame(match, dealt, self._game.umpire.top if self._game else None)
+        self.settings.set("playing", {"game": match.number, "since": today()})
+
+    def _help_the_guard(self, because: int | None = None) -> None:
+        match = self.game.match
+        match.set_help(self.players.help_for(match.now.game.guard, self.usual_help), because)
+
+    def set_help(self, level: object, sensitivity: object) -> None:
+        with self.changing():
+            self.usual_help = self.usual_help.changed(level, sensitivity)
+            self._help_the_guard()
+        self.keep_table()
+
+    def choose_for(self, player: str, key: str, value: str) -> None:
+        with self.changing():
+            self.players.choose(self.game.people, player, key, value)
+            self._help_the_guard()
 
     def keep_table(self) -> None:
         with self.revisions.lock:
             if self.table and self.is_saved:
                 remember_choices(self.table, self.settings, self.decks)
-                table = replace(self.table, help=self.game.match.now.help)
+                table = replace(self.table, help=self.usual_help)
                 try:
                     write_table(table, self.data / data_folder.TABLE)
                 except InputError:
@@ -189,6 +252,7 @@ class Station:
         with self.revisions.lock:
             match, table = self.game.match, self.table
             assert table
+            table = replace(table, help=self.usual_help)
             if self.passes_roles:
                 table = next_table(table, match, game, self.settings, self.decks)
             elif game not in (None, table.setup.game):
@@ -209,6 +273,7 @@ class Station:
                     )
                 )
             self._play(match)
+            self._help_the_guard()
 
     def delete(self, number: int) -> None:
         """With its pictures, replays and recordings."""
@@ -227,7 +292,7 @@ class Station:
     def preview(self, clear: bool = False) -> bytes | None:
         """The live picture. It can be had `clear` only while no game runs."""
         frame = self.camera_thread.frame
-        if self.table is None or (clear and self.phase not in ("playing", "ending")):
+        if self.table is None or (clear and not self.running):
             return jpeg(shrunk(frame.picture, WIDTH)) if frame else None
         return shot.jpeg if (shot := self.buffer.newest) else None
 
@@ -263,6 +328,8 @@ class Station:
                 self._health.beat(self.phase == "playing")
                 self.log.save()
                 self.settings.save()
+                self._keep_roles()
+                self._check_view()
                 if self.camera_thread.idle or not (self.view and self.view.eyes):
                     self._judge([], self.now)
                 self._settle()
@@ -273,9 +340,30 @@ class Station:
             self.log.save()
             return [Match(self.log, game).export() for game in sorted({it for it, _ in self.log.unsaved})]
 
+    @property
+    def _saved_tables_frame(self) -> Frame | None:
+        return self.camera_thread.frame if self.is_saved and self.table and self.table.layout else None
+
+    def _check_view(self) -> None:
+        frame = self._saved_tables_frame if self.phase == "dealing" else None
+        self.view_changed = frame is not None and usual_view.has_changed(self.settings, frame.picture)
+
+    def accept_view(self) -> None:
+        """The table has been set up on this picture, or a game starts on it."""
+        with self.changing():
+            if frame := self._saved_tables_frame:
+                usual_view.remember(self.settings, frame.picture)
+            self.view_changed = False
+
+    def _keep_roles(self) -> None:
+        if self.running and (roles := self.devices.roles()) != self.settings.section("screens"):
+            self.settings.set("screens", roles)
+
     def close(self) -> None:
         self.revisions.close()
+        self.demo.stop()
         for part in (self.camera_thread, self._floor, self.recorder, self.replays):
             part.close()
         with self.revisions.lock:
+            self._keep_roles()
             self.log.close()

@@ -61,11 +61,8 @@ class FrameBuffer:
     def add(self, eyes: Eyes, keep: bool = True) -> None:
         """Without `keep` it is only shown, and no replay can reach back to it."""
         assert eyes.frame
-        if not keep:
-            with self._grew:
-                self._shots.clear()
         if (newest := self.newest) and eyes.frame.picture is self._picture:
-            self.append(replace(newest, t=eyes.frame.t))  # the eyes skip a still table
+            self.append(replace(newest, t=eyes.frame.t), keep)  # the eyes skip a still table
             return
         self._picture = eyes.frame.picture
         self._veil, scale = Veil(eyes), WIDTH / eyes.layout.size[0]
@@ -76,15 +73,17 @@ class FrameBuffer:
             [HandMark(id(track), track.seat, track.centre * scale) for track in tracks if track.in_sight],
             {name: place * scale for name, place in eyes.layout.seats.items()},
         )
-        self.append(shot)
+        self.append(shot, keep)
 
     def add_unknown(self, frame: Frame) -> None:
         """For a picture of which nothing is known, not even how large a card is."""
         frost = cv2.GaussianBlur(grey(scaled(frame.picture, 120 / frame.picture.shape[1])), (0, 0), 1.2)
         self.append(BufferedFrame(frame.t, jpeg(scaled(frost, WIDTH / 120)), [], {}))
 
-    def append(self, shot: BufferedFrame) -> None:
+    def append(self, shot: BufferedFrame, keep: bool = True) -> None:
         with self._grew:
+            if not keep:
+                self._shots.clear()
             self._shots.append(shot)
             while shot.t - self._shots[0].t > SECONDS:
                 self._shots.popleft()

@@ -4,29 +4,41 @@ import { useParts } from "./lib/games.js";
 import { showAlert } from "./play/alert.js";
 import { follow, latest, playLive, send } from "./lib/api.js";
 import { unlockSound, watchOverScreen } from "./lib/sound-and-wake.js";
-import { button, byId, el, icon, place, redraw, useDeck } from "./lib/dom.js";
+import { button, byId, closeOutdatedSheet, closeSheet, coverTap, el, fill, icon, place, redraw, useDeck } from "./lib/dom.js";
 import { showMenu, showRules } from "./menu/menu.js";
 import { showHistory } from "./play/moves.js";
 import { showPairing } from "./menu/pairing.js";
 import { showRecap } from "./play/recap.js";
 import { showSeats } from "./play/seats.js";
-import { isSettingUp, showSetup } from "./setup/wizard.js";
+import { cameFrom, leaveDemo } from "./setup/demo.js";
+import { isSettingUp, openSetup, showSetup } from "./setup/wizard.js";
 import { showStage } from "./play/board.js";
+import { undoDeed } from "./play/undo.js";
+import { speakUp, unlockVoice } from "./play/voice.js";
 import { say, t, useNames } from "./lib/i18n.js";
 
 function showTrouble(text) {
-  const hidden = !text || !byId("goodbye").hidden;
-  Object.assign(byId("trouble"), { hidden }).replaceChildren(icon("warning"), text);
+  if (!byId("goodbye").hidden) return;
+  Object.assign(byId("trouble"), { hidden: !text }).replaceChildren(icon("warning"), text);
+}
+
+function showLost({ message, status }) {
+  if (status !== 403) return showTrouble(message);
+  if (!byId("goodbye").hidden) return;
+  closeSheet();
+  for (const id of ["game", "recap", "setup", "tools", "trouble"]) byId(id).remove();
+  fill(Object.assign(byId("goodbye"), { hidden: false }), el("h1", {}, message));
 }
 
 function showTools(state, inGame) {
   const tool = (picture, key, onclick, more) => button([icon(picture), el("span", {}, t(key))], onclick, "", more);
   const running = inGame && ["playing", "ending"].includes(state.phase);
   const alone = state.device.laptop && !state.device.tablets;
-  const canUndo = inGame && (state.moves.length > 0 || state.phase === "over");
-  redraw(byId("tools"), [inGame, running, state.paused, alone, canUndo], () => [
-    alone && tool("tablet", "pair.title", showPairing),
-    inGame && tool("undo", "undo", () => send("undo"), { disabled: !canUndo }),
+  const [canUndo, canRedo] = [Boolean(state.undo), inGame && Boolean(state.redo)];
+  redraw(byId("tools"), [inGame, running, state.paused, alone, canUndo, canRedo], () => [
+    cameFrom ? tool("door", "demo.leave", leaveDemo) : alone && tool("tablet", "pair.title", showPairing),
+    canRedo && tool("redo", "redo", () => undoDeed("redo")),
+    inGame && tool("undo", "undo", () => undoDeed("undo"), { disabled: !canUndo }),
     running && !state.paused && tool("pause", "pause", () => send("pause")),
     inGame && tool("rules", "rules", () => showRules(latest())),
     tool("menu", "menu", () => showMenu(latest())),
@@ -47,6 +59,7 @@ function showLabels({ table: { camera }, alerts }) {
 function show(state = latest()) {
   if (!byId("goodbye").hidden) return;
   useNames([...(state.players ?? []), ...(state.guard ? [state.guard] : [])]);
+  closeOutdatedSheet(state);
   useDeck(state.table?.deck ?? "");
   showTrouble(say([...state.camera.trouble_ids, ...state.warnings_ids]));
   Object.assign(byId("recording"), { hidden: !state.recording, textContent: t("recording") });
@@ -59,11 +72,17 @@ function show(state = latest()) {
     game: [showStage, showSeats, showAlert, showLabels, showHistory],
   };
   for (const panel of panels[screen]) panel(state);
+  if (screen !== "setup") speakUp(state);
 }
 
 useParts(gameParts);
 document.addEventListener("refresh", () => show());
+document.addEventListener("set-up", openSetup);
 document.addEventListener("click", unlockSound);
+document.addEventListener("click", unlockVoice, { once: true });
+// Stepping through a replay takes quick taps on one button.
+const isCommand = (target) => target.closest("button") && !target.closest(".controls, .handle");
+document.addEventListener("click", (tap) => isCommand(tap.target) && coverTap(tap), true);
 watchOverScreen();
-follow(show, showTrouble);
+follow(show, showLost);
 playLive(Object.assign(document.querySelector("#live img"), { alt: t("live") }));

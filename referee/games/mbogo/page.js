@@ -5,6 +5,8 @@ import { cardName, t } from "/static/lib/i18n.js";
 import { quickMoves } from "/static/play/moves.js";
 
 const STEPS = ["draw", "play", "discard"];
+const [STEAL, RESET] = ["mbogo steal", "mbogo reset"];
+const TOOLS = ["trap", "hunter", "mbogo"];
 const [SAFE, MOST_SHOWN] = [4, 7];
 
 const caughtBy = ({ captures }, player) => new Map(Object.entries(captures)).get(player) ?? [];
@@ -59,7 +61,8 @@ export default {
     const step = (it) => el("li", { ariaCurrent: it === state.step ? "step" : null }, t(`step.${it}`));
     return el("ol", { id: "steps" }, STEPS.map(step));
   },
-  checklistButtons: (state) => state.step === "discard" && quickMoves(state, ["discards"]),
+  checklistButtons: (state) =>
+    state.checklist.move.verb === STEAL && state.step === "discard" && quickMoves(state, ["discards"]),
   seat: openCards,
   seatData: ({ herds, captures }) => [herds, captures],
   seatNotes(state, player) {
@@ -67,6 +70,19 @@ export default {
     return caught.length > 0 && el("p", {}, caughtInWords(caught));
   },
   onlyCard: (move, legal) => move.verb === "takes" && legal[0]?.card,
-  owners: ({ herds }, move) => herds.filter((it) => it.animal === move.card).map((it) => it.owner),
+  cardsFor: ({ cards }, { verb }) =>
+    ["herds", "adds", "captures"].includes(verb) ? cards.filter((card) => !TOOLS.includes(card)) : cards,
+  owners: ({ herds }, { verb, card }) =>
+    herds.filter((it) => it.animal === card && (verb !== "captures" || it.size < SAFE)).map((it) => it.owner),
+  pictures: {
+    takes: "card-in",
+    herds: "herd",
+    adds: "plus",
+    captures: "net",
+    discards: "card-out",
+    [STEAL]: "hand",
+    [RESET]: "swap",
+  },
+  asksFirst: [STEAL, RESET],
   ownerName: (player) => t("move.herd_of", { player }),
 };

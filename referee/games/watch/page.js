@@ -4,11 +4,14 @@ import { send } from "/static/lib/api.js";
 import { button, choices, el, icon, name, openSheet } from "/static/lib/dom.js";
 import { t } from "/static/lib/i18n.js";
 import { chore, ending, unfinishedGame } from "/static/play/board.js";
+import { forThisMoment } from "/static/play/moves.js";
+import { creatureOf } from "/static/play/people.js";
 import { bars, panel } from "/static/play/recap.js";
 
 function askWinner(state) {
-  const winner = (move) => button(name(move.player), () => send("moves", move), "big");
+  const winner = (move) => button([creatureOf(move.player), name(move.player)], () => send("moves", move), "big");
   openSheet(t("watch.who_won"), choices(state.legal.map(winner)));
+  forThisMoment();
 }
 
 export default {

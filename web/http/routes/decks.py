@@ -8,6 +8,7 @@ from werkzeug.local import LocalProxy
 
 from referee.errors import InputError
 from referee.messages import message
+from referee.spelling import fold
 from vision.images import pixels
 from web.http.routes.request import ID, body, jpeg, station, upload
 from web.live.deck_teaching import DeckTeaching
@@ -24,7 +25,7 @@ def printed() -> Response:
 
     get = request.args.get
     pdf = deck_pdf(get("game", ""), get("paper", "a4"), get("ink") == "low", get("language", "en"))
-    return send_file(BytesIO(pdf), "application/pdf", download_name="deck.pdf")
+    return send_file(BytesIO(pdf), "application/pdf", download_name=f"{fold(get('game', ''))}.pdf")
 
 
 @blueprint.get("/lesson")

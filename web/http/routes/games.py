@@ -9,7 +9,18 @@ from referee.errors import InputError
 from referee.match.match import Match
 from referee.spelling import whole_number
 from web.http import state_json
-from web.http.routes.request import ANY_ID, ID, LARGEST_ID, body, is_guard, match, state, station
+from web.http.routes.request import (
+    ANY_ID,
+    ID,
+    LARGEST_ID,
+    body,
+    fresh_only,
+    guard_only_in_a_game,
+    is_guard,
+    match,
+    state,
+    station,
+)
 from web.replays.stills import may_see
 
 blueprint = Blueprint("games", __name__, url_prefix="/api")
@@ -55,18 +66,25 @@ def replay(number: int) -> Response:
 
 @blueprint.post("/games")
 def new_game() -> dict[str, Any]:
-    game = body().get("game")
-    station.deal_again(None if game is None else str(game))
+    values = body()
+    game = values.get("game")
+    with station.reading():
+        guard_only_in_a_game()
+        fresh_only(values, moves_matter=False)
+        station.deal_again(None if game is None else str(game))
     return state()
 
 
 @blueprint.post(f"/games/{ID}/resume")
 def resume(number: int) -> dict[str, Any]:
+    guard_only_in_a_game()
     station.resume(number)
     return state()
 
 
 @blueprint.post(f"/games/{ID}/delete")
 def delete(number: int) -> dict[str, Any]:
+    if number == match().number:
+        guard_only_in_a_game()
     station.delete(number)
     return state()

@@ -5,15 +5,17 @@ from typing import Any
 from flask import Blueprint, Response, g, request
 
 from referee.game import Move
-from referee.match import guarding
+from referee.match import counting, guarding
 from referee.match.match import Match
-from referee.rules.game_text import make_move
-from referee.spelling import whole_number
+from referee.rules.game_text import LARGEST_COUNT, make_move
+from referee.spelling import fold, whole_number
+from web.http.deeds import GUARDS_VERBS, is_guards
 from web.http.routes.request import (
     ANY_ID,
     ID,
     LARGEST_ID,
     body,
+    fresh_only,
     guard_only,
     is_guard,
     jpeg,
@@ -29,7 +31,19 @@ blueprint.get("/state")(state)
 
 def _move(values: dict[str, Any]) -> Move:
     parts = (values.get(key) for key in ("card", "count", "owner"))
-    return make_move(match().now.game, str(values.get("player")), str(values.get("verb")), *parts)
+    move = make_move(match().now.game, str(values.get("player")), str(values.get("verb")), *parts)
+    _check_role(move.verb in GUARDS_VERBS)
+    return move
+
+
+def _check_role(guards_own: bool) -> None:
+    """For the documented routes. Only a page sends an Origin: a program has no role, and may do all."""
+    if guards_own and request.origin:
+        guard_only()
+
+
+def _check_step(number: int) -> None:
+    _check_role(any(it.id == number and it.move.verb in GUARDS_VERBS for it in match().now.steps))
 
 
 @blueprint.get("/live.jpg")
@@ -58,6 +72,7 @@ def start() -> dict[str, Any]:
         if starter is not None or match().now.phase == "dealing":
             match().start(station.umpire.starter if starter is None else str(starter))
             station.game.practice = None
+            station.accept_view()
     return state()
 
 
@@ -65,6 +80,7 @@ def start() -> dict[str, Any]:
 def enter() -> dict[str, Any]:
     values = body()
     with station.changing():
+        fresh_only(values)
         if values.get("before") is None:
             station.umpire.tap(_move(values), station.now)
         else:
@@ -76,6 +92,7 @@ def enter() -> dict[str, Any]:
 def correct(number: int) -> dict[str, Any]:
     values = body()
     with station.changing():
+        _check_step(number)
         match().correct(number, _move(values))
     return state()
 
@@ -83,6 +100,7 @@ def correct(number: int) -> dict[str, Any]:
 @blueprint.post(f"/moves/{ID}/remove")
 def remove(number: int) -> dict[str, Any]:
     with station.changing():
+        _check_step(number)
         match().remove(number)
     return state()
 
@@ -91,7 +109,48 @@ def remove(number: int) -> dict[str, Any]:
 def tick() -> dict[str, Any]:
     player = str(body().get("player"))
     with station.changing():
-        match().tick_off(player)
+        if body().get("done") is False:
+            match().untick(player)
+        else:
+            match().tick_off(player)
+    return state()
+
+
+@blueprint.post("/undo")
+def undo_move() -> dict[str, Any]:
+    values = body()
+    with station.changing():
+        fresh_only(values)
+        _check_role(
+            station.phase == "over" or any(it.move.verb in GUARDS_VERBS for it in match().now.steps[-1:])
+        )
+        match().undo()
+    return state()
+
+
+@blueprint.post(f"/deeds/{ID}/<any(undo, redo):command>")
+def undo_deed(number: int, command: str) -> dict[str, Any]:
+    with station.changing():
+        if any(entry.id == number and is_guards(match().now, entry) for entry in match().entries):
+            guard_only()
+        match().undo_deed(number, command == "undo")
+    return state()
+
+
+@blueprint.post("/handed-over")
+def handed_over() -> dict[str, Any]:
+    with station.changing():
+        guard_only()
+        station.game.handover = None
+    return state()
+
+
+@blueprint.post("/players")
+def choose_for_player() -> dict[str, Any]:
+    player, key, value = (str(body().get(it)) for it in ("player", "choice", "value"))
+    if fold(key) == "help":
+        guard_only()
+    station.choose_for(player, key, value)
     return state()
 
 
@@ -108,6 +167,24 @@ def answer(number: int) -> dict[str, Any]:
     with station.changing():
         guard_only()
         guarding.answer(match(), number, verdict)
+    return state()
+
+
+@blueprint.post(f"/alerts/{ID}/count")
+def count(number: int) -> dict[str, Any]:
+    held = whole_number(body().get("held"), "A count of cards", LARGEST_COUNT)
+    with station.changing():
+        guard_only()
+        counting.count(match(), number, held)
+        station.umpire.hold()
+    return state()
+
+
+@blueprint.post(f"/alerts/{ID}/cancel")
+def withdraw(number: int) -> dict[str, Any]:
+    with station.changing():
+        guard_only()
+        guarding.withdraw(match(), number)
     return state()
 
 
@@ -130,9 +207,8 @@ def accuse() -> dict[str, Any]:
 @blueprint.post("/help")
 def set_help() -> dict[str, Any]:
     values = body()
-    with station.changing():
-        match().set_help(match().now.help.changed(values.get("help"), values.get("sensitivity")))
-    station.keep_table()
+    guard_only()
+    station.set_help(values.get("help"), values.get("sensitivity"))
     return state()
 
 
@@ -143,17 +219,19 @@ def go_on() -> dict[str, Any]:
     return state()
 
 
-COMMANDS = {
-    "undo": Match.undo,
-    "done": Match.finish_chore,
-    "confirm": Match.confirm,
-    "pause": Match.pause,
-    "end": Match.call_off,
-}
-
-
-@blueprint.post(f"/<any({', '.join(COMMANDS)}):command>")
-def simple(command: str) -> dict[str, Any]:
+@blueprint.post("/<any(done, pause):command>")
+def anyones(command: str) -> dict[str, Any]:
     with station.changing():
-        COMMANDS[command](match())
+        {"done": Match.finish_chore, "pause": Match.pause}[command](match())
+    return state()
+
+
+@blueprint.post("/<any(confirm, end):command>")
+def finish(command: str) -> dict[str, Any]:
+    """The guard's, as the recap shows what the help level hid."""
+    values = body()
+    with station.changing():
+        guard_only()
+        fresh_only(values, moves_matter=command == "confirm")
+        {"confirm": Match.confirm, "end": Match.call_off}[command](match())
     return state()

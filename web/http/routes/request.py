@@ -6,7 +6,7 @@ from flask import Response, abort, current_app, g, request
 from werkzeug.local import LocalProxy
 
 from referee.errors import InputError
-from referee.match.match import Match
+from referee.match.match import MOVED_ON, Match
 from referee.messages import message
 from web.http import state_json
 from web.http.pairing_state import PairingState
@@ -56,6 +56,19 @@ def guard_only() -> None:
         raise InputError(
             message("device.scoreboard", "This screen is a scoreboard. Tap I am the guard first.")
         )
+
+
+def guard_only_in_a_game() -> None:
+    if station.running:
+        guard_only()
+
+
+def fresh_only(command: dict[str, Any], moves_matter: bool = True) -> None:
+    """Refuses a command that was made on a game which has moved on since. Call it under the lock."""
+    if (made_on := command.get("game_revision")) is not None:
+        parts = None if moves_matter else 1  # the game's number comes first
+        if str(made_on).split(".")[:parts] != match().revision.split(".")[:parts]:
+            raise InputError(MOVED_ON)
 
 
 def state() -> dict[str, Any]:

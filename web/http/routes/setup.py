@@ -17,7 +17,7 @@ from vision.calibration.propose_layout import propose
 from vision.calibration.view_check import check_light, check_view
 from vision.images.geometry import Picture, Points
 from vision.table.layout import Layout
-from web.http.routes.request import body, jpeg, state, station, upload
+from web.http.routes.request import body, guard_only_in_a_game, jpeg, state, station, upload
 from web.live.practice import Practice
 from web.storage.table_file import describe_layout, make_table, read_layout
 
@@ -34,7 +34,11 @@ def _picture() -> Picture:
 
 @blueprint.get("/choices")
 def choices() -> dict[str, Any]:
-    return {"decks": station.decks.listing(), "presets": shop_decks()}
+    return {
+        "decks": station.decks.listing(),
+        "presets": shop_decks(),
+        "last": station.settings.section("games"),
+    }
 
 
 @blueprint.get("/cameras")
@@ -44,8 +48,7 @@ def cameras() -> list[dict[str, str]]:
 
 @blueprint.get("/cameras/preview.jpg")
 def preview() -> Response:
-    running = station.phase in ("playing", "ending")
-    return jpeg(None if running else station.cameras.preview(request.args.get("id", "")))
+    return jpeg(None if station.running else station.cameras.preview(request.args.get("id", "")))
 
 
 @blueprint.post("/cameras")
@@ -90,20 +93,42 @@ def check() -> list[dict[str, Any]]:
     return [asdict(it) for it in findings if layout.has_piles or it.kind not in ("no-cards", "small-cards")]
 
 
+@blueprint.post("/layout")
+def try_layout() -> dict[str, Any]:
+    """Refuses now what the end of the set-up would refuse."""
+    camera = body().get("camera")
+    if not isinstance(camera, dict) or not isinstance(camera.get("seats"), dict):
+        raise InputError("Send the camera section of a table file, with its seats.")
+    read_layout(camera, tuple(camera["seats"]), has_piles="discard" in camera)
+    return {}
+
+
 @blueprint.post("/table")
 def set_up() -> dict[str, Any]:
+    guard_only_in_a_game()
     values = {"game": games_with_decks()[0]} | body()
+    values.pop("game_revision", None)
     if GAMES[choose(str(values["game"]), GAMES, "game")].own_deck:
         # A tablet may not name folders on the laptop: it picks a deck by its name.
         values["deck"] = str(station.decks.find(str(values.get("deck", values["game"]))))
     table = make_table(values, station.data)
     # A stored game or table may have two names that only look alike. A new one may not.
     refuse_twins(table.setup.players, likeness)
-    station.lay_table(table, new_game=station.phase == "over")
+    station.lay_table(table)
+    station.demo.stop()  # one that was left open would slow the game
     station.is_saved = True
     station.notices[:] = [it for it in station.notices if not it.startswith("The saved table")]
     station.keep_table()
+    station.accept_view()
     return state()
+
+
+@blueprint.post("/demo")
+def demo() -> dict[str, str]:
+    if station.running:
+        raise InputError(message("demo.in-a-game", "The demo would slow this game. End the game first."))
+    # The address on which this very request came in is one that the tablet can reach.
+    return {"url": station.demo.start(request.environ["SERVER_NAME"])}
 
 
 @blueprint.post("/practice")

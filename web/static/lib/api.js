@@ -1,6 +1,6 @@
 // The line to the laptop: the state comes in, and taps go out.
 
-import { closeSheet, toast } from "./dom.js";
+import { closeSheet, el, openSheet, toast } from "./dom.js";
 import { say, t } from "./i18n.js";
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -25,15 +25,15 @@ export async function ask(path, options = {}, patience = 8000) {
     .catch(() => {
       throw Object.assign(new Error(t("lost")), { lost: true });
     });
-  if (!response.ok) throw new Error(say(answer.error_ids ?? answer.error));
+  if (!response.ok) throw Object.assign(new Error(say(answer.error_ids ?? answer.error)), { status: response.status });
   return answer;
 }
 
-export const post = (path, body = {}, headers = {}) =>
+export const post = (path, body = {}, headers = {}, patience = 60000) =>
   ask(
     path,
     { method: "POST", headers: { "Content-Type": "application/json", ...headers }, body: JSON.stringify(body) },
-    60000,
+    patience,
   );
 
 function take(state) {
@@ -48,36 +48,55 @@ export async function follow(onState, onLost) {
   for (;;) {
     const state = await ask(current && !lost ? `state?after=${current.revision}` : "state", {}, 5000).catch((error) => {
       lost = true;
-      onLost(error.message);
+      onLost(error);
     });
     if (state) take(state);
     else await pause(1000);
   }
 }
 
+const KEEP_TRYING = 20000;
+
 // Resolves to whether the laptop took the command. One that got no answer is sent again, and counts once.
-export async function send(path, body = {}) {
+// Meanwhile the page takes no other tap, as that would be made on a game that is about to change.
+export async function send(path, body = {}, { keepsSheet = false } = {}) {
   const tap = JSON.stringify([path, body]);
   if (underWay.has(tap)) return false;
   underWay.add(tap);
-  closeSheet();
+  document.body.classList.add("sending");
+  if (!keepsSheet) closeSheet();
   const key = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(3)).join("-") };
-  const attempt = (left) =>
-    post(path, body, key).catch(async (error) => {
-      if (!error.lost || !left) throw error;
+  const [command, until] = [{ ...body, game_revision: current?.game_revision }, Date.now() + KEEP_TRYING];
+  const attempt = () =>
+    post(path, command, key, KEEP_TRYING / 2).catch(async (error) => {
+      if (!error.lost || Date.now() > until) throw error;
       await pause(700);
-      return attempt(left - 1);
+      return attempt();
     });
-  const state = await attempt(2).catch((error) => toast(error.message));
+  const state = await attempt().catch((error) =>
+    error.lost ? openSheet(t("unsent"), el("p", {}, t("unsent.says"))) : toast(error.message),
+  );
   underWay.delete(tap);
+  document.body.classList.toggle("sending", underWay.size > 0);
   if (state) take(state);
   return Boolean(state);
+}
+
+// A link that says in words why its file cannot be had.
+export function saveLink(href, label) {
+  const onclick = async (event) => {
+    event.preventDefault();
+    const response = await fetch(href).catch(() => null);
+    if (response?.ok) location.assign(href);
+    else toast(response ? say((await response.json()).error_ids) : t("lost"));
+  };
+  return el("a", { className: "button", href, onclick }, label);
 }
 
 // One picture at a time: unlike an MJPEG stream, this cannot freeze or pin a server thread.
 export async function playLive(picture, query = "") {
   for (;;) {
-    if (!document.hidden && picture.offsetParent && current?.camera.size && !picture.closest("[inert]")) {
+    if (!document.hidden && picture.offsetParent && current?.camera.size) {
       const loaded = new Promise((resolve) => {
         picture.onload = () => resolve(true);
         picture.onerror = () => resolve(false);

@@ -7,6 +7,9 @@
 //   seatNotes(state, player)   in the sheet that a tap on a seat opens
 //   leaveQuestion              the key of the text that asks whether a player leaves
 //   onlyCard(move, legal)      the card of a tapped move, if there is no need to ask
+//   cardsFor(state, move)      the cards that a tapped move can name, if not all
+//   pictures                   for each of its verbs, the name of an icon
+//   asksFirst                  the verbs that take a second tap
 //   owners(state, move)        whose cards a tapped move can touch; ownerName(player) labels each
 //   story(told)                a panel in the recap
 

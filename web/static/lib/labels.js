@@ -3,7 +3,7 @@
 import { choice, el } from "./dom.js";
 import { t } from "./i18n.js";
 
-const LEVELS = ["full", "hint", "challenge", "off"];
+export const LEVELS = ["full", "hint", "challenge", "off"];
 const SENSITIVITIES = ["low", "normal", "high"];
 
 const settings = (kind, values, current, chosen) =>

@@ -12,15 +12,20 @@ import {
   closeSheet,
   confirmFirst,
   el,
+  field,
   fill,
+  name,
   openSheet,
+  select,
   toast,
 } from "../lib/dom.js";
 import { gameTitle, rulesIn } from "../lib/games.js";
-import { helpLevels, sensitivities } from "../lib/labels.js";
+import { helpLevels, LEVELS, sensitivities } from "../lib/labels.js";
 import { keep, recall } from "../lib/storage.js";
 import { showPairing, showPhoneCode } from "./pairing.js";
 import { gameText, story } from "../play/recap.js";
+import { creatureOf } from "../play/people.js";
+import { ownVoice, speaks } from "../play/voice.js";
 import { openSetup } from "../setup/wizard.js";
 import { LANGUAGES, language, rulesOf, t } from "../lib/i18n.js";
 
@@ -39,10 +44,18 @@ export function showRules(state) {
 }
 
 function showHelp(state) {
+  const levels = ["usual", ...LEVELS].map((level) => [level, t(`help.${level}`)]);
+  const own = ([player, { help }]) =>
+    field(
+      [creatureOf(player), " ", name(player)],
+      select(levels, help, (value) => send("players", { player, choice: "help", value }, { keepsSheet: true })),
+    );
   openSheet(
     t("help.title"),
     el("p", {}, t("help.says")),
-    helpLevels(state.help, (help) => send("help", { help })),
+    helpLevels(state.table.help, (help) => send("help", { help })),
+    el("h3", {}, t("help.each")),
+    Object.entries(state.people).map(own),
     el("h3", {}, t("sensitivity.title")),
     sensitivities(state.sensitivity, (sensitivity) => send("help", { sensitivity })),
   );
@@ -50,26 +63,27 @@ function showHelp(state) {
 
 async function showGames() {
   const games = await ask("games?most=200").catch((error) => toast(error.message));
-  const row = ({ game, began, name, players, moves, over, winner, fits, damaged }) => {
+  const row = ({ game, began, name: title, players, moves, over, winner, fits, damaged }) => {
     const when = new Date(began).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
     const result = over ? (winner ? t("games.won", { player: winner }) : t("recap.no_winner")) : t("games.unfinished");
+    const open = (told) => openSheet(`${gameTitle(title)}, ${when}`, el("h3", {}, result), told);
     const remove = async () => (await send(`games/${game}/delete`)) && showGames();
     const deleter = button(t("games.delete"), confirmFirst(t("games.delete.sure"), t("games.delete"), remove));
-    if (!name) return el("li", {}, el("p", {}, el("b", {}, when), el("br"), t("games.unreadable")), choices(deleter));
+    if (!title) return el("li", {}, el("p", {}, el("b", {}, when), el("br"), t("games.unreadable")), choices(deleter));
     return el(
       "li",
       {},
       el(
         "p",
         {},
-        el("b", {}, `${gameTitle(name)}, ${when}`),
+        el("b", {}, `${gameTitle(title)}, ${when}`),
         el("br"),
         `${players.join(", ")} · ${t("games.moves", { n: moves })} · ${result}`,
       ),
       damaged && el("p", { className: "finding" }, t("games.damaged")),
       choices(
         !over && fits && button(t("games.go_on"), () => send(`games/${game}/resume`), "primary"),
-        button(t("games.open"), async () => openSheet(`${gameTitle(name)}, ${when}`, await story(game))),
+        button(t("games.open"), async () => open(await story(game))),
         gameText(game),
         deleter,
       ),
@@ -123,6 +137,11 @@ function thisScreen(state) {
       ),
     ),
     row(
+      "voice",
+      [false, true].map((on) => choice(t(on ? "voice.on" : "voice.off"), on === speaks(state), set("voice", on))),
+    ),
+    !ownVoice() && el("p", { className: "dim" }, t("voice.none")),
+    row(
       "sound",
       [false, true].map((on) => choice(t(on ? "on" : "off"), on === Boolean(recall("sound")), set("sound", on, ring))),
     ),
@@ -134,6 +153,7 @@ export function showMenu(state) {
   const floorPhone = async () => (await send("cameras", { role: "floor", id: "phone" })) && showPhoneCode("floor");
   const running = ["playing", "ending"].includes(state.phase);
   const unsaved = state.warnings_ids.some((it) => it.id === "disk.moves-unsaved");
+  const inCharge = state.device.guard || !running;
   const newGame = () => send("games");
   openSheet(
     t("menu"),
@@ -141,18 +161,22 @@ export function showMenu(state) {
       "div",
       { className: "tiles" },
       state.table && [
-        rulesIn(state).guarded && button(`${t("help")}: ${t(`help.${state.help}`)}`, () => showHelp(state)),
-        button(
-          t("new_game"),
-          running && state.moves.length ? confirmFirst(t("new_game.sure"), t("new_game"), newGame) : newGame,
-        ),
+        rulesIn(state).guarded &&
+          state.device.guard &&
+          button(`${t("help")}: ${t(`help.${state.help}`)}`, () => showHelp(state)),
+        inCharge &&
+          button(
+            t("new_game"),
+            running && state.moves.length ? confirmFirst(t("new_game.sure"), t("new_game"), newGame) : newGame,
+          ),
         state.phase === "playing" &&
+          inCharge &&
           button(
             t("end"),
             confirmFirst(t("end.sure"), t("end"), () => send("end")),
           ),
         button(t("games"), showGames),
-        button(t("setup"), openSetup),
+        inCharge && button(t("setup"), openSetup),
         state.moves.length > 0 && gameText(state.game),
       ],
       button(t("pair.title"), showPairing),

@@ -12,14 +12,19 @@ function codePanel(camera, connected, since) {
   const [code, status] = [el("div", { className: "code" }), el("div", { role: "status" })];
   async function showCode(address = "") {
     const query = new URLSearchParams({ address, camera });
-    const links = await ask(`pairing?${query}`).catch((error) => toast(error.message));
-    if (!links) return;
+    const links = await ask(`pairing?${query}`).catch((error) => error);
+    if (links instanceof Error) {
+      status.remove();
+      return fill(code, el("p", { className: "finding", role: "alert" }, icon("warning"), links.message));
+    }
     const chosen = address || links.addresses[0];
     fill(
       code,
+      el("p", {}, t(camera ? "phone.scan" : "pair.says")),
       el("img", { className: "qr", src: `/api/pairing.svg?${query}`, alt: t("pair.code") }),
       el("p", { className: "link" }, links.url),
       links.addresses.length > 1 && choices(links.addresses.map((it) => choice(it, it === chosen, () => showCode(it)))),
+      camera && el("p", {}, t("phone.warning")),
     );
   }
   let shown;
@@ -46,6 +51,8 @@ function codePanel(camera, connected, since) {
 export const tabletPanel = (since = opened) => codePanel("", () => latest().device.tablets > 0, since);
 
 export function showPairing() {
+  const { table, floor } = latest().camera;
+  const asks = [table, floor].includes("phone") ? "pair.revoke.sure.phone" : "pair.revoke.sure";
   const unpair = async () => {
     closeSheet();
     toast(
@@ -57,18 +64,12 @@ export function showPairing() {
   };
   openSheet(
     t("pair.title"),
-    el("p", {}, t("pair.says")),
     tabletPanel(Date.now()),
-    choices(button(t("pair.revoke"), confirmFirst(t("pair.revoke.sure"), t("pair.revoke"), unpair))),
+    choices(button(t("pair.revoke"), confirmFirst(t(asks), t("pair.revoke"), unpair))),
   );
 }
 
 export function showPhoneCode(role) {
   const sending = () => latest().camera.working.includes(role);
-  openSheet(
-    t(`phone.${role}`),
-    el("p", {}, t("phone.scan")),
-    codePanel(role, sending, Date.now()),
-    el("p", {}, t("phone.warning")),
-  );
+  openSheet(t(`phone.${role}`), codePanel(role, sending, Date.now()));
 }

@@ -4,6 +4,7 @@ import { ask, send } from "../lib/api.js";
 import { button, byId, cardPicture, choice, choices, el, icon, name, redraw } from "../lib/dom.js";
 import { partIn, rulesIn } from "../lib/games.js";
 import { enterMove, pickCard, quickMoves } from "./moves.js";
+import { creatureOf } from "./people.js";
 import { say, t } from "../lib/i18n.js";
 
 const pickStarter = (state) => pickCard(state, t("starter.which"), (starter) => send("start", { starter }));
@@ -13,6 +14,7 @@ export const heading = (key, player) =>
   el(
     "h1",
     {},
+    creatureOf(player),
     t(key, { player: "\0" })
       .split(/(\0)/)
       .map((part) => (part === "\0" ? name(player) : part)),
@@ -54,6 +56,7 @@ function dealing(state) {
       hasStarter && pile(state.starter ? cardPicture(state.starter) : gap("?"), t("starter"), "top"),
     ),
     choices(button([icon("play"), t("start")], start, "primary big"), unfinishedGame()),
+    el("small", {}, t("deal.looks")),
   ];
 }
 
@@ -66,10 +69,10 @@ function checklist(state) {
       choice(
         [
           el("span", { className: "box" }, done && icon("check")),
-          el("span", {}, el("b", {}, name(player)), " ", say(says)),
+          el("span", {}, el("b", {}, creatureOf(player), name(player)), " ", say(says)),
         ],
         done,
-        () => send("tick", { player }),
+        () => send("tick", { player, done: !done }),
       ),
     );
   return [
@@ -77,7 +80,7 @@ function checklist(state) {
     el("ul", { id: "checklist" }, tasks.map(task)),
     choices(
       partIn(state).checklistButtons?.(state),
-      button(t("done"), () => send("done")),
+      button([icon("check"), t("done")], () => send("done")),
     ),
   ];
 }
@@ -86,6 +89,23 @@ const question = ({ about, player, card, answers }) => [
   heading(`question.${about}`, player),
   el("div", { className: "piles" }, pile(card && cardPicture(card), t(`question.${about}.asks`), "top")),
   choices(answers.map((move) => button(t(`verb.${move.verb}`), () => send("moves", move), "primary big"))),
+];
+
+// The wizard listens for this, as it imports much of the page.
+const setUpAgain = () => document.dispatchEvent(new Event("set-up"));
+
+let viewIsRight = false;
+
+const otherView = () => [
+  el("h1", {}, t("view.changed")),
+  el("p", {}, t("view.changed.says")),
+  choices(
+    button([icon("eye"), t("setup")], setUpAgain, "primary big"),
+    button(t("view.right"), () => {
+      viewIsRight = true;
+      document.dispatchEvent(new Event("refresh"));
+    }),
+  ),
 ];
 
 const paused = () => [
@@ -100,7 +120,7 @@ export const chore = (state) =>
     "p",
     { id: "chore" },
     el("span", {}, say(state.chore_ids)),
-    button(t("done"), () => send("done"), "primary"),
+    button([icon("check"), t("done")], () => send("done"), "primary"),
   );
 
 function playing(state) {
@@ -131,7 +151,7 @@ function playing(state) {
       el("p", { id: "advice" }, say(state.advice_ids), !state.draw && state.discard > 1 && ` ${t("reshuffle")}`),
     choices(
       state.table.camera && !state.camera.trouble
-        ? button(t("move.enter"), () => enterMove(state, state.turn))
+        ? button([icon("plus"), t("move.enter")], () => enterMove(state, state.turn))
         : quickMoves(state),
       fresh && [
         rulesIn(state).hasStarter && button(t("starter.change"), () => pickStarter(state)),
@@ -148,17 +168,19 @@ export function ending(state, asks = "ending.out") {
     state.winner ? heading(asks, state.winner) : el("h1", {}, t("ending.alone")),
     el("p", {}, t(waiting ? "ending.alerts" : "ending.right")),
     choices(
-      button(label, () => send("confirm"), "primary big", { disabled: waiting }),
-      button(t("ending.no"), () => send("undo"), "big"),
+      button([icon("star"), label], () => send("confirm"), "primary big", { disabled: waiting || !state.device.guard }),
+      button([icon("undo"), t("ending.no")], () => send("undo"), "big"),
     ),
   ];
 }
 
 export function showStage(state) {
-  const { revision, camera, warnings, warnings_ids, alerts, device, on_top: seen, ...game } = state;
+  const { revision, camera, warnings, warnings_ids, alerts, device, on_top: seen, ...rest } = state;
+  const { hunches, undo, redo, handover, alerts_wait, ...game } = rest;
   byId("stage").className = state.phase;
   byId("board").className = `game-${state.table.game}${state.table.camera?.rim ? " round" : ""}`;
-  const data = [game, state.phase === "ending" && alerts.length, Boolean(camera.trouble), !state.top && seen];
+  const data = [game, device.guard, state.phase === "ending" && alerts.length, Boolean(camera.trouble), !state.top && seen];
   const draw = state.paused ? paused : { dealing, playing, ending, ...partIn(state) }[state.phase];
-  redraw(byId("stage"), data, () => draw(state));
+  viewIsRight = viewIsRight && state.phase === "dealing";
+  redraw(byId("stage"), [data, viewIsRight], () => (state.view_changed && !viewIsRight ? otherView() : draw(state)));
 }

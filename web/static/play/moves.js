@@ -1,11 +1,41 @@
 // Moves: as sentences, entered by taps, and corrected. A game's phrases say which parts each move has.
 
-import { send } from "../lib/api.js";
-import { button, byId, cardPicture, choice, choices, el, name, openSheet, redraw } from "../lib/dom.js";
+import { latest, send } from "../lib/api.js";
+import {
+  button,
+  byId,
+  cardPicture,
+  choice,
+  choices,
+  closeSheetWhen,
+  confirmFirst,
+  el,
+  icon,
+  name,
+  openSheet,
+  redraw,
+} from "../lib/dom.js";
 import { partIn, rulesIn } from "../lib/games.js";
 import { cardName, has, t } from "../lib/i18n.js";
+import { creatureOf } from "./people.js";
 
 const MOST_OF_A_KIND = 7;
+const GUARDS_VERBS = ["caught", "cleared"];
+const PICTURES = {
+  plays: "card-out",
+  draws: "card-in",
+  passes: "skip",
+  shows: "cards",
+  leaves: "door",
+  caught: "net",
+  cleared: "smile",
+};
+
+// The open sheet is about the game as it stands, so it closes when that moves on.
+export function forThisMoment() {
+  const since = latest().game_revision;
+  closeSheetWhen((state) => state.game_revision !== since);
+}
 
 const verbOf = (phrase) =>
   phrase
@@ -15,6 +45,11 @@ const verbOf = (phrase) =>
 const verbsOf = (state) => [...new Set(rulesIn(state).phrases.map(verbOf))];
 const phrasesOf = (state, verb) => rulesIn(state).phrases.filter((phrase) => verbOf(phrase) === verb);
 const verbName = (verb) => t(`verb.${verb}`, {}, verb);
+
+function verbLabel(state, verb) {
+  const picture = partIn(state).pictures?.[verb] ?? PICTURES[verb];
+  return [picture && icon(picture), verbName(verb)];
+}
 
 export function sentence({ player, verb, card, count, owner }) {
   const values = { player, card: card && cardName(card), n: count ?? 1, owner };
@@ -29,9 +64,12 @@ export const cardButtons = (cards, chosen) =>
     cards.map((card) => button(cardPicture(card), () => chosen(card))),
   );
 
-export const pickCard = (state, title, chosen) => openSheet(title, cardButtons(state.cards, chosen));
+export function pickCard(state, title, chosen) {
+  openSheet(title, cardButtons(state.cards, chosen));
+  forThisMoment();
+}
 
-function pickNumber(title, least, most, chosen) {
+export function pickNumber(title, least, most, chosen) {
   const numbers = Array.from({ length: most - least + 1 }, (_, index) => least + index);
   openSheet(
     title,
@@ -57,7 +95,7 @@ function complete(state, move, chosen, correcting) {
     const card = part.onlyCard?.(move, legal);
     if (card) return next({ card });
     const allowed = state.cards.filter((card) => legal.some((it) => it.card === card));
-    const others = state.cards.filter((card) => !allowed.includes(card));
+    const others = (part.cardsFor?.(state, move) ?? state.cards).filter((card) => !allowed.includes(card));
     const pick = (cards) => cards.length > 0 && cardButtons(cards, (card) => next({ card }));
     return openSheet(
       title,
@@ -83,6 +121,8 @@ function complete(state, move, chosen, correcting) {
     return countCards(move.player, state.hands[move.player] + state.vanished[move.player], (count) => next({ count }));
   if (lacks("count"))
     return pickNumber(`${title}. ${t("move.how_many")}`, 1, MOST_OF_A_KIND, (count) => next({ count }));
+  if (!correcting && part.asksFirst?.includes(move.verb))
+    return confirmFirst(`${title}?`, verbName(move.verb), () => chosen(move))();
   return chosen(move);
 }
 
@@ -95,22 +135,25 @@ export function quickMoves(state, only) {
   );
   const start = (verb) =>
     button(
-      verbName(verb),
-      () => complete(state, { player: state.turn, verb }, enter),
+      verbLabel(state, verb),
+      () => {
+        complete(state, { player: state.turn, verb }, enter);
+        forThisMoment();
+      },
       verb.includes(" ") ? "" : "primary",
     );
-  return [verbs.map(start), !only && button(t("move.other"), () => enterMove(state, state.turn))];
+  return [verbs.map(start), !only && button([icon("more"), t("move.other")], () => enterMove(state, state.turn))];
 }
 
 // `chosen` gets the whole move; `player` is only where the choice starts.
 function pickMove(state, title, player, chosen, extras = []) {
   const correcting = chosen !== enter;
   const who = state.players.map((it) =>
-    choice(name(it), it === player, () => pickMove(state, title, it, chosen, extras)),
+    choice([creatureOf(it), name(it)], it === player, () => pickMove(state, title, it, chosen, extras)),
   );
-  const verbs = verbsOf(state).filter(
-    (verb) => verb !== "plays" && !(player === state.guard && ["caught", "cleared"].includes(verb)),
-  );
+  // Whoever was caught is the guard by now, and that catch can still be corrected.
+  const judges = latest().device.guard && (correcting || player !== state.guard);
+  const verbs = verbsOf(state).filter((verb) => verb !== "plays" && (judges || !GUARDS_VERBS.includes(verb)));
   openSheet(
     title,
     extras.length > 0 && choices(extras),
@@ -121,11 +164,16 @@ function pickMove(state, title, player, chosen, extras = []) {
       cardButtons(state.cards, (card) => chosen({ player, verb: "plays", card })),
     ],
     el("h3", {}, t("move.what")),
-    choices(verbs.map((verb) => button(verbName(verb), () => complete(state, { player, verb }, chosen, correcting)))),
+    choices(
+      verbs.map((verb) => button(verbLabel(state, verb), () => complete(state, { player, verb }, chosen, correcting))),
+    ),
   );
 }
 
-export const enterMove = (state, player) => pickMove(state, t("move.enter"), player, enter);
+export function enterMove(state, player) {
+  pickMove(state, t("move.enter"), player, enter);
+  forThisMoment();
+}
 
 function correctMove(state, old) {
   const move = sentence(old);
@@ -137,6 +185,8 @@ function correctMove(state, old) {
     button(t("move.missed"), missed),
     ...(old.guessed && old.card !== "?" ? [button(t("move.guess_right"), () => fix(old))] : []),
   ]);
+  // The others play on meanwhile, which changes nothing about this move.
+  closeSheetWhen(({ moves }) => !moves?.some((it) => it.id === old.id && sentence(it) === move));
 }
 
 export function showHistory(state) {
@@ -150,7 +200,7 @@ export function showHistory(state) {
       {},
       button([el("span", {}, sentence(move)), marks(move)], () => correctMove(state, move)),
     );
-  redraw(byId("history"), [state.game, state.moves], () => [
+  redraw(byId("history"), [state.game, state.moves, state.players], () => [
     el("h2", {}, t(state.moves.length ? "moves" : "moves.none")),
     el("ol", { reversed: true }, state.moves.map(row).reverse()),
   ]);

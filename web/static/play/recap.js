@@ -1,16 +1,18 @@
 // After the game: the winner, the story of the game, and the rematch.
 
-import { ask, send } from "../lib/api.js";
+import { ask, pause, saveLink, send } from "../lib/api.js";
 import { button, byId, cardPicture, choices, el, fill, icon, name, redraw, svg } from "../lib/dom.js";
 import { GAMES, gameTitle, hasDeck, partOf } from "../lib/games.js";
 import { sentence } from "./moves.js";
+import { creatureOf } from "./people.js";
 import { say, t } from "../lib/i18n.js";
 import { playButton } from "./replay.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [420, 200, 26];
 const DASHES = ["none", "9 5", "2 5", "14 4 2 4", "5 3", "1 3"];
+const AWARDS = { magician: "cards", "eagle-eye": "eye", comeback: "redo", "fair-play": "smile" };
 
-export const gameText = (game) => el("a", { className: "button", href: `/api/games/${game}.txt` }, t("games.export"));
+export const gameText = (game) => saveLink(`/api/games/${game}.txt`, t("games.export"));
 
 export const panel = (title, className, ...content) =>
   el("section", { className: `panel ${className}` }, el("h2", {}, title), content);
@@ -65,25 +67,61 @@ export function bars(players, counts) {
   return el("ul", { className: "bars" }, players.map(bar));
 }
 
-// One replay after the other, round and round.
-function reel({ game, uncaught }) {
-  const clips = uncaught.filter((alert) => alert.replay === "ready");
+// One replay after the other, round and round: first those that got away.
+function reel({ game, uncaught, caught }) {
+  const clips = [...uncaught, ...caught].filter((alert) => alert.replay === "ready");
   const video = el("video", { muted: true, playsInline: true, autoplay: true, ariaLabel: t("replay") });
-  const caption = el("p");
+  const [caption, save] = [el("p"), el("a", { className: "button" }, icon("save"), t("recap.save"))];
+  const words = (clip) => [
+    creatureOf(clip.player),
+    el("span", {}, el("b", {}, t(caught.includes(clip) ? "answer.caught" : "recap.got_away")), " ", say(clip.says_ids)),
+  ];
   let at = -1;
   const next = () => {
     at = (at + 1) % clips.length;
-    video.src = `/api/replays/${clips[at].id}.mp4?game=${game}`;
-    caption.textContent = `${at + 1}/${clips.length} · ${say(clips[at].says_ids)}`;
+    video.src = save.href = `/api/replays/${clips[at].id}.mp4?game=${game}`;
+    save.download = `game-${game}-cheat-${at + 1}.mp4`;
+    fill(caption, words(clips[at]), el("small", {}, `${at + 1}/${clips.length}`));
   };
-  if (!clips.length) return uncaught.map((alert) => el("p", {}, say(alert.says_ids)));
+  if (!clips.length) return [...uncaught, ...caught].map((clip) => el("p", {}, words(clip)));
   video.onended = next;
   next();
-  return [video, caption, choices(playButton(video), clips.length > 1 && button(t("next"), next))];
+  const onward = clips.length > 1 && button([icon("skip"), t("next")], next);
+  return [video, caption, choices(playButton(video), onward, save)];
+}
+
+const award = ({ kind, player, count }) =>
+  el(
+    "li",
+    {},
+    icon(AWARDS[kind]),
+    el("span", {}, el("b", {}, t(`award.${kind}`)), el("small", {}, t(`award.${kind}.says`, { n: count }))),
+    el("span", {}, creatureOf(player), name(player)),
+  );
+
+function recordTable({ records, name: game }) {
+  const columns = ["games", "wins", ...(GAMES[game].guarded ? ["catches", "most_vanished"] : [])];
+  const row = ([player, record]) =>
+    el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, creatureOf(player), name(player)),
+      columns.map((key) => el("td", {}, record[key])),
+    );
+  const heads = columns.map((key) => el("th", { scope: "col" }, t(`record.${key}`)));
+  return el("table", { className: "records" }, el("tr", {}, el("td"), heads), Object.entries(records).map(row));
+}
+
+// It waits a little for a replay that is still being made.
+async function fetchStory(game, tries = 20) {
+  const told = await ask(`games/${game}/recap`);
+  if (!tries || ![...told.uncaught, ...told.caught].some((clip) => clip.replay === "making")) return told;
+  await pause(500);
+  return fetchStory(game, tries - 1);
 }
 
 export async function story(game) {
-  const told = await ask(`games/${game}/recap`).catch((error) => error);
+  const told = await fetchStory(game).catch((error) => error);
   if (told instanceof Error) return el("p", {}, told.message);
   const figure = (number, key) => el("li", {}, el("b", {}, number), t(key));
   const moment = (move) =>
@@ -97,6 +135,11 @@ export async function story(game) {
   return el(
     "div",
     { className: "story" },
+    GAMES[told.name].guarded &&
+      told.uncaught.length + told.caught.length > 0 &&
+      panel(t("recap.reel"), "reel", reel(told)),
+    told.awards.length > 0 && panel(t("recap.awards"), "", el("ul", { className: "awards" }, told.awards.map(award))),
+    told.records && panel(t("recap.records"), "", recordTable(told)),
     hasDeck(told.name) && panel(t("recap.chart"), "", chart(told)),
     partOf(told.name).story?.(told),
     GAMES[told.name].guarded && [
@@ -113,7 +156,6 @@ export async function story(game) {
           figure(told.uncaught.length, "recap.missed"),
         ),
       ),
-      told.uncaught.length > 0 && panel(t("recap.reel"), "reel", reel(told)),
     ],
     panel(
       t("recap.timeline"),
@@ -137,7 +179,7 @@ const rematches = (state) =>
   );
 
 export function showRecap(state) {
-  redraw(byId("recap"), [state.game, state.moves.length, state.winner], () => {
+  redraw(byId("recap"), [state.game_revision, state.people], () => {
     const told = el("div");
     story(state.game).then((it) => fill(told, it));
     const trophy = state.cards.slice(-3).map((card) => cardPicture(card, ""));
@@ -150,7 +192,7 @@ export function showRecap(state) {
         el(
           "div",
           {},
-          el("h1", {}, state.winner ? t("recap.wins", { player: state.winner }) : t("recap.over")),
+          el("h1", {}, creatureOf(state.winner), state.winner ? t("recap.wins", { player: state.winner }) : t("recap.over")),
           el("ul", { className: "score", ariaLabel: t("recap.score") }, state.players.map(wins)),
           state.to_find > 0 && el("p", {}, t("look_for", { n: state.to_find })),
         ),

@@ -1,11 +1,12 @@
 // The players, around the table as they sit.
 
-import { send } from "../lib/api.js";
+import { latest, send } from "../lib/api.js";
 import { button, byId, choices, confirmFirst, el, icon, name, openSheet, redraw } from "../lib/dom.js";
 import { hasDeck, partIn, rulesIn } from "../lib/games.js";
 import { recall } from "../lib/storage.js";
-import { countCards, enterMove } from "./moves.js";
-import { t } from "../lib/i18n.js";
+import { countCards, enterMove, forThisMoment } from "./moves.js";
+import { creatureOf, pickLooks } from "./people.js";
+import { say, t } from "../lib/i18n.js";
 
 const SIDES = ["right", "bottom", "left", "top"];
 const MORE_THAN_BOOKED = 6;
@@ -22,6 +23,8 @@ function direction({ players, table: { camera } }, player) {
   return turned + 4 + (2 * Math.atan2(y, x)) / Math.PI;
 }
 
+const hunchOn = ({ hunches }, player) => hunches.find((it) => it.player === player);
+
 function showSeat(state, player) {
   const shows = (count) => send("moves", { player, verb: "shows", count });
   const leave = () => send("moves", { player, verb: "leaves" });
@@ -29,15 +32,18 @@ function showSeat(state, player) {
   const most = state.hands[player] + (guarded ? 0 : MORE_THAN_BOOKED);
   const asks = t(part.leaveQuestion ?? "seat.leave.sure", { player });
   openSheet(
-    player,
+    [creatureOf(player), " ", player],
+    hunchOn(latest(), player) && el("p", {}, say(hunchOn(latest(), player).says_ids)),
     part.seatNotes?.(state, player),
     choices(
-      counted && guarded && button(t("seat.out"), () => shows(0), "primary big"),
-      counted && button(t("seat.count"), () => countCards(player, most, shows), "big"),
-      button(t("move.enter"), () => enterMove(state, player), "big"),
-      button(t("seat.leave"), confirmFirst(asks, t("seat.leave"), leave), "big"),
+      counted && guarded && button([icon("star"), t("seat.out")], () => shows(0), "primary big"),
+      counted && button([icon("cards"), t("seat.count")], () => countCards(player, most, shows), "big"),
+      button([icon("plus"), t("move.enter")], () => enterMove(state, player), "big"),
+      button([creatureOf(player), t("seat.looks")], () => pickLooks(player), "big"),
+      button([icon("door"), t("seat.leave")], confirmFirst(asks, t("seat.leave"), leave), "big"),
     ),
   );
+  forThisMoment();
 }
 
 function seat(state, player) {
@@ -46,32 +52,36 @@ function seat(state, player) {
   const gone = left.includes(player);
   const toPlay = player === turn && phase !== "dealing";
   const badge = (className, ...content) => el("span", { className: `tag ${className}` }, content);
+  const unseen = (key) => el("span", { className: "unseen" }, t(key));
   const who = [
+    creatureOf(player),
     counted && el("b", { className: "count" }, gone ? "–" : hands[player]),
     el(
       "span",
       { className: "who" },
       name(player),
-      gone ? el("small", {}, t("seat.left")) : counted && el("small", {}, t("seat.cards", { n: hands[player] })),
+      gone && el("small", {}, t("seat.left")),
+      !gone && counted && el("small", { className: "unseen" }, t("seat.cards", { n: hands[player] })),
     ),
   ];
   const canAccuse = rules.guarded && device.guard && ["playing", "ending"].includes(phase) && !gone && player !== guard;
   return el(
     "article",
     { className: `seat${toPlay ? " turn" : ""}`, ariaLabel: player },
-    phase === "playing" && !gone
-      ? button(who, () => showSeat(state, player), "player")
+    phase !== "ending" && !gone
+      ? button(who, () => (phase === "dealing" ? pickLooks(player) : showSeat(latest(), player)), "player")
       : el("div", { className: "player" }, who),
     el(
       "p",
       { className: "badges" },
-      toPlay && badge("to-play", icon("play"), t("seat.turn")),
+      toPlay && badge("to-play", icon("play"), unseen("seat.turn")),
       player === guard && badge("guard", icon("shield"), t("guard")),
       vanished[player] > 0 && badge("", t("seat.vanished", { n: vanished[player] })),
       wins[player] > 0 && badge("", icon("star"), t("wins", { n: wins[player] })),
     ),
     canAccuse && button([icon("eye"), t("accuse")], () => send("accuse", { player }), "accuse"),
     partIn(state).seat?.(state, player),
+    el("span", { className: "hunch", role: "img", ariaLabel: t("hunch"), hidden: true }),
   );
 }
 
@@ -79,6 +89,7 @@ export function showSeats(state) {
   const { players, hands, vanished, guard, turn, left, phase, wins, legal, device, table } = state;
   const own = partIn(state).seatData?.(state);
   const data = [players, hands, vanished, guard, turn, left, phase, wins, legal, device.guard, table, own];
+  data.push(state.people);
   redraw(byId("seats"), [data, recall("turned")], () =>
     SIDES.map((side, index) => {
       const along = (player) => (direction(state, player) + 0.5) % 4;
@@ -90,4 +101,7 @@ export function showSeats(state) {
       );
     }),
   );
+  // Apart, so that a hunch does not swap a button from under a finger.
+  for (const node of byId("seats").querySelectorAll(".seat"))
+    node.querySelector(".hunch").hidden = !hunchOn(state, node.ariaLabel);
 }

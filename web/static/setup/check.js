@@ -6,6 +6,13 @@ import { t } from "../lib/i18n.js";
 
 const EVERY = 1500;
 
+// Why the end of the set-up would refuse this table, if it would.
+export const refusal = (camera) =>
+  post("layout", { camera }).then(
+    () => null,
+    (error) => error.message,
+  );
+
 // `camera` gives the table as it stands, or nothing. It runs for as long as its panel is on the page.
 export function liveCheck(camera) {
   const panel = el("div", { className: "check", role: "status" }, el("p", { className: "dim" }, t("check.busy")));

@@ -4,12 +4,17 @@ import { ask, latest, post } from "../lib/api.js";
 import { button, choice, choices, closeSheet, el, field, fill, openSheet, select, toast } from "../lib/dom.js";
 import { GAMES, gamesWithDecks, gameTitle } from "../lib/games.js";
 import { keep, recall } from "../lib/storage.js";
-import { cardName, language, t } from "../lib/i18n.js";
+import { cardName, language, LANGUAGES, t } from "../lib/i18n.js";
 
 const PRINTABLE = Object.keys(GAMES).filter((game) => GAMES[game].printable);
 
 export const showPrinting = () =>
-  printing({ game: PRINTABLE[0], paper: /-(US|CA)$/.test(navigator.language) ? "letter" : "a4", ink: "full" });
+  printing({
+    game: PRINTABLE[0],
+    paper: /-(US|CA)$/.test(navigator.language) ? "letter" : "a4",
+    ink: "full",
+    language,
+  });
 
 function printing(wanted) {
   const row = (key, values) =>
@@ -19,7 +24,7 @@ function printing(wanted) {
       el("span", {}, t(`print.${key}`)),
       choices(
         values.map((value) =>
-          choice(t(`${key}.${value}`), wanted[key] === value, () => printing({ ...wanted, [key]: value })),
+          choice(LANGUAGES[value] ?? t(`${key}.${value}`), wanted[key] === value, () => printing({ ...wanted, [key]: value })),
         ),
       ),
     );
@@ -27,7 +32,7 @@ function printing(wanted) {
     "a",
     {
       className: "button primary big",
-      href: `/api/deck.pdf?${new URLSearchParams({ ...wanted, language })}`,
+      href: `/api/deck.pdf?${new URLSearchParams(wanted)}`,
       download: `${wanted.game}.pdf`,
     },
     t("print.get"),
@@ -37,6 +42,7 @@ function printing(wanted) {
     row("game", PRINTABLE),
     row("paper", ["a4", "letter"]),
     row("ink", ["full", "low"]),
+    row("language", Object.keys(LANGUAGES)),
     el("p", {}, t("print.says")),
     choices(link),
   );

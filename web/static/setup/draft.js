@@ -2,7 +2,7 @@
 
 import { gamesWithDecks, hasDeck, hasPiles } from "../lib/games.js";
 import { keep, recall } from "../lib/storage.js";
-import { bearing, evenSeats, onEdge } from "./shapes.js";
+import { bearing, evenSeats, freeSeat, onEdge } from "./shapes.js";
 
 const PILES_APART = 0.12;
 
@@ -37,7 +37,7 @@ export function takeProposal(proposal) {
   save({ found: proposal.found, sitting: proposal.seats.map(shares(proposal.size)) });
 }
 
-export function begin(table) {
+export function begin(table, cameraWas) {
   for (const key of Object.keys(draft)) delete draft[key];
   const {
     game = gamesWithDecks[0],
@@ -60,12 +60,31 @@ export function begin(table) {
     guardWatches: Boolean(guard) && !players.includes(guard),
     first: players[0],
     house,
+    listed: Object.keys(house),
     help,
     sensitivity,
+    cameraWas,
     players: players.map(seat),
     byTaps: Boolean(table) && !camera,
   });
   if (camera) takeView(camera);
+  save({ outlineWas: String(draft.outline) });
+}
+
+// Another game, as it was when it was last chosen: in this set-up, or else as `last` has it.
+export function switchGame(game, last = {}) {
+  const { deck, house, guard, guardWatches } = draft;
+  const chosen = { ...draft.chosen, [draft.game]: { deck, house, guard, guardWatches } };
+  return { chosen, game, deck: game, house: {}, ...last, ...chosen[game] };
+}
+
+// The guard's role and the deal stay with a player whose name is corrected.
+export function rename(player, name) {
+  const others = draft.players.filter((it) => it !== player).map((it) => tidy(it.name));
+  for (const role of ["guard", "first"])
+    if (draft[role] === tidy(player.name) && (!draft[role] || !others.includes(draft[role]))) draft[role] = tidy(name);
+  player.name = name;
+  save();
 }
 
 export const tidy = (name) => name.replace(/\ufeff/g, "").trim().replace(/\s+/g, " ").normalize();
@@ -75,11 +94,15 @@ export function seated() {
   const players = draft.players.filter((player) => tidy(player.name));
   if (draft.byTaps || !draft.outline) return players.map((player) => ({ player, name: tidy(player.name) }));
   const proposed = draft.sitting?.length === players.length ? draft.sitting : evenSeats(draft.outline, players.length);
-  return players.map((player, index) => ({
-    player,
-    name: tidy(player.name),
-    at: onEdge(draft.outline, player.at ?? proposed[index], draft.size),
-  }));
+  const taken = players.filter((player) => player.at).map((player) => player.at);
+  const anySeated = taken.length > 0;
+  const seat = (player, index) => {
+    if (player.at && String(draft.outline) === draft.outlineWas) return player.at;
+    if (player.at || !anySeated) return onEdge(draft.outline, player.at ?? proposed[index], draft.size);
+    taken.push(freeSeat(draft.outline, taken, draft.size));
+    return taken[taken.length - 1];
+  };
+  return players.map((player, index) => ({ player, name: tidy(player.name), at: seat(player, index) }));
 }
 
 export function clockwise() {

@@ -6,8 +6,8 @@ import { button, choice, choices, el, field, fill, icon, name, select, toast } f
 import { GAMES, gamesWithDecks, gameTitle, hasDeck } from "../lib/games.js";
 import { helpLevels } from "../lib/labels.js";
 import { t } from "../lib/i18n.js";
-import { liveCheck } from "./check.js";
-import { cameraSection, clockwise, draft, save, seated, tidy } from "./draft.js";
+import { liveCheck, refusal } from "./check.js";
+import { cameraSection, clockwise, draft, rename, save, seated, switchGame, tidy } from "./draft.js";
 import { figure, handle } from "./figure.js";
 import { onEdge } from "./shapes.js";
 
@@ -35,8 +35,7 @@ export const playersStep = {
         ariaLabel: t("players.n", { n: index + 1 }),
       });
       input.oninput = () => {
-        player.name = input.value;
-        save();
+        rename(player, input.value);
         showNames();
       };
       const remove = () => redo({ players: draft.players.filter((it) => it !== player) });
@@ -71,7 +70,8 @@ export const playersStep = {
     const twice = names.find(
       (it, index) => it && names.slice(0, index).some((other) => other.toLowerCase() === it.toLowerCase()),
     );
-    return empty >= 0 ? t("players.empty", { n: empty + 1 }) : twice && t("players.twice", { player: twice });
+    if (empty >= 0) return t("players.empty", { n: empty + 1 });
+    return twice ? t("players.twice", { player: twice }) : !draft.byTaps && refusal(cameraSection());
   },
 };
 
@@ -108,7 +108,7 @@ function gameForm(redo) {
   const fits = (game) => GAMES[game]?.seats.includes(players.length);
   // A guard who plays is not watched, which a game that is only watched would not want.
   const guardOf = (game) => (hasDeck(game) ? {} : grownUpGuard(players));
-  const afresh = (game) => ({ game, deck: game, house: {}, quick: false, ...guardOf(game) });
+  const afresh = (game) => ({ ...switchGame(game, { ...offer.last[game], ...guardOf(game) }), quick: false });
   if (!fits(draft.game)) save(afresh(gamesWithDecks.find(fits)));
   const rules = GAMES[draft.game];
   const decks = offer.decks.filter((deck) => deck.games.includes(draft.game));
@@ -191,7 +191,9 @@ export function tableFile() {
   const { game, deck, guard, help, sensitivity } = draft;
   const rules = GAMES[game];
   const house = Object.fromEntries(
-    Object.entries(draft.house).filter(([rule, value]) => value !== rules.options[rule].default),
+    Object.entries(draft.house).filter(
+      ([rule, value]) => rule in rules.options && (draft.listed?.includes(rule) || value !== rules.options[rule].default),
+    ),
   );
   return {
     game,

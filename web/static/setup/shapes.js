@@ -23,6 +23,12 @@ export function onEdge(outline, [x, y], [width, height]) {
   return edge(outline).reduce((best, point) => (gap(point) < gap(best) ? point : best));
 }
 
+// The place on the edge that is furthest from those `taken`.
+export function freeSeat(outline, taken, [width, height]) {
+  const room = ([x, y]) => Math.min(...taken.map((seat) => Math.hypot((seat[0] - x) * width, (seat[1] - y) * height)));
+  return edge(outline).reduce((best, point) => (room(point) > room(best) ? point : best));
+}
+
 // In turns, clockwise from straight up.
 export function bearing(outline, [x, y]) {
   const middle = mean(outline);

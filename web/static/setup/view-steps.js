@@ -5,8 +5,9 @@ import { button, choice, choices, el, fill, icon, name, place, toast } from "../
 import { showPhoneCode, tabletPanel } from "../menu/pairing.js";
 import { GAMES, gamesWithDecks, gameTitle, hasDeck, rulesIn } from "../lib/games.js";
 import { t } from "../lib/i18n.js";
-import { liveCheck } from "./check.js";
-import { cameraSection, draft, isQuick, save, seated, showsPiles, takeProposal } from "./draft.js";
+import { liveCheck, refusal } from "./check.js";
+import { cameFrom, demoButton } from "./demo.js";
+import { cameraSection, draft, isQuick, save, seated, showsPiles, switchGame, takeProposal } from "./draft.js";
 import { figure, handle } from "./figure.js";
 import { evenSeats, reshaped } from "./shapes.js";
 
@@ -15,7 +16,7 @@ function quickStart(redo) {
     const chosen = isQuick() && draft.game === game;
     const next = chosen ? gamesWithDecks[0] : game;
     return choice([el("b", {}, gameTitle(game)), el("span", {}, t(`game.${game}.says`, {}, ""))], chosen, () =>
-      redo({ quick: !chosen, game: next, deck: next, house: {}, guard: undefined, guardWatches: false }),
+      redo({ ...switchGame(next, { guard: undefined, guardWatches: false }), quick: !chosen }),
     );
   };
   const games = Object.keys(GAMES).filter((game) => !hasDeck(game));
@@ -68,6 +69,7 @@ export const cameraStep = {
         el("p", {}, t("camera.says")),
         seeing && liveCheck(() => null),
         quickStart(redo),
+        !cameFrom && !["playing", "ending"].includes(state.phase) && demoButton(),
         pairing && [el("h2", {}, t("pair.title")), tabletPanel()],
       ),
     ];
@@ -116,7 +118,7 @@ export const tableStep = {
       ),
     ];
   },
-  problem: () => !draft.outline && t("table.looking"),
+  problem: () => (draft.outline ? refusal(cameraSection([])) : t("table.looking")),
 };
 
 export const practiceStep = {

@@ -15,7 +15,7 @@ function steps() {
   const needless = {
     table: draft.byTaps,
     game: isQuick(),
-    practice: draft.byTaps || !hasPiles(draft.game),
+    practice: draft.byTaps || !hasPiles(draft.game) || !["setup", "dealing"].includes(latest().phase),
   };
   return Object.keys(STEPS).filter((step) => !needless[step]);
 }
@@ -29,7 +29,7 @@ function redo(change = {}) {
 
 export function openSetup() {
   closeSheet();
-  begin(latest().table);
+  begin(latest().table, latest().camera.table);
   redo({ stays: true });
 }
 
@@ -42,7 +42,9 @@ export function isSettingUp(state) {
 }
 
 async function next({ target }) {
-  const problem = STEPS[draft.step].problem?.();
+  target.disabled = true;
+  const problem = await STEPS[draft.step].problem?.();
+  target.disabled = false;
   Object.assign(byId("problem"), { textContent: problem || "", hidden: !problem });
   if (problem) return;
   const following = steps()[steps().indexOf(draft.step) + 1];
@@ -58,11 +60,18 @@ async function next({ target }) {
   redo(goesOn ? { step: following } : { open: false });
 }
 
+// A camera has to run to be tried out, so that choice alone is made at once, and taken back here.
+async function cancel() {
+  const id = draft.cameraWas;
+  if (id && id !== latest().camera.table) await send("cameras", { id });
+  redo({ open: false });
+}
+
 export function showSetup(state) {
   const step = STEPS[draft.step];
   redraw(byId("setup"), [edition, draft.step, step.watches?.(state)], () => {
     const at = steps().indexOf(draft.step);
-    const finish = hasDeck(draft.game) ? "setup.finish" : "setup.finish.quick";
+    const finish = hasDeck(draft.game) && ["setup", "dealing"].includes(state.phase) ? "setup.finish" : "setup.finish.quick";
     const marker = (key, index) =>
       el(
         "li",
@@ -82,7 +91,7 @@ export function showSetup(state) {
         "div",
         { className: "bottom" },
         at > 0 && button(t("back"), () => redo({ step: steps()[at - 1] }), "big"),
-        state.table && draft.step !== "practice" && button(t("cancel"), () => redo({ open: false }), "big"),
+        state.table && draft.step !== "practice" && button(t("cancel"), cancel, "big"),
         el("p", { id: "problem", className: "finding", role: "alert", hidden: true }),
         button(t(at === steps().length - 1 ? finish : "next"), next, "primary big", { id: "next" }),
       ),

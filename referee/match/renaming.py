@@ -1,0 +1,60 @@
+"""A name that is corrected during a game changes in all that went before."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from referee.game import Chore, Move, Setup
+from referee.match.entries import Entry, Renamed
+from referee.messages import Part, from_parts, parts_of
+
+Names = Mapping[str, str]
+NAME_FIELDS = ("player", "owner", "guard")
+NAMES_FIELDS = ("players", "pair")
+SENTENCE_FIELDS = ("why", "says")
+
+
+def corrected_names(old: Setup, new: Setup) -> dict[str, str] | None:
+    """What turns the one set-up into the other, or None if more than names differ."""
+    if len(old.players) != len(new.players):
+        return None
+    pairs = zip((*old.players, old.guard), (*new.players, new.guard), strict=True)
+    names = {was: now for was, now in pairs if was and now and was != now}
+    # A name that moves to another seat is a change of seats.
+    if {*names.values()} & {*old.players, old.guard} or {*names} & {*new.players, new.guard}:
+        return None
+    return names if _renamed(old, names) == new else None
+
+
+def with_last_names(setup: Setup, entries: list[Entry]) -> tuple[Setup, list[Entry]]:
+    told: list[Entry] = []
+    for entry in entries:
+        if isinstance(entry.body, Renamed):
+            names = dict(zip(entry.body.old, entry.body.new, strict=True))
+            setup = _renamed(setup, names)
+            told = [_renamed(replace(it, body=_renamed(it.body, names)), names) for it in told]
+        told.append(entry)
+    return setup, told
+
+
+def _renamed(record: Any, names: Names) -> Any:
+    changes: dict[str, Any] = {}
+    for key, value in vars(record).items():
+        if key in NAME_FIELDS:
+            changes[key] = names.get(value, value)
+        elif key in NAMES_FIELDS:
+            changes[key] = tuple(names.get(name, name) for name in value)
+        elif key in SENTENCE_FIELDS:
+            changes[key] = from_parts([_reworded(part, names) for part in parts_of(value)])
+        elif isinstance(value, Move | Chore):
+            changes[key] = _renamed(value, names)
+    return replace(record, **changes)
+
+
+def _reworded(part: Part, names: Names) -> Part:
+    was = part["values"].get("player", "")
+    if was not in names:
+        return part
+    text = re.sub(rf"(?<!\w){re.escape(was)}(?!\w)", lambda _: names[was], part["text"], count=1)
+    return {"id": part["id"], "values": part["values"] | {"player": names[was]}, "text": text}

@@ -1,0 +1,39 @@
+"""Whether the camera still sees the table that was set up, by a thumbnail that is kept of it."""
+
+import base64
+
+import cv2
+import numpy as np
+
+from vision.images.geometry import Picture
+from web.storage.settings import Settings
+
+SIZE = 48, 27
+"""Too small to show a card or a face."""
+LEAST_ALIKE = 0.4
+"""The correlation of two thumbnails' edges. Raising it warns when people merely sit otherwise."""
+
+
+def _thumbnail(picture: Picture) -> Picture:
+    grey = cv2.cvtColor(picture[::4, ::4].copy(), cv2.COLOR_BGR2GRAY)
+    return cv2.resize(grey, SIZE, interpolation=cv2.INTER_AREA)
+
+
+def _edges(thumbnail: Picture) -> Picture:
+    """On a log scale, so that more or less light changes nothing."""
+    levels = np.log1p(thumbnail.astype(np.float32))
+    edges = cv2.GaussianBlur(levels, (0, 0), 0.8) - cv2.GaussianBlur(levels, (0, 0), 3)
+    return np.asarray(edges.ravel() / max(float(np.linalg.norm(edges)), 1e-3))
+
+
+def remember(settings: Settings, picture: Picture) -> None:
+    settings.set("view", base64.b64encode(_thumbnail(picture).tobytes()).decode())
+
+
+def has_changed(settings: Settings, picture: Picture) -> bool:
+    """False where no view is kept."""
+    try:
+        kept = np.frombuffer(base64.b64decode(settings.text("view") or ""), np.uint8).reshape(SIZE[::-1])
+    except ValueError:
+        return False
+    return float(_edges(kept) @ _edges(_thumbnail(picture))) < LEAST_ALIKE

@@ -1,0 +1,33 @@
+// Each player's creature and colour, by which a child who cannot read knows them.
+
+import { latest, send } from "../lib/api.js";
+import { choice, el, icon, openSheet } from "../lib/dom.js";
+import { t } from "../lib/i18n.js";
+
+const LOOKS = {
+  creature: ["cat", "owl", "frog", "rabbit", "fish", "bear", "bee", "turtle"],
+  colour: ["orange", "blue", "green", "pink", "yellow", "purple", "teal", "red"],
+};
+
+const badge = ({ creature, colour }) => el("span", { className: `creature ${colour}` }, icon(creature));
+
+export const looksOf = (player) => new Map(Object.entries(latest().people ?? {})).get(player);
+
+export const creatureOf = (player) => looksOf(player) && badge(looksOf(player));
+
+export function pickLooks(player) {
+  const own = looksOf(player);
+  const offer = (key) => (value) => {
+    const pick = async () =>
+      (await send("players", { player, choice: key, value }, { keepsSheet: true })) && pickLooks(player);
+    const offered = choice(badge({ ...own, [key]: value }), own[key] === value, pick);
+    return Object.assign(offered, { ariaLabel: t(`${key}.${value}`) });
+  };
+  openSheet(
+    [creatureOf(player), " ", player],
+    Object.entries(LOOKS).map(([key, values]) => [
+      el("h3", {}, t(key)),
+      el("div", { className: "looks" }, values.map(offer(key))),
+    ]),
+  );
+}
