@@ -71,7 +71,7 @@ def new_game() -> dict[str, Any]:
     with station.reading():
         guard_only_in_a_game()
         fresh_only(values, moves_matter=False)
-        station.deal_again(None if game is None else str(game))
+    station.deal_again(None if game is None else str(game))
     return state()
 
 

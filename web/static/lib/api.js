@@ -56,6 +56,8 @@ export async function follow(onState, onLost) {
 }
 
 const KEEP_TRYING = 20000;
+// These may have to prepare a deck or open a camera first.
+const SLOW = ["table", "games", "cameras"];
 
 // Resolves to whether the laptop took the command. One that got no answer is sent again, and counts once.
 // Meanwhile the page takes no other tap, as that would be made on a game that is about to change.
@@ -68,7 +70,7 @@ export async function send(path, body = {}, { keepsSheet = false } = {}) {
   const key = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(3)).join("-") };
   const [command, until] = [{ ...body, game_revision: current?.game_revision }, Date.now() + KEEP_TRYING];
   const attempt = () =>
-    post(path, command, key, KEEP_TRYING / 2).catch(async (error) => {
+    post(path, command, key, SLOW.includes(path) ? 120000 : KEEP_TRYING / 2).catch(async (error) => {
       if (!error.lost || Date.now() > until) throw error;
       await pause(700);
       return attempt();

@@ -119,7 +119,7 @@ export const chore = (state) =>
   el(
     "p",
     { id: "chore" },
-    el("span", {}, say(state.chore_ids)),
+    el("span", {}, creatureOf(state.chore_ids[0].values.player), " ", say(state.chore_ids)),
     button([icon("check"), t("done")], () => send("done"), "primary"),
   );
 
