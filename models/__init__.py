@@ -4,4 +4,5 @@ from pathlib import Path
 
 WEIGHTS = Path(__file__).parent / "detector.onnx"
 MATCHER = Path(__file__).parent / "matcher.onnx"
+DEMOS = Path(__file__).parent / "demo"
 DECKS = Path(__file__).parent / "decks"

@@ -13,18 +13,18 @@ from vision.images.geometry import Points
 Trick = Callable[[Troupe, Player], Act]
 
 
-def _near(troupe: Troupe, player: Player, outward: float, ahead: float, up: float) -> Points:
+def near(troupe: Troupe, player: Player, outward: float, ahead: float, up: float) -> Points:
     """About there: nobody makes the same movement twice."""
     return player.at(outward + troupe.rng.uniform(-3, 3), ahead + troupe.rng.uniform(-1.5, 1.5), up)
 
 
-def _pull_unwanted(troupe: Troupe, player: Player) -> Act:
+def pull_unwanted(troupe: Troupe, player: Player) -> Act:
     yield from troupe.pull(player, MOTH if MOTH in player.cards else None)
 
 
 def _dip(troupe: Troupe, player: Player, seconds: float) -> Act:
-    yield from troupe.reach(player, _near(troupe, player, player.dip, -7 + 4 * player.huddles, 0.5), 0.7)
-    yield from troupe.reach(player, _near(troupe, player, player.dip, 16, -9), 0.5)
+    yield from troupe.reach(player, near(troupe, player, player.dip, -7 + 4 * player.huddles, 0.5), 0.7)
+    yield from troupe.reach(player, near(troupe, player, player.dip, 16, -9), 0.5)
     yield from troupe.wait(seconds)
 
 
@@ -32,14 +32,14 @@ def _surface(troupe: Troupe, player: Player) -> Act:
     yield from troupe.reach(player, player.at(player.dip + 1, -7, -0.1), 0.5)
 
 
-def _let_go(troupe: Troupe, player: Player, how: str) -> None:
+def let_go(troupe: Troupe, player: Player, how: str) -> None:
     player.holding, player.tucking = [], False
     troupe.note("cheat", player, how=how)
 
 
-def _let_fall(troupe: Troupe, player: Player, how: str) -> None:
+def let_fall(troupe: Troupe, player: Player, how: str) -> None:
     troupe.moment.floor.append(Lying(player.holding[0], player.grip - (0, 0, 1), player.angle))
-    _let_go(troupe, player, how)
+    let_go(troupe, player, how)
 
 
 def fall(troupe: Troupe) -> None:
@@ -52,46 +52,46 @@ def fall(troupe: Troupe) -> None:
 
 
 def drop(troupe: Troupe, player: Player) -> Act:
-    yield from _pull_unwanted(troupe, player)
-    yield from troupe.reach(player, _near(troupe, player, 26, -8, 0.5), 0.8)
+    yield from pull_unwanted(troupe, player)
+    yield from troupe.reach(player, near(troupe, player, 26, -8, 0.5), 0.8)
     yield from troupe.reach(player, player.grip - (0, 0, 6), 0.15)
-    _let_fall(troupe, player, "drop")
+    let_fall(troupe, player, "drop")
     yield from troupe.wait(troupe.rng.uniform(0, 0.4))
     yield from troupe.reach(player, player.grip + (0, 0, 6), 0.15)
 
 
 def slide_under(troupe: Troupe, player: Player) -> Act:
-    yield from _pull_unwanted(troupe, player)
+    yield from pull_unwanted(troupe, player)
     yield from _dip(troupe, player, troupe.rng.uniform(0.1, 1))
-    _let_fall(troupe, player, "under")
+    let_fall(troupe, player, "under")
     yield from _surface(troupe, player)
 
 
 def sit_on(troupe: Troupe, player: Player) -> Act:
-    yield from _pull_unwanted(troupe, player)
-    yield from troupe.reach(player, _near(troupe, player, 17, -7, 0.5), 0.7)
+    yield from pull_unwanted(troupe, player)
+    yield from troupe.reach(player, near(troupe, player, 17, -7, 0.5), 0.7)
     yield from troupe.reach(player, player.at(18, -9, LAP), 0.3)
     player.tucking = True
     yield from troupe.reach(player, player.at(7, -9, LAP), 0.4)
-    _let_go(troupe, player, "lap")
+    let_go(troupe, player, "lap")
     yield from troupe.reach(player, player.at(14, -7, -0.1), 0.4)
 
 
 def up_the_sleeve(troupe: Troupe, player: Player) -> Act:
-    yield from _pull_unwanted(troupe, player)
-    yield from troupe.reach(player, _near(troupe, player, 5, 2, 3), 0.5)
+    yield from pull_unwanted(troupe, player)
+    yield from troupe.reach(player, near(troupe, player, 5, 2, 3), 0.5)
     player.tucking = True
     yield from troupe.reach(player, player.fan_hand - level(player.fan_angle) * 9 * player.build, 0.6)
-    _let_go(troupe, player, "sleeve")
+    let_go(troupe, player, "sleeve")
 
 
 def under_the_napkin(troupe: Troupe, player: Player) -> Act:
     napkin = player.things["napkin"].centre
-    yield from _pull_unwanted(troupe, player)
+    yield from pull_unwanted(troupe, player)
     yield from troupe.reach(player, napkin - level(player.seat.facing) * 9 + (0, 0, 1), 0.7)
     player.tucking = True
     yield from troupe.reach(player, napkin, 0.4)
-    _let_go(troupe, player, "object")
+    let_go(troupe, player, "object")
 
 
 def hand_to_lap(troupe: Troupe, player: Player) -> Act:
@@ -101,7 +101,7 @@ def hand_to_lap(troupe: Troupe, player: Player) -> Act:
 
 
 def dangle(troupe: Troupe, player: Player) -> Act:
-    yield from troupe.reach(player, _near(troupe, player, 26, -8, 0.5), 0.7)
+    yield from troupe.reach(player, near(troupe, player, 26, -8, 0.5), 0.7)
     troupe.note("innocent", player, how="dangles")
     yield from troupe.wait(troupe.rng.uniform(0.1, 0.6))
 
@@ -121,11 +121,11 @@ def _hold_out(troupe: Troupe, player: Player, place: Points) -> Act:
 
 
 def sort(troupe: Troupe, player: Player) -> Act:
-    yield from _borrow(troupe, player, _hold_out(troupe, player, _near(troupe, player, 6, 11, 5)), "sorts")
+    yield from _borrow(troupe, player, _hold_out(troupe, player, near(troupe, player, 6, 11, 5)), "sorts")
 
 
 def sort_then_lap(troupe: Troupe, player: Player) -> Act:
-    yield from _borrow(troupe, player, _hold_out(troupe, player, _near(troupe, player, 6, 11, 5)), None)
+    yield from _borrow(troupe, player, _hold_out(troupe, player, near(troupe, player, 6, 11, 5)), None)
     yield from _dip(troupe, player, 0.3)
     troupe.note("innocent", player, how="sorts-then-lap")
     yield from _surface(troupe, player)
@@ -136,7 +136,7 @@ def card_and_back(troupe: Troupe, player: Player) -> Act:
         yield from _dip(troupe, player, troupe.rng.uniform(0.1, 0.8))
         yield from _surface(troupe, player)
 
-    beside = _hold_out(troupe, player, _near(troupe, player, 22, -7, 0.5))
+    beside = _hold_out(troupe, player, near(troupe, player, 22, -7, 0.5))
     yield from _borrow(
         troupe, player, beside if troupe.rng.random() < 0.5 else under_and_back(), "card-and-back"
     )
@@ -157,7 +157,7 @@ def drink(troupe: Troupe, player: Player) -> Act:
     yield from carry_mug(troupe, player, place)
 
 
-def _move_fan(troupe: Troupe, player: Player, to: Points, seconds: float) -> Act:
+def move_fan(troupe: Troupe, player: Player, to: Points, seconds: float) -> Act:
     start = player.fan
     for share in troupe.shares(seconds):
         player.fan = start + (to - start) * share
@@ -167,28 +167,28 @@ def _move_fan(troupe: Troupe, player: Player, to: Points, seconds: float) -> Act
 def lower_cards(troupe: Troupe, player: Player) -> Act:
     """The whole fan goes to the lap for a while."""
     home, edge = player.fan, player.at(-5, -6, 0.5)
-    yield from _move_fan(troupe, player, edge, 0.6)
-    yield from _move_fan(troupe, player, player.at(-5, troupe.rng.uniform(-6, 12), LAP + 4), 0.4)
+    yield from move_fan(troupe, player, edge, 0.6)
+    yield from move_fan(troupe, player, player.at(-5, troupe.rng.uniform(-6, 12), LAP + 4), 0.4)
     troupe.note("innocent", player, how="cards-in-lap")
     yield from troupe.wait(troupe.rng.uniform(0.5, 2))
-    yield from _move_fan(troupe, player, edge, 0.4)
-    yield from _move_fan(troupe, player, home, 0.6)
+    yield from move_fan(troupe, player, edge, 0.4)
+    yield from move_fan(troupe, player, home, 0.6)
 
 
 def lay_cards_down(troupe: Troupe, player: Player) -> Act:
-    yield from _move_fan(troupe, player, player.fan_place("table"), 0.5)
+    yield from move_fan(troupe, player, player.fan_place("table"), 0.5)
     player.keeps = "table"
     troupe.note("innocent", player, how="cards-on-table")
     yield from troupe.wait(troupe.rng.uniform(1, 2))
     player.keeps = "hand"
-    yield from _move_fan(troupe, player, player.fan_place("hand"), 0.5)
+    yield from move_fan(troupe, player, player.fan_place("hand"), 0.5)
 
 
 def lay_card_aside(troupe: Troupe, player: Player) -> Act:
     """One card waits on the table for a moment."""
 
     def away() -> Act:
-        yield from troupe.reach(player, _near(troupe, player, 5, 18, 0.2), 0.6)
+        yield from troupe.reach(player, near(troupe, player, 5, 18, 0.2), 0.6)
         aside, player.holding = Lying(player.holding[0], player.grip, player.angle), []
         troupe.moment.aside.append(aside)
         yield from troupe.reach(player, None, 0.5)

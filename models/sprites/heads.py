@@ -54,3 +54,16 @@ def draw_head(rng: Generator, skin: Colour) -> Picture:
     picture[hair] = paint.shade(paint.flat(SIZE, colour), 1 + 0.2 * paint.clouds(rng, SIZE, 40, 8))[hair]
     alpha = ((skull > 0) | (neck > 0) | ears | hair).astype(np.uint8) * 255
     return np.dstack([picture, cv2.blur(alpha, (3, 3))])
+
+
+def draw_crown(rng: Generator) -> Picture:
+    """A head of hair from above or behind: straight, wavy or curly, and often as brown as a hand."""
+    size = (96, 96)
+    colour = paint.hsv(rng.uniform(0.03, 0.12), rng.uniform(0.25, 0.75), paint.log_uniform(rng, 0.12, 0.85))
+    locks = sum(paint.clouds(rng, size, *rng.integers(4, most, 2)) for most in (16, 24, 70))
+    y, x = np.indices(size) / 47.5 - 1
+    radius = np.hypot(x, y) * (1.1 + 0.03 * paint.clouds(rng, size, 8, 8))
+    lamp = rng.normal(0, 0.25, 2)
+    light = (1 - 0.5 * radius**3 + lamp[0] * x + lamp[1] * y) * (1 + rng.uniform(0.03, 0.14) * locks)
+    alpha = (np.clip((1 - radius) * 30, 0, 1) * 255).astype(np.uint8)
+    return np.dstack([paint.shade(paint.flat(size, colour), light), alpha])

@@ -16,12 +16,21 @@ TICKS = 1000
 
 class VideoWriter:
     def __init__(
-        self, file: Path | BinaryIO, size: tuple[int, int], quality: int, endless: bool = False
+        self,
+        file: Path | BinaryIO,
+        size: tuple[int, int],
+        quality: int,
+        endless: bool = False,
+        small: bool = False,
     ) -> None:
-        """`quality` is x264's rate factor. An `endless` file is readable wherever it is cut off."""
+        """`quality` is x264's rate factor. An `endless` file is readable wherever it is cut off.
+
+        A `small` one takes much longer to write.
+        """
         options = {"movflags": "frag_every_frame+empty_moov", "flush_packets": "1"} if endless else {}
         self._file = av.open(str(file.resolve()) if isinstance(file, Path) else file, "w", "mp4", options)
         settings = {"preset": "ultrafast", "tune": "zerolatency", "crf": str(quality), "g": "20"}
+        settings = {"preset": "medium", "crf": str(quality)} if small else settings
         self._stream = self._file.add_stream("libx264", 10, settings)
         self._size = size[0] // 2 * 2, size[1] // 2 * 2
         self._stream.codec_context.width, self._stream.codec_context.height = self._size

@@ -1,0 +1,1 @@
+"""A simulator in three dimensions: seated people at a table, filmed with exact labels and truth."""

@@ -1,0 +1,80 @@
+"""Whole games with their truth, played by seated people."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from models.room import tricks
+from models.room.filming import SeatedFilming
+from models.simulator import cheats
+from models.simulator.actors import Act
+from models.simulator.camera_and_table import Lens, Stage, seats_around
+from models.simulator.moths.actors import MothsTroupe
+from models.simulator.moths.short_game import NAMES
+from models.simulator.table_state import Player, Thing
+from models.sprites import paint
+from referee.game import Setup
+from vision.sources.frames import Frame
+from vision.sources.open_source import LOOKS_A_SECOND
+
+ELEVATIONS = {"overhead": 86, "shelf": 57, "low": 40}
+"""Degrees above the table top."""
+SIZE = (1280, 960)
+
+
+def view_of(seed: int) -> str:
+    return list(ELEVATIONS)[seed % 3]
+
+
+class SeatedGame(MothsTroupe):
+    """False Moths at a table that the seed invents, dense with cheats and with what looks like them."""
+
+    def __init__(self, seed: int, seconds: float = 36, guard: str = "Parent") -> None:
+        rng, self.seed, self._seconds = np.random.default_rng([seed, 8]), seed, seconds
+        count, is_round = (4, 3, 4, 5)[seed // 3 % 4], seed % 5 == 4
+        width = rng.uniform(92, 112) + 14 * (count > 4)
+        top = width, width if is_round else rng.uniform(74, 88)
+        seats = dict(zip(NAMES, seats_around(top, is_round, count, camera_side_free=False), strict=False))
+        players = [
+            Player(name, seat, rng.uniform(0.9, 1.2), rng.random() < 0.3) for name, seat in seats.items()
+        ]
+        for player in players:
+            player.shows_faces, player.things = True, {"mug": Thing("mug", player.at(27, 15))}
+        self.setup = Setup("moths", tuple(seats), guard, {"deal": 10})
+        super().__init__(rng, replace(self.setup, starter="2"), players, LOOKS_A_SECOND)
+        self.stage = Stage(Lens(SIZE, 0, 1, 1), top, is_round, seats)
+        self.filming = SeatedFilming(
+            rng, self, self.stage, ELEVATIONS[view_of(seed)] + rng.uniform(-3, 3), SIZE
+        )
+        self.layout = self.filming.layout
+
+    def frames(self, *script: Act) -> Iterator[Frame]:
+        """The acts of `script` run side by side, in place of the game."""
+        return self.filming.frames(script or [self._turns(), *map(self._fidget, self.players.values())])
+
+    def _turns(self) -> Act:
+        yield from self.wait(1)
+        while self.t < self._seconds - 4 and self.game.turn:
+            player = self.players[self.game.turn]
+            while player.name in self.busy:
+                yield
+            act = self.draw(player) if self.rng.random() < 0.2 and self.stock else self.take_turn(player)
+            yield from self.perform(player, act, self.rng.uniform(0.85, 1.3))
+            yield from self.wait(self.rng.uniform(0, 0.5))
+        yield from self.wait(2)
+
+    def _fidget(self, player: Player) -> Act:
+        rng = self.rng
+        yield from self.wait(rng.uniform(1.2, 4))
+        while self.t < self._seconds - 6:
+            if player.name in self.busy or self.game.turn == player.name:
+                yield
+                continue
+            cheating = len(player.cards) > 3 and rng.random() < 0.42
+            trick = paint.pick(
+                rng, [*tricks.CHEATS.values()] if cheating else [*tricks.LOOK_ALIKES, cheats.lower_cards]
+            )
+            yield from self.perform(player, trick(self, player), paint.log_uniform(rng, 0.8, 1.5))
+            yield from self.wait(rng.uniform(1.5, 3))
+        yield from self.wait(2)

@@ -1,0 +1,130 @@
+"""Cards, cloths and mats whose print is made from pictures, and game pieces that are no card."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from models.sprites import furniture, paint
+from models.sprites.invented_decks import BLACK, HEIGHT, WIDTH, Design
+from models.sprites.paint import log_uniform, pick
+from vision.images.geometry import Picture
+
+Size = tuple[int, int]
+
+
+def artwork(rng: Generator, size: Size, pictures: Sequence[Picture]) -> Picture:
+    """A piece of one of `pictures` in other colours, as a stand-in for a painting."""
+    source = pick(rng, pictures)[..., :3]
+    height, width = (np.array(source.shape[:2]) * rng.uniform(0.45, 1)).astype(int)
+    y, x = rng.integers(np.array(source.shape[:2]) - (height, width) + 1)
+    art = cv2.resize(source[y : y + height, x : x + width], size, interpolation=cv2.INTER_CUBIC)
+    mix = np.eye(3)[rng.permutation(3)] * rng.uniform(0.5, 1.4, 3) + rng.normal(0, 0.15, (3, 3))
+    return cv2.transform(art, mix)
+
+
+def trading_deck(rng: Generator, pictures: Sequence[Picture]) -> Design:
+    """A painting, a title and a box of rules, inside a border that is dark, coloured or missing."""
+    edge = pick(rng, [BLACK, BLACK, paint.any_colour(rng), paint.hsv(rng.random(), 0.3, 0.3)])
+    border, inset = pick(rng, [0, 2, 3, 5, 6]), pick(rng, [0, 2, 5, 9])
+    top, split = pick(rng, [0, 14, 22]), int(rng.integers(80, 122))
+    faces = []
+    for _ in range(4):
+        face = artwork(rng, (WIDTH, HEIGHT), pictures)
+        if rng.random() < 0.75:
+            face = cv2.addWeighted(face, 0.25, paint.flat((WIDTH, HEIGHT), paint.any_colour(rng)), 0.75, 0)
+        side = border + inset
+        painting = face[border + top : split, side : WIDTH - side]
+        painting[:] = artwork(rng, (painting.shape[1], painting.shape[0]), pictures)
+        paper = paint.hsv(rng.random(), rng.uniform(0, 0.3), rng.uniform(0.55, 0.95))
+        if rng.random() < 0.9:
+            face[split + 6 : HEIGHT - border - 6, side + 2 : WIDTH - side - 2] = paper
+            for y in range(split + 12, HEIGHT - border - 8, 6):
+                paint.lettering(face, paint.gibberish(rng, 20), (WIDTH / 2, y), 4, (60, 60, 60))
+        if rng.random() < 0.6:
+            face[border + 3 : border + 14, side + 2 : WIDTH - side - 2] = paper
+        paint.lettering(face, paint.gibberish(rng, 9), (WIDTH / 2, border + 9), 7, BLACK)
+        face = np.rot90(cv2.resize(face, (HEIGHT, WIDTH))).copy() if rng.random() < 0.1 else face
+        cv2.rectangle(face, (0, 0), (WIDTH - 1, HEIGHT - 1), edge, max(2 * border, 1))
+        faces.append(paint.rounded(face, 5))
+    back = artwork(rng, (WIDTH, HEIGHT), pictures)
+    cv2.rectangle(back, (0, 0), (WIDTH - 1, HEIGHT - 1), edge, max(2 * border, 1))
+    return Design(faces, paint.rounded(back, 5), rng.uniform(0.67, 0.73))
+
+
+def in_plain_sleeves(rng: Generator, design: Design) -> Design:
+    """The back is one colour, with nothing on it but a sheen, and shows as a rim around each face."""
+    colour = pick(rng, [paint.bold_colour(rng), paint.bold_colour(rng), paint.any_colour(rng)])
+    back = paint.shade(
+        paint.flat((WIDTH, HEIGHT), colour), 1 + 0.04 * paint.clouds(rng, (WIDTH, HEIGHT), 2, 3)
+    )
+    seam = paint.colour(np.array(colour) * rng.uniform(0.7, 1.2) + rng.uniform(0, 25))
+    cv2.rectangle(back, (0, 0), (WIDTH - 1, HEIGHT - 1), seam, 2)
+    faces = []
+    for face in design.faces:
+        sleeve = back.copy()
+        milky = cv2.convertScaleAbs(face[..., :3], alpha=0.88, beta=rng.uniform(5, 40))
+        sleeve[5:-2, 3:-3] = cv2.resize(milky, (WIDTH - 6, HEIGHT - 7), interpolation=cv2.INTER_AREA)
+        faces.append(paint.rounded(sleeve, 1))
+    return replace(design, faces=faces, back=paint.rounded(back, 1))
+
+
+def checked_cloth(rng: Generator, size: Size) -> Picture:
+    pitch, share = log_uniform(rng, 4, 50), rng.uniform(0.3, 0.6)
+    down, across = ((np.arange(length) % pitch < pitch * share) / 2 for length in size[::-1])
+    dye = (down[:, None] + across).astype(np.float32)
+    light = pick(rng, [paint.paper_colour(rng), paint.paper_colour(rng), paint.any_colour(rng)])
+    woven = cv2.blendLinear(paint.flat(size, paint.any_colour(rng)), paint.flat(size, light), dye, 1 - dye)
+    turn = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), pick(rng, [3, 45]) * rng.normal(), 1)
+    woven = cv2.warpAffine(woven, turn, size, borderMode=cv2.BORDER_REFLECT)
+    return paint.shade(woven, 1 + 0.06 * paint.clouds(rng, size, 5, 5))
+
+
+def play_mat(rng: Generator, size: Size, pictures: Sequence[Picture], card: float) -> Picture:
+    """Painted or plain, with words, and with empty frames printed where cards of length `card` go."""
+    ground = pick(rng, [paint.any_colour(rng), paint.hsv(rng.random(), rng.random(), rng.uniform(0.05, 0.3))])
+    mat = artwork(rng, size, pictures) if rng.random() < 0.45 else furniture.cloth(rng, size, ground)
+    printed, ink = mat.copy(), pick(rng, [paint.paper_colour(rng), paint.any_colour(rng)])
+    for _ in range(rng.poisson(3)):
+        x, y = rng.random(2) * size
+        paint.lettering(printed, paint.gibberish(rng, 12), (x, y), card * log_uniform(rng, 0.08, 0.5), ink)
+    if rng.random() < 0.6:
+        frame = card * np.array([rng.uniform(0.72, 1.1), 1.1])
+        start, filled = rng.random(2) * size, rng.random() < 0.3
+        shade = paint.colour(np.array(ground) * rng.uniform(0.8, 1.5) + rng.uniform(0, 12))
+        for place in np.indices((7, 3)).reshape(2, -1).T - (3, 1):
+            corner = start + place * frame * 1.25
+            ends = paint.pixel(corner), paint.pixel(corner + frame)
+            cv2.rectangle(printed, *ends, shade if filled else ink, -1 if filled else 1)
+    strength = rng.uniform(0.3, 1)
+    return cv2.addWeighted(printed, strength, mat, 1 - strength, 0)
+
+
+def any_table(rng: Generator, size: Size, pictures: Sequence[Picture], card: float) -> Picture:
+    kind = rng.random()
+    if kind < 0.14:
+        return checked_cloth(rng, size)
+    return (
+        play_mat(rng, size, pictures, card) if kind < 0.5 and pictures else furniture.any_surface(rng, size)
+    )
+
+
+def game_piece(rng: Generator) -> Picture:
+    """A die, a chip or a letter block, as a sprite in which a card would be 88 pixels long."""
+    kind, side = int(rng.integers(3)), int(rng.integers(22, 60))
+    piece = paint.flat(
+        (side, side), pick(rng, [paint.paper_colour(rng), paint.any_colour(rng), (150, 190, 220)])
+    )
+    ink, middle = pick(rng, [BLACK, paint.bold_colour(rng)]), (side / 2, side / 2)
+    if kind == 0:
+        for x, y in rng.permutation(np.indices((3, 3)).reshape(2, -1).T)[: rng.integers(1, 7)]:
+            paint.emblem(piece, ((x + 1) * side / 4, (y + 1) * side / 4), side / 11, 0, ink)
+    elif kind == 1:
+        paint.emblem(piece, middle, side * 0.45, pick(rng, [0, 5, 6]), ink)
+        paint.emblem(piece, middle, side * 0.25, 0, paint.paper_colour(rng))
+    else:
+        cv2.rectangle(piece, (2, 2), (side - 3, side - 3), ink, pick(rng, [1, 3]))
+        paint.lettering(piece, chr(rng.integers(65, 91)), middle, side * 0.55, ink)
+    return paint.rounded(piece, side / 2 if kind == 1 else 3)
