@@ -39,7 +39,7 @@ class Pipeline:
         self.reader = FaceReader(self.faces, Matcher(MATCHER)) if self.faces else None
 
     def eyes(self, game: str, layout: Layout) -> Eyes:
-        return Eyes(self.detector, self.reader, layout, Zone.ROWS in GAMES[game].zones)  # type: ignore[arg-type]
+        return Eyes(self.detector, self.reader, layout, Zone.ROWS in GAMES[game].zones)
 
     def looks(self, eyes: Eyes, frames: Iterable[Frame], floor: Iterable[Frame] = ()) -> Iterator[Look]:
         """Through a video, and through one from under the table that began with it."""

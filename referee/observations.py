@@ -21,7 +21,13 @@ class Observation:
 
 
 @dataclass(frozen=True)
-class PileSeen(Observation):
+class AtThePiles(Observation):
+    or_seats: tuple[str, ...] = field(default=(), kw_only=True)
+    """Those whose hand it could as well have been."""
+
+
+@dataclass(frozen=True)
+class PileSeen(AtThePiles):
     """The discard pile has come to rest, and it looks other than before."""
 
     top: Reading | None
@@ -41,7 +47,7 @@ class PileSeen(Observation):
 
 
 @dataclass(frozen=True)
-class CardDrawn(Observation):
+class CardDrawn(AtThePiles):
     """A hand came to the draw pile with nothing, and turned back there."""
 
     seat: str | None
@@ -49,10 +55,13 @@ class CardDrawn(Observation):
     """It was seen to leave with a card."""
     pile_changed: float = math.inf
     """When the discard pile last changed or could not be seen, if that is known."""
+    began: float = 0
+    stock_stirred: float = math.inf
+    """When something else last moved over the draw pile, likewise."""
 
 
 @dataclass(frozen=True)
-class CardTaken(Observation):
+class CardTaken(AtThePiles):
     """A hand came to the discard pile with nothing, and left with a card."""
 
     seat: str | None
@@ -69,6 +78,8 @@ class Row:
     """False while a part of it is only remembered."""
     touched: Mapping[str, float] = field(default_factory=dict)
     """When each seat's hand last put a card there."""
+    behind_a_fan: bool = False
+    """A player's own cards stand before one end of it, and may hide more."""
 
 
 @dataclass(frozen=True)
@@ -89,42 +100,37 @@ class Visit(Observation):
 
 @dataclass(frozen=True)
 class CardGone(Observation):
-    """A hand carried a card, not to a pile, and is empty now. Distances are in card lengths."""
+    """A hand went away, not to a pile, and came back with no card. Distances are in card lengths."""
 
     seat: str
     began: float = 0
     last_seen: float = 0
-    """When the hand set out, and when the card was last seen in it."""
+    """When the hand set out, and when the card was last seen in it, or else when the hand left the table."""
     looks: float = 5
-    """The looks at the moving card, each counted by the detector's confidence."""
-    best: float = 0.8
-    cards: int = 1
+    """The looks at a card in the hand, each counted by how sure it was. 0 if none was seen."""
+    fan: float = 0
+    """How likely it was the player's whole hand of cards."""
     from_pile: bool = False
-    from_own: float | None = 0.5
+    from_own: float | None = 0.2
     """How far from the player's own cards it set out. None if they show no others."""
-    own_depth: float = 1
-    """How far in from the edge those are."""
-    from_below: bool = False
-    last_gap: float = 2
     to_own: float = 2
-    """How far it was from those when last seen, and how near its hand then took it."""
+    """How near the card was to those when it was last seen."""
     turned_back: float = 0
     """How far it had come back toward them."""
-    went_on: float = 0
-    """How much further out the hand went without it."""
+    left_the_picture: bool = False
+    """Right at the table, where its player may keep or lay cards unseen."""
+    back_at_own: bool = False
+    """The hand went straight back to them."""
     seen_empty: float = 4
-    """Looks at the empty hand over the table, counted likewise, before it reached those cards."""
+    """Looks at the empty hand above the table, counted likewise, before it reached those cards."""
     past_edge: float = 1
     """Negative on the table."""
+    below: float = 0
+    """How likely the hand was lower than the table top."""
     unseen: float = 0
     """Seconds that the hand was out of sight."""
     left_lying: bool = False
     """A card lies in the open where this one was last seen."""
-    covers: float = 0
-    """How much of the table there has something new on it, card or not."""
-    falling: bool = False
-    fewer: int | None = None
-    """How many cards fewer the player shows than before."""
 
 
 @dataclass(frozen=True)
@@ -136,11 +142,12 @@ class HandDown(Observation):
 
 @dataclass(frozen=True)
 class CardLanded(Observation):
-    """A new card lies on the floor."""
+    """A new card lies on the floor, or on a lap."""
 
     since: float
     seats: tuple[str, ...] = ()
     """Those near it, the nearest first. The floor camera cannot tell."""
+    on_lap: bool = False
 
 
 @dataclass(frozen=True)

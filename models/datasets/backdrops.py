@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from models.datasets.real_photos import HAND, Photo
+from models.datasets.real_photos import Photo
 from models.sprites import hands, paint
+from models.sprites.labels import HAND
 from models.sprites.paint import log_uniform, pick
 from vision.images.geometry import Picture, Points, box_area, box_around, box_corners, project
 from vision.images.pixels import scaled
@@ -19,6 +20,7 @@ class Backdrop:
     outlines: list[Points]
     """Of each labelled thing, the largest first."""
     corners: Points | None
+    wrists: list[Points]
 
 
 def place(rng: Generator, photo: Photo, side: int) -> Backdrop:
@@ -37,7 +39,7 @@ def place(rng: Generator, photo: Photo, side: int) -> Backdrop:
             outlines.append(box_corners(box_around(project(np.array(middles) * scale, warp))))
     if photo.kind == HAND and outlines:
         picture = _recoloured(rng, picture, outlines, exact=bool(photo.outlines))
-    return Backdrop(picture, outlines, corners)
+    return Backdrop(picture, outlines, corners, [project(it * scale, warp) for it in photo.wrists])
 
 
 def _framing(rng: Generator, photo: Photo, side: int) -> tuple[float, Points]:
@@ -57,7 +59,7 @@ def _framing(rng: Generator, photo: Photo, side: int) -> tuple[float, Points]:
     # A free turn would loosen a box, so only photos with outlines get one.
     exact = bool(photo.outlines) or photo.corners is not None
     sway = pick(rng, [3, 12, 35]) if exact else 4
-    quarters = 0 if at_table and rng.random() < 0.75 else int(rng.integers(4))
+    quarters = 0 if at_table and rng.random() < 0.55 else int(rng.integers(4))
     stretch = log_uniform(rng, 0.9, 1.11)
     turn = cv2.getRotationMatrix2D((0, 0), 90 * quarters + rng.uniform(-sway, sway), 1)[:, :2]
     turn = turn * (pick(rng, [-1, 1]) * stretch, 1 / stretch)

@@ -1,4 +1,4 @@
-"""Cuts hands and heads out of the webcam photos, for training scenes. The outlines are model-labelled.
+"""Cuts hands and heads out of the photos, and finds which way each hand points. All is model-labelled.
 
 MediaPipe brings its own OpenCV and an old numpy, so this file runs alone in another environment:
 see models/README.md.
@@ -6,6 +6,7 @@ see models/README.md.
 
 import argparse
 import csv
+import json
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -66,15 +67,31 @@ def sprite(picture: Array, alpha: Array) -> Array:
     return np.dstack([picture, cv2.blur(alpha, (3, 3))])[y : y + height, x : x + width]
 
 
+def read_boxes(folder: Path) -> dict[str, list[list[float]]]:
+    boxes = defaultdict(list)
+    with (folder / "boxes.csv").open(newline="") as rows:
+        for row in csv.DictReader(rows):
+            boxes[row["image"]].append([float(row[key]) for key in ("x0", "y0", "x1", "y1")])
+    return boxes
+
+
+def wrist_and_knuckle(hands: Any, picture: Array, box: list[float]) -> list[list[float]] | None:
+    """Of the hand in `box`, which is shown alone, as MediaPipe misses a small one."""
+    (x, y), side = np.reshape(box, (2, 2)).mean(axis=0), 2.4 * max(box[2] - box[0], box[3] - box[1], 1)
+    near = cv2.getRectSubPix(picture, (round(side), round(side)), (x, y))
+    for hand in hands.process(cv2.cvtColor(near, cv2.COLOR_BGR2RGB)).multi_hand_landmarks or []:
+        joints = np.array([(joint.x, joint.y) for joint in hand.landmark]) - 0.5
+        if np.abs(joints.mean(axis=0)).max() < 0.1:
+            return list((joints[[0, 9]] * side + (x, y)).round(1).tolist())
+    return None
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("photos", type=Path, help="the folder that holds hands-close")
     parser.add_argument("--out", type=Path, default=Path("runs/cut-outs"))
     options = parser.parse_args()
-    boxes = defaultdict(list)
-    with (options.photos / "hands-close" / "boxes.csv").open(newline="") as rows:
-        for row in csv.DictReader(rows):
-            boxes[row["image"]].append([float(row[key]) for key in ("x0", "y0", "x1", "y1")])
+    boxes = read_boxes(options.photos / "hands-close")
     options.out.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(1)
     hands = mediapipe.solutions.hands.Hands(static_image_mode=True, max_num_hands=1)
@@ -99,6 +116,12 @@ def main() -> None:
         for kind, cut in cuts.items():
             if cut is not None:
                 cv2.imwrite(str(options.out / f"{kind}-{path.stem}.png"), cut)
+    wrists = {}
+    for folder in options.photos.glob("hands-*"):
+        for name, found in read_boxes(folder).items():
+            picture = np.asarray(cv2.imread(str(folder / "images" / name)))
+            wrists[name] = [it for box in found if (it := wrist_and_knuckle(hands, picture, box))]
+    (options.out / "wrists.json").write_text(json.dumps(wrists))
 
 
 if __name__ == "__main__":

@@ -1,28 +1,33 @@
 """Training scenes: cards, hands and clutter, laid on a drawn table or over a real photo."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from models.datasets import backdrops
-from models.datasets.real_photos import CARD, HAND, Photo
-from models.sprites import furniture, glare_and_blur, hands, paint
+from models.datasets.real_photos import Photo
+from models.sprites import furniture, glare_and_blur, hands, paint, printed_things
 from models.sprites.camera_noise import film
 from models.sprites.canvas import Canvas, bar, rectangle
 from models.sprites.invented_decks import Design
+from models.sprites.labels import CARD, FAN, HAND, SIDE, Drawn, Label, Scene, labels_in_sight
 from models.sprites.paint import heading, log_uniform, pick
-from vision.images.geometry import Box, Picture, Points, project, quad_area
+from vision.images.geometry import Picture, Points, project, quad_area
 
-SIDE = 256
-LEAST_IN_SIGHT = {CARD: 0.2, HAND: 0.15}
-"""A card or hand that shows less of itself gets no label."""
-FINGERTIP = 130
-"""Pixels of a hand that reaches into the picture. The real photos label so little, so scenes do too."""
-BACKDROPS = {"drawn": 0.24, "hands-at-tables": 0.38, "hands-close": 0.1, "cards": 0.19, "no-cards": 0.09}
-FURNISHED = {"drawn": 1, "hands-at-tables": 0.3, "hands-close": 0.55, "cards": 0.75, "no-cards": 0.45}
-"""The share of each kind of backdrop that gets cards, hands and clutter laid over it."""
+BACKDROPS = {
+    "drawn": 0.34,
+    "hands-at-tables": 0.29,
+    "hands-close": 0.07,
+    "hands-open": 0.04,
+    "cards": 0.15,
+    "no-cards": 0.04,
+    "floors": 0.04,
+    "phones": 0.03,
+}
+FURNISHED = {"drawn": 1, "hands-at-tables": 0.25, "cards": 0.75, "floors": 0.8, "phones": 0.2}
+"""The share of each kind of backdrop that gets cards, hands and clutter laid over it. Of others, half."""
 
 
 @dataclass
@@ -40,29 +45,9 @@ class Props:
     heads: list[Picture]
     scraps: list[Picture]
     """Pieces of real photos with nothing labelled in them."""
-
-
-@dataclass
-class Label:
-    kind: int
-    box: Box
-    """Around the visible part."""
-    corners: Points = field(default_factory=lambda: np.zeros((4, 3)))
-    """x, y and 0 for unlabelled, 1 for covered or 2 for in sight."""
-
-
-@dataclass
-class Scene:
-    picture: Picture
-    labels: list[Label]
-    unlabelled: int | None
-
-
-@dataclass
-class _Laid:
-    kind: int
-    area: float
-    corners: Points | None
+    things: list[Picture] = field(default_factory=list)
+    """Cut-outs of what lies about in a house."""
+    surfaces: list[Picture] = field(default_factory=list)
 
 
 def compose(
@@ -76,7 +61,7 @@ def compose(
 class _Stage:
     def __init__(self, rng: Generator, props: Props, darkness: float | None) -> None:
         self.rng, self.props, self.darkness = rng, props, darkness
-        self.laid: list[_Laid] = []
+        self.laid: list[Drawn] = []
         self.canvas = Canvas(paint.flat((SIDE, SIDE), (114, 114, 114)))
         self.view: Points = np.eye(3)
         self.unlabelled: int | None = None
@@ -90,36 +75,46 @@ class _Stage:
     def scene(self, source: str) -> Scene:
         rng = self.rng
         drawn = not self.props.photos.get(source)
+        small = rng.random() < (0.55 if drawn else 0.2)
+        small = small or (source == "hands-close" and rng.random() < 0.5)
+        self.card_height = log_uniform(rng, 22, 60) if small else log_uniform(rng, 55, 160)
         if drawn:
             self._draw_table()
         else:
             self._place_photo(pick(rng, self.props.photos[source]))
-        small = rng.random() < (0.55 if drawn else 0.2)
-        small = small or (source == "hands-close" and rng.random() < 0.5)
-        self.card_height = log_uniform(rng, 22, 60) if small else log_uniform(rng, 55, 160)
         photographed = self.canvas.owner.copy()
-        if rng.random() < 0.22:
+        if rng.random() < 0.12:
             self._person()
-        if rng.random() < FURNISHED[source]:
+        if rng.random() < FURNISHED.get(source, 0.5):
             self._lay_table(crowd=1.0 if drawn or source == "no-cards" else 0.55, small=small)
         if self.boxed_hands:
             self._spare(photographed)
-        return Scene(film(rng, self.canvas.picture), self._labels(), self.unlabelled)
+        labels = labels_in_sight(self.canvas.owner, self.laid, fingertips=not self.boxed_hands)
+        return Scene(film(rng, self.canvas.picture), labels, self.unlabelled)
 
     def _draw_table(self) -> None:
         rng = self.rng
-        self.canvas.picture = np.rot90(furniture.any_surface(rng, (SIDE, SIDE)), int(rng.integers(4))).copy()
-        if rng.random() < 0.55:
+        top = printed_things.any_table(rng, (SIDE, SIDE), self.props.scraps, self.card_height)
+        if self.props.surfaces and rng.random() < 0.12:
+            top = cv2.resize(pick(rng, self.props.surfaces), (SIDE, SIDE))
+        self.canvas.picture = np.rot90(top, int(rng.integers(4))).copy()
+        if rng.random() < 0.3:
             angle = rng.uniform(0, 2 * np.pi)
-            top = rectangle(SIDE / 2 + heading(angle) * rng.uniform(110, 220), 460, 380, angle)
-            self.canvas.lay(paint.rounded(furniture.any_surface(rng, (SIDE, SIDE)), 1), top, lift=3)
+            edge = rectangle(SIDE / 2 + heading(angle) * rng.uniform(110, 220), 460, 380, angle)
+            self.canvas.lay(paint.rounded(furniture.any_surface(rng, (SIDE, SIDE)), 1), edge, lift=3)
 
     def _place_photo(self, photo: Photo) -> None:
         backdrop = backdrops.place(self.rng, photo, SIDE)
         self.canvas.picture, self.unlabelled = backdrop.picture, photo.unlabelled
         self.boxed_hands = photo.kind == HAND and not photo.outlines
         for outline in backdrop.outlines:
-            tag = self._tag(_Laid(photo.kind, quad_area(outline), backdrop.corners))
+            (low, high), label = np.quantile(outline, [0, 1], axis=0), Label(photo.kind)
+            for wrist, knuckle in backdrop.wrists:
+                if np.all(np.abs((wrist + 3 * knuckle) / 4 - (low + high) / 2) < 0.3 * (high - low)):
+                    label = Label(HAND, forearm=wrist - knuckle)
+            if photo.kind == HAND and photo.unlabelled != CARD:
+                label = replace(label, with_card=False, with_fan=False)
+            tag = self._tag(Drawn(label, quad_area(outline), backdrop.corners))
             cv2.fillPoly(self.canvas.owner, [(outline - 0.5).round().astype(np.int32)], tag)
 
     def _spare(self, photographed: Picture) -> None:
@@ -132,10 +127,12 @@ class _Stage:
     def _lay_table(self, crowd: float, small: bool) -> None:
         rng = self.rng
         choice = rng.random()
-        if choice < (0.15 if small else 0.6) and self.props.real_faces:
+        if choice < (0.08 if small else 0.3) and self.props.real_faces:
             self.design = Design(self.props.real_faces, self.design.back, 0.715)
-        elif choice > 0.92:
+        elif choice > 0.95:
             self.design = self.props.ours
+        elif choice > 0.88:
+            self.design = replace(self.design, aspect=rng.uniform(0.5, 0.62))  # as in Italy and in tarot
         if rng.random() < 0.5:
             self._tilt()
         room = crowd * min(4.0, 150 / self.card_height)
@@ -145,10 +142,14 @@ class _Stage:
             self._clutter()
         # Cards teach nothing where the loss ignores cards.
         for _ in range(0 if self.unlabelled == CARD else max(1, rng.poisson(room))):
-            pick(rng, [self._single, self._pile, self._pile, self._row])(rng.uniform(25, SIDE - 25, 2))
+            pick(rng, [self._single, self._pile, self._pile, self._row, self._stack, self._tidy_row])(
+                rng.uniform(25, SIDE - 25, 2)
+            )
+        for _ in range(rng.poisson(0.7 * crowd)):
+            self._small_thing(printed_things.game_piece(rng))
         if rng.random() < 0.12:
             self._clutter()
-        for _ in range(rng.poisson(room * (0.9 if small else 0.7))):
+        for _ in range(rng.poisson(room * (0.7 if small else 0.55))):
             self._hands(rng.uniform(5, SIDE - 5, 2))
 
     def _tilt(self) -> None:
@@ -159,14 +160,18 @@ class _Stage:
         middle = np.array([[1, 0, SIDE / 2], [0, 1, SIDE / 2], [0, 0, 1]])
         self.view = middle @ axis @ slant @ axis.T @ np.linalg.inv(middle)
 
-    def _tag(self, laid: _Laid) -> int:
+    def _tag(self, laid: Drawn) -> int:
         self.laid.append(laid)
         return len(self.laid)
 
     def _clutter(self) -> None:
         rng = self.rng
-        printed = self.props.scraps and rng.random() < 0.35
+        printed = self.props.scraps and rng.random() < 0.2
         thing = furniture.leaflet(rng, pick(rng, self.props.scraps)) if printed else furniture.clutter(rng)
+        self._small_thing(pick(rng, self.props.things) if self.props.things and rng.random() < 0.3 else thing)
+
+    def _small_thing(self, thing: Picture) -> None:
+        rng = self.rng
         height, width = np.array(thing.shape[:2]) * self.card_height / 88 * rng.uniform(0.8, 1.6)
         quad = rectangle(rng.uniform(0, SIDE, 2), width, height, rng.uniform(0, 7))
         self.canvas.lay(thing, quad, lift=rng.uniform(1, 4))
@@ -178,8 +183,15 @@ class _Stage:
         quad = rectangle(rng.uniform(0, SIDE, 2), side, side * rng.uniform(0.9, 1.1), rng.uniform(0, 7))
         self.canvas.lay(furniture.ornament(rng), project(quad, self.view), shadow=0)
 
-    def _card(self, centre: Points, angle: float, face_up: bool, held: Points | None = None) -> None:
-        """`held` moves the corners, in card heights, as a hand tips the card out of the table's plane."""
+    def _card(
+        self,
+        centre: Points,
+        angle: float,
+        face_up: bool,
+        tipped: Points | None = None,
+        tag: int | None = None,
+    ) -> None:
+        """`tipped` moves the corners, in card heights. With a `tag` it is part of that thing, or of none."""
         rng = self.rng
         sprite = pick(rng, self.design.faces) if face_up else self.design.back
         sprite = cv2.transform(sprite, np.diag([*[rng.normal(0.99, 0.025)] * 3, 1]))
@@ -188,8 +200,8 @@ class _Stage:
         if rng.random() < (0.4 if self.sleeves else 0.12):
             sprite = glare_and_blur.in_glare(rng, sprite)
         flat = rectangle(centre, self.card_height * self.design.aspect, self.card_height, angle)
-        quad = project(flat if held is None else flat + held * self.card_height, self.view)
-        tag = self._tag(_Laid(CARD, quad_area(quad), quad))
+        quad = project(flat if tipped is None else flat + tipped * self.card_height, self.view)
+        tag = self._tag(Drawn(Label(CARD), quad_area(quad), quad)) if tag is None else tag
         self.canvas.lay(sprite, quad, tag, rng.uniform(0.08, 0.5), rng.uniform(0, 1.0))
 
     def _tipped(self, angle: float) -> Points:
@@ -218,6 +230,21 @@ class _Stage:
             self._card(
                 centre + rng.normal(0, mess * self.card_height, 2), angle + rng.normal(0, twist), face_up
             )
+
+    def _stack(self, centre: Points) -> None:
+        """A deck that is thick enough to show its side."""
+        rng = self.rng
+        angle, step = self._any_angle(), rng.normal(0, 0.014 * self.card_height, 2)
+        for layer in range(int(rng.integers(2, 7)), 0, -1):
+            self._card(centre + step * layer, angle + rng.normal(0, 0.02), False, tag=0)
+        self._card(centre, angle, rng.random() < 0.2)
+
+    def _tidy_row(self, centre: Points) -> None:
+        rng = self.rng
+        angle, count = self._any_angle(), int(rng.integers(2, 5))
+        step = heading(angle + np.pi / 2) * self.card_height * self.design.aspect * rng.uniform(1, 1.3)
+        for place in np.arange(count) - count / 2:
+            self._card(centre + step * place, angle + rng.normal(0, 0.03), rng.random() < 0.7)
 
     def _row(self, centre: Points) -> None:
         rng = self.rng
@@ -274,8 +301,10 @@ class _Stage:
         height, width = np.array(hand.shape[:2]) * length / max(hand.shape[:2]) * rng.uniform(0.85, 1.1, 2)
         forward = heading(angle)
         grip, cards_in_front = centre + forward * height * rng.uniform(0.25, 0.65), rng.random() < 0.25
+        count = pick(rng, [0, 0, 0, 0, 1, 1, 1, *rng.integers(2, 10, 3).tolist()])
+        count *= self.unlabelled != CARD
         if not cards_in_front:
-            self._held_cards(grip, angle)
+            self._held_cards(grip, angle, count)
 
         wrist = centre - forward * height * 0.42
         elbow = wrist - heading(angle + rng.normal(0, 0.35)) * length * rng.uniform(1.2, 2.2)
@@ -289,7 +318,9 @@ class _Stage:
         )
         self.canvas.lay(upper, project(bar(elbow + forward * 6, shoulder, thick * 1.2), self.view), lift=3)
         quad = project(rectangle(centre, width, height, angle), self.view)
-        tag = self._tag(_Laid(HAND, quad_area(quad) * float(hand[..., 3].mean()) / 255, None))
+        middle, tips, joint = project(np.array([centre, centre + forward * height * 0.4, elbow]), self.view)
+        label = Label(HAND, grip=tips, forearm=joint - middle, with_card=count == 1, with_fan=count > 1)
+        tag = self._tag(Drawn(label, quad_area(quad) * float(hand[..., 3].mean()) / 255))
         if rng.random() < 0.15:
             hand = glare_and_blur.streaked(rng, hand, len(hand) * rng.uniform(0.015, 0.05))
         self.canvas.lay(hand, quad, tag, rng.uniform(0, 0.45), rng.uniform(1, 4))
@@ -299,38 +330,16 @@ class _Stage:
             forearm = bar(wrist + forward * length * 0.17, elbow, thick * 1.15)
             self.canvas.lay(hands.bare_forearm(rng, hand), project(forearm, self.view), shadow=0)
         if cards_in_front:
-            self._held_cards(grip, angle)
+            self._held_cards(grip, angle, count)
 
-    def _held_cards(self, grip: Points, angle: float) -> None:
+    def _held_cards(self, grip: Points, angle: float, count: int) -> None:
         rng = self.rng
-        holds, face_up, lean = rng.random(), rng.random() < 0.45, angle + rng.normal(0, 0.5)
-        if holds < 0.4:
+        face_up, lean = rng.random() < 0.45, angle + rng.normal(0, 0.5)
+        if count == 1:
             self._card(grip + rng.normal(0, self.card_height * 0.1, 2), lean, face_up, self._tipped(lean))
-        elif holds < 0.62:
-            count = int(rng.integers(2, 10))
-            for turn in lean + (np.arange(count) - count / 2) * rng.uniform(0.13, 0.36):
-                self._card(
-                    grip + (heading(turn) - heading(angle) * 0.8) * self.card_height * 0.4, turn, face_up
-                )
-
-    def _labels(self) -> list[Label]:
-        labels = []
-        for tag, laid in enumerate(self.laid, 1):
-            shown = (self.canvas.owner == tag).view(np.uint8)
-            if laid.kind == CARD:
-                # A sliver that peeps out on the far side of another card should not stretch the box.
-                shown = cv2.morphologyEx(shown, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-            x, y, width, height = cv2.boundingRect(shown)
-            least = LEAST_IN_SIGHT[laid.kind] * laid.area
-            at_edge = min(x, y, SIDE - x - width, SIDE - y - height) <= 0
-            if laid.kind == HAND and at_edge and not self.boxed_hands:
-                least = min(least, FINGERTIP)
-            if cv2.countNonZero(shown) < least or min(width, height) < 6:
-                continue
-            label = Label(laid.kind, (x, y, x + width, y + height))
-            if laid.corners is not None:
-                inset = (laid.corners * 0.8 + laid.corners.mean(axis=0) * 0.2).astype(int)
-                seen = [0 <= x < SIDE and 0 <= y < SIDE and shown[y, x] > 0 for x, y in inset]
-                label.corners = np.c_[laid.corners, 1 + np.array(seen)]
-            labels.append(label)
-        return labels
+            self.laid[-1] = replace(self.laid[-1], label=Label(CARD, with_card=True))
+        elif count:
+            tag = self._tag(Drawn(Label(FAN), 1.5 * self.design.aspect * self.card_height**2))
+            for turn in lean + (np.arange(count) - count / 2) * rng.uniform(0.1 + 0.3 / count, 0.36):
+                middle = grip + (heading(turn) - heading(angle) * 0.8) * self.card_height * 0.4
+                self._card(middle, turn, face_up, tag=tag)

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from models.datasets.detector_scenes import SIDE, Label, Props, Scene, compose
-from models.datasets.real_photos import CARD, HAND
+from models.datasets.detector_scenes import Props, compose
 from models.sprites import hands, heads, invented_decks, paint
+from models.sprites.labels import CARD, FAN, HAND, SIDE, Label, Scene
 from referee.deck import BACK
 from referee.errors import InputError
 from vision.images.geometry import Picture, box_area, box_corners, shared_area
@@ -81,9 +81,8 @@ def _labelled(part: Picture, detector: Detector) -> Scene:
     """What the closer look is unsure of is painted out: it is taught neither as a thing nor as table."""
     sight = look_at(detector, part, DOUBTFUL, DOUBTFUL)
     scale, picture = SIDE / len(part), cv2.resize(scaled(part, SIDE / len(part)), (SIDE, SIDE))
-    things = [(CARD, it.box, it.score) for it in sight.cards] + [
-        (HAND, it.box, it.score) for it in sight.hands
-    ]
+    kinds = ((CARD, sight.cards), (HAND, sight.hands), (FAN, sight.fans))
+    things = [(kind, it.box, it.score) for kind, found in kinds for it in found]
     sure = [box for _, box, score in things if score >= SURE]
     for _, box, score in things:
         if score < SURE and not any(shared_area(box, other) > 0.3 * box_area(box) for other in sure):

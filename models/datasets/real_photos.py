@@ -9,6 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from models.sprites.labels import CARD, HAND
 from models.sprites.paint import rounded
 from vision.images.geometry import (
     Box,
@@ -23,8 +24,8 @@ from vision.images.geometry import (
 )
 from vision.images.pixels import read_picture
 
-CARD, HAND = 0, 1
 SETS = ("cards", "hands-at-tables", "hands-close", "no-cards")
+MORE_SETS = ("hands-open", "floors", "phones")
 OTHER_CARDS = "IMG_2533.jpg"
 
 
@@ -40,6 +41,8 @@ class Photo:
     """Model-labelled, where a lone card stands out clearly."""
     outlines: list[Points] = field(default_factory=list)
     """Of its hands, where the set has them."""
+    wrists: list[Points] = field(default_factory=list)
+    """Model-labelled: the wrist and the middle knuckle of some of its hands."""
 
     @property
     def unlabelled(self) -> int | None:
@@ -48,6 +51,8 @@ class Photo:
         A model looked through the other photos for the kind that their set leaves out, and found only
         the pile of another game's cards in `OTHER_CARDS`.
         """
+        if self.source == "phones":
+            return HAND
         return CARD if self.name.startswith("CARDS") or self.name == OTHER_CARDS else None
 
 
@@ -122,7 +127,7 @@ def cut_scraps(photos: list[Photo], rng: np.random.Generator) -> list[Picture]:
     scraps = []
     for photo in photos:
         height, width = photo.picture.shape[:2]
-        for _ in range({"cards": 14, "hands-close": 1}.get(photo.source, 0)):
+        for _ in range({"cards": 14, "hands-close": 1, "hands-open": 3}.get(photo.source, 0)):
             side = int(min(height, width) * rng.uniform(0.3, 0.5))
             x, y = int(rng.integers(width - side)), int(rng.integers(height - side))
             if not any(shared_area(box, (x, y, x + side, y + side)) for box in photo.boxes):

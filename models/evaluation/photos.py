@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from models import MATCHER, WEIGHTS
-from models.datasets.real_photos import CARD, HAND, Photo, read_photos, read_set
+from models.datasets.real_photos import Photo, read_photos, read_set
 from models.datasets.scene_parts import gather_props
 from models.evaluation import rendered_photos
+from models.sprites.labels import CARD, HAND
 from referee.deck import read_deck
 from referee.errors import InputError
 from vision.cards.face_reader import FaceReader
@@ -22,7 +23,7 @@ from vision.networks.detector import Detector, Sight
 from vision.networks.matcher import Matcher
 from vision.networks.multi_scale import SURE_CARD, SURE_HAND, look_at
 
-PARTS = ("validation", "tune", "test", "rendered", "speed")
+PARTS = ("validation", "tune", "test", "skin", "rendered", "speed")
 THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6)
 
 
@@ -83,10 +84,14 @@ def score_faces(detector: Detector, matcher: Matcher, folder: Path) -> None:
     )
 
 
-def score_rendered(detector: Detector, matcher: Matcher, train: Path) -> None:
-    props = gather_props(read_set(train / "hands-at-tables"), rendered_photos.SEED)
-    light, dark = (rendered_photos.hand_recall(detector, props, darkness, 300) for darkness in (0.05, 0.95))
-    print(f"300 rendered scenes: hand recall {light:.3f} with light skin, {dark:.3f} with dark skin")
+def score_skin(detector: Detector) -> None:
+    props = gather_props([], rendered_photos.SEED)
+    for skin, darkness in (("light", 0.05), ("dark", 0.95)):
+        found, hands = rendered_photos.hand_recall(detector, props, darkness, 100)
+        print(f"100 rendered rooms, {skin} skin: {found} of {hands} hands, recall {found / hands:.3f}")
+
+
+def score_rendered(detector: Detector, matcher: Matcher) -> None:
     errors = rendered_photos.corner_errors(detector, 40)
     median, tail = np.quantile(errors, [0.5, 0.9])
     print(f"{len(errors)} rendered cards: corner error {median:.1%} of the width, 90th percentile {tail:.1%}")
@@ -113,8 +118,10 @@ def main() -> None:
         for name in ("cards", "hands-at-tables", "hands-from-above", "no-cards"):
             score_boxes(detector, options.data / "test" / name)
         score_faces(detector, matcher, options.data / "test" / "faces-uno")
+    if "skin" in options.only:
+        score_skin(detector)
     if "rendered" in options.only:
-        score_rendered(detector, matcher, options.data / "train")
+        score_rendered(detector, matcher)
     if "speed" in options.only:
         known, stranger = rendered_photos.face_over_detector(detector, matcher)
         print(f"A face against a deck of 60, in detector passes: {known:.2f}; a stranger's: {stranger:.2f}")

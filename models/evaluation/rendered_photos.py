@@ -7,19 +7,20 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from models.datasets.detector_scenes import Props, compose
-from models.datasets.real_photos import HAND
+from models.datasets.detector_scenes import Props
+from models.datasets.room_stills import any_shot, invent_room
 from models.evaluation.cards_on_table import lay_out
 from models.simulator.renderer import card_sprites
 from models.sprites import furniture, invented_decks, paint, similar_decks
 from models.sprites.camera_noise import film
 from models.sprites.canvas import Canvas, rectangle
+from models.sprites.labels import HAND, labels_in_sight
 from vision.cards.face_reader import FaceReader
 from vision.cards.photo_reader import study_photo
 from vision.images.geometry import Picture, Points, box_overlap, quad_overlap, turned_like
 from vision.networks.detector import Detector
 from vision.networks.matcher import Matcher
-from vision.networks.multi_scale import SURE_HAND
+from vision.table.motion_scanner import CARD_PIXELS, LEAST_SCORE
 
 SEED = 77
 
@@ -28,14 +29,19 @@ def _seeds(trial: int, scenes: int) -> Iterator[Generator]:
     return (default_rng([SEED, trial, scene]) for scene in range(scenes))
 
 
-def hand_recall(detector: Detector, props: Props, darkness: float, scenes: int) -> float:
+def hand_recall(detector: Detector, props: Props, darkness: float, rooms: int) -> tuple[int, int]:
+    """The seated people's hands that are found, and all that show. Only the skin differs with `darkness`."""
     found = []
-    for rng in _seeds(0, scenes):
-        scene = compose(rng, props, "drawn", darkness)
-        hands = [hand.box for hand in detector.find(scene.picture, 1).hands if hand.score >= SURE_HAND]
-        truth = (label.box for label in scene.labels if label.kind == HAND)
-        found += [any(box_overlap(box, hand) >= 0.5 for hand in hands) for box in truth]
-    return float(np.mean(found))
+    for rng in _seeds(0, rooms):
+        shot = any_shot(rng, invent_room(rng, props, darkness))
+        scale = CARD_PIXELS / np.median([np.sqrt(it.area) for it in shot.drawn if it.label.kind == HAND])
+        hands = detector.quick.find(film(rng, shot.picture, true_colours=True), scale).hands
+        boxes = [hand.box for hand in hands if hand.score >= LEAST_SCORE]
+        truth = (
+            it.box for it in labels_in_sight(shot.owner, shot.drawn, fingertips=False) if it.kind == HAND
+        )
+        found += [any(box_overlap(box, hand) >= 0.5 for hand in boxes) for box in truth]
+    return sum(found), len(found)
 
 
 def corner_error(found: Points, true: Points) -> float:

@@ -5,12 +5,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from models.room.games import SeatedGame
 from models.simulator.mbogo.game import MbogoGame
-from models.simulator.moths.short_game import ShortGame
 from vision.output.video_writer import VideoWriter
 
 
-def filmed(game: ShortGame | MbogoGame, cache: Path) -> tuple[Path, list[dict[str, Any]]]:
+def filmed(game: SeatedGame | MbogoGame, cache: Path) -> tuple[Path, list[dict[str, Any]]]:
     """The game's video, and what happened in it."""
     video = cache / f"{game.setup.game}-{game.seed}.mp4"
     truth = video.with_suffix(".truth.jsonl")

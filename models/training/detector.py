@@ -12,17 +12,21 @@ import numpy as np
 import torch
 from numpy.random import Generator
 
-from models.datasets.detector_scenes import Scene, compose
+from models.datasets.detector_scenes import compose
 from models.datasets.real_photos import SETS, read_photos
+from models.datasets.room_stills import Stills
 from models.datasets.scene_parts import gather_props
+from models.sprites.labels import Scene
 from models.training import network
 from models.training.export import export
 from models.training.loss import Batch, Loss, collate
-from models.training.optimiser import Muon, pace
+from models.training.optimiser import HAS_BF16, Muon, pace
 from models.training.quantise import SCENES, quantise
 from referee.errors import InputError
 
 BATCH, STEPS, LEG = 16, 4000, 50
+SIMULATED = 0.46
+"""The share of scenes that show the simulator's people."""
 
 
 SceneMaker = Callable[[Generator], Scene]
@@ -69,7 +73,9 @@ def train(
     loss, recent, began = Loss(model), [], time.monotonic()
     for step in range(first, steps):
         batch = batch_at(step % 2 if overfit else step, scene)
-        losses = loss(model(batch["img"].permute(0, 3, 1, 2) / 255), batch)
+        with torch.autocast("cpu", enabled=HAS_BF16):
+            guess = model(batch["img"].permute(0, 3, 1, 2) / 255)
+        losses = loss(guess | {key: guess[key].float() for key in ("boxes", "scores", "kpts")}, batch)
         model.zero_grad()
         losses.sum().backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(model.parameters(), 30)
@@ -103,6 +109,8 @@ def main() -> None:
     parser.add_argument(
         "--cut-outs", type=Path, metavar="DIR", help="what models/datasets/cut_out_hands.py wrote"
     )
+    parser.add_argument("--more", type=Path, metavar="DIR", help="card art, cut-outs and other photos")
+    parser.add_argument("--stills", type=Path, metavar="DIR", help="what room_stills.py wrote")
     origin = parser.add_mutually_exclusive_group()
     origin.add_argument("--start", type=Path, metavar="X.pt", help="go on from these weights")
     origin.add_argument("--scratch", action="store_true", help="a stock YOLO11n, with no pretrained trunk")
@@ -120,8 +128,13 @@ def main() -> None:
     except (InputError, OSError) as error:
         sys.exit(f"Cannot start training: {error}. See models/README.md for what it needs.")
     options.run.mkdir(parents=True, exist_ok=True)
-    props = gather_props(photos, 0, options.cut_outs)
-    print(train(model, lambda rng: compose(rng, props), options.run, options.steps, options.overfit))
+    props = gather_props(photos, 0, options.cut_outs, options.more)
+    stills = Stills(options.stills) if options.stills else None
+
+    def scene(rng: Generator) -> Scene:
+        return stills.scene(rng) if stills and rng.random() < SIMULATED else compose(rng, props)
+
+    print(train(model, scene, options.run, options.steps, options.overfit))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ def export(model: Any, folder: Path) -> Path:
     checkpoint = folder / "detector.pt"
     half = deepcopy(model).to(memory_format=torch.contiguous_format).half()
     half.args = {"task": "pose", "imgsz": 640}
+    vars(half).pop("pt_path", None)  # where the weights that it started from were
     torch.save({"model": half, "train_args": half.args}, checkpoint)
     exported = (
         import_ultralytics().YOLO(checkpoint).export(format="onnx", dynamic=True, simplify=False, opset=17)

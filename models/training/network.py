@@ -17,8 +17,8 @@ FROZEN, PRETRAINED = 2, 3
 
 # The first three layers stand in for the ResNet stages, which ultralytics' parser has no name for.
 PLAN = {
-    "nc": 2,
-    "kpt_shape": [4, 3],
+    "nc": 3,
+    "kpt_shape": [7, 3],
     "backbone": [
         [-1, 1, "Conv", [64, 5, 4]],
         [-1, 1, "Conv", [128, 3, 2]],
@@ -47,7 +47,7 @@ PLAN = {
 
 def build_from_scratch() -> Any:
     """The stock YOLO11n pose model with random weights, which the pretrained trunk has to beat."""
-    model = ultralytics.nn.tasks.PoseModel("yolo11n-pose.yaml", nc=2, data_kpt_shape=(4, 3), verbose=False)
+    model = ultralytics.nn.tasks.PoseModel("yolo11n-pose.yaml", nc=3, data_kpt_shape=(7, 3), verbose=False)
     return _trainable(model)
 
 
@@ -67,6 +67,10 @@ def build() -> Any:
         head.cv2[level] = _branch(channels, 40, 4 * head.reg_max)
         head.cv4[level] = _branch(channels, 48, head.nk)
     head.bias_init()
+    # Unlike SiLU, ReLU costs nothing in 8 bits.
+    for module in model.modules():
+        if isinstance(getattr(module, "act", None), nn.SiLU):
+            module.act = nn.ReLU(inplace=True)
     return _trainable(model)
 
 
@@ -79,7 +83,7 @@ def has_trunk(model: Any) -> bool:
 
 
 def _trainable(model: Any) -> Any:
-    model.names = {0: "card", 1: "hand"}
+    model.names = {0: "card", 1: "hand", 2: "fan"}
     model.args = ultralytics.cfg.get_cfg()
     for module in model.modules():
         if isinstance(module, nn.BatchNorm2d):

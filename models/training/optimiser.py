@@ -4,16 +4,18 @@ from typing import Any
 
 import torch
 
+HAS_BF16 = torch.cpu._is_avx512_bf16_supported()
+
 
 def _orthogonal(matrix: torch.Tensor) -> torch.Tensor:
     """Five Newton-Schulz steps, with the coefficients published for Muon."""
     if len(matrix) > matrix.shape[1]:
         return _orthogonal(matrix.T).T
-    matrix = matrix / (matrix.norm() + 1e-7)
+    matrix = (matrix / (matrix.norm() + 1e-7)).to(torch.bfloat16 if HAS_BF16 else torch.float32)
     for _ in range(5):
         gram = matrix @ matrix.T
         matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix
-    return matrix
+    return matrix.float()
 
 
 class Muon(torch.optim.Optimizer):

@@ -1,68 +1,73 @@
-"""Writes the quick detector: the export with its trunk in 8 bits, which takes half the time."""
+"""Writes the quick detector: the export in 8 bits."""
 
-import argparse
 import logging
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 import cv2
-import numpy as np
 import onnx
+import onnxruntime
+from onnx import numpy_helper
 from onnxruntime import quantization
 
-from models import WEIGHTS
-from models.datasets.detector_scenes import compose
-from models.datasets.real_photos import read_photos
-from models.datasets.scene_parts import gather_props
-from vision.images.geometry import Picture
+from models.training.rounding import patches, rounded
+from vision.images.geometry import Picture, Points
 from vision.networks.detector import quick_weights
 
-TRUNK = ("/model.0/", "/model.1/", "/model.2/")
-"""The layers after these have SiLU, which costs in 8 bits what their convolutions gain."""
+EXACT = re.compile(r"/model\.18/(?!cv\d\.\d/cv\d\.\d\.[01]/)")
+"""The head's last layers, whose outputs are places in pixels."""
+MOST = 64
+"""Seven bits a weight, or the sums overflow on a CPU without VNNI."""
 SCENES = 64
 
 
 class _Samples:
-    def __init__(self, pictures: Iterable[Picture]) -> None:
-        self._pictures = iter(pictures)
+    def __init__(self, blobs: list[Picture]) -> None:
+        self._blobs = iter(blobs)
 
     def get_next(self) -> dict[str, Picture] | None:
-        return next(
-            ({"images": cv2.dnn.blobFromImage(it, 1 / 255, swapRB=True)} for it in self._pictures), None
-        )
+        return next(({"images": blob} for blob in self._blobs), None)
 
 
 def quantise(weights: Path, pictures: Iterable[Picture]) -> Path:
-    """`pictures` show the range of each layer's values."""
-    kinds = ("Conv", "Add", "Relu", "MaxPool")
-    nodes = [
-        it.name for it in onnx.load(weights).graph.node if it.name.startswith(TRUNK) and it.op_type in kinds
-    ]
+    """`pictures` show what values each layer gets."""
+    model, quick = onnx.load(weights), quick_weights(weights)
+    blobs = [cv2.dnn.blobFromImage(picture, 1 / 255, swapRB=True) for picture in pictures]
+    kinds = ("Conv", "Add", "Relu", "MaxPool", "Concat", "Resize", "Split")
+    layers = [node for node in model.graph.node if not EXACT.match(node.name) and node.op_type in kinds]
     logging.getLogger().setLevel(logging.ERROR)
     quantization.quantize_static(
         weights,
-        quick_weights(weights),
-        _Samples(pictures),
+        quick,
+        _Samples(blobs),
         per_channel=True,
-        reduce_range=True,  # seven bits a weight, or the sums overflow on a CPU without VNNI
+        reduce_range=True,
         activation_type=quantization.QuantType.QUInt8,
-        nodes_to_quantize=nodes,
+        nodes_to_quantize=[node.name for node in layers],
     )
-    return quick_weights(weights)
+    # Rounding each weight to its nearest step, as that did, puts the scores twice as far off.
+    exact = {it.name: numpy_helper.to_array(it) for it in model.graph.initializer}
+    made = onnx.load(quick)
+    stored = {it.name: it for it in made.graph.initializer}
+    inputs = {node.input[1]: node.input[0] for node in layers if node.op_type == "Conv"}
+    for name, moments in _moments(model, inputs, blobs).items():
+        step = numpy_helper.to_array(stored[f"{name}_scale"])[:, None, None, None]
+        stored[f"{name}_quantized"].raw_data = rounded(exact[name] / step, moments, MOST).tobytes()
+    onnx.save(made, quick)
+    return quick
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m models.training.quantise", description=__doc__)
-    parser.add_argument("photos", type=Path, help="the training photos")
-    parser.add_argument("--weights", type=Path, default=WEIGHTS)
-    options = parser.parse_args()
-    props = gather_props(read_photos(options.photos, held_out=False), 0)
-    print(
-        quantise(
-            options.weights, (compose(np.random.default_rng(seed), props).picture for seed in range(SCENES))
-        )
-    )
-
-
-if __name__ == "__main__":
-    main()
+def _moments(model: onnx.ModelProto, inputs: dict[str, str], blobs: list[Picture]) -> dict[str, Points]:
+    """For each filter, the summed products of what it sees. `inputs` names the layer that it is run on."""
+    tapped = sorted(set(inputs.values()))
+    model.graph.output.extend(map(onnx.helper.make_empty_tensor_value_info, tapped))
+    session = onnxruntime.InferenceSession(model.SerializeToString(), providers=["CPUExecutionProvider"])
+    sizes = {it.name: it.dims[2] for it in model.graph.initializer if it.name in inputs}
+    moments: dict[str, Points] = {}
+    for blob in blobs:
+        values = dict(zip(tapped, session.run(tapped, {"images": blob}), strict=True))
+        for name, layer in inputs.items():
+            seen = patches(values[layer], sizes[name])
+            moments[name] = moments.get(name, 0) + (seen.T @ seen).astype(float)
+    return moments

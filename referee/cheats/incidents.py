@@ -1,30 +1,33 @@
-"""Joins what the hands did and what the floor shows, by time, so that one incident is one suspicion."""
+"""Joins what the hands did and what the floor shows, by time, so that an incident is told once."""
 
 import math
 from dataclasses import dataclass, replace
 
-from referee.cheats.scoring import Suspicion, weigh
+from referee.cheats.scoring import HUNCH_FROM, Suspicion, left_the_table, weigh, where
+from referee.messages import message
 from referee.observations import CardGone, CardLanded, HandDown, Observation, TwoCardsLaid
 
 FALL = 2.0
 """Seconds from a hand's letting go to a card at rest on the floor, at most."""
-WAIT = 2.5
+WAIT = 2.2
 """Seconds that a card on the floor waits for its hand to come back."""
+HUNCH_WAITS = 0.8
+"""Seconds for a card to land, which would make an alert of it."""
 REMEMBERED = 25.0
-TWO_CARDS, LANDED_BY_A_HAND, LANDED_ALONE = 0.8, 0.75, 0.45
-"""The scores that are not fitted: each rests on one clue."""
+TWO_CARDS, LANDED_BY_A_HAND, ON_THE_LAP, LANDED_ALONE = 0.8, 0.75, 0.7, 0.45
+"""The scores that each rest on one clue."""
 
 
 @dataclass(eq=False)
 class _Trip:
     gone: CardGone
     raised: bool = False
-    landed: bool = False
+    landed: CardLanded | None = None
 
 
 def explains(gone: CardGone, card: CardLanded) -> bool:
     in_time = gone.last_seen - 0.6 <= card.since <= gone.last_seen + gone.unseen + FALL
-    return in_time and gone.past_edge > -0.7 and (not card.seats or gone.seat in card.seats)
+    return in_time and left_the_table(gone) > 0 and (not card.seats or gone.seat in card.seats)
 
 
 class Incidents:
@@ -40,9 +43,14 @@ class Incidents:
 
     def add(self, seen: Observation, alert_from: float) -> list[Suspicion]:
         if isinstance(seen, TwoCardsLaid):
-            why = f"{seen.seat} seems to have played two cards as one: a second shows under the top one."
-            suspicion = Suspicion(seen.t, seen.seat, TWO_CARDS, why, seen.began, seen.picture)
-            return [suspicion] if suspicion.score >= alert_from else []
+            why = message(
+                "cheat.double",
+                "{player} seems to have played two cards as one: a second shows under the top one.",
+                player=seen.seat,
+            )
+            return [
+                Suspicion(seen.t, seen.seat, TWO_CARDS, why, seen.began, seen.picture, alert_from > TWO_CARDS)
+            ]
         if isinstance(seen, HandDown):
             self._downs.append(seen)
             return []
@@ -55,8 +63,8 @@ class Incidents:
         changed = self._trips[-1:] if isinstance(seen, CardGone) else []
         for card in list(self._landed):
             if trips := [trip for trip in self._trips if not trip.landed and explains(trip.gone, card)]:
-                trip = max(trips, key=lambda trip: weigh(trip.gone, True, 0).score)
-                trip.landed = True
+                trip = max(trips, key=lambda trip: weigh(trip.gone, card, 0).score)
+                trip.landed = card
                 self._landed.remove(card)
                 changed.append(trip)
                 if trip.raised and trip.gone.seat in self._hidden:
@@ -64,7 +72,7 @@ class Incidents:
         raised = []
         for trip in changed:
             suspicion = weigh(trip.gone, trip.landed, seen.t)
-            if trip.landed and trip.gone.looks > 1 and not trip.gone.left_lying:
+            if trip.landed and not trip.gone.left_lying:
                 suspicion = replace(suspicion, score=max(suspicion.score, LANDED_BY_A_HAND))
             if not trip.raised and suspicion.score >= alert_from:
                 trip.raised = True
@@ -73,30 +81,42 @@ class Incidents:
         return raised
 
     def due(self, t: float, alert_from: float) -> list[Suspicion]:
-        """For the cards on the floor that no hand was seen to carry."""
+        """For the cards that no hand was seen to carry, and the hands whose card was never seen."""
         self._trips = [trip for trip in self._trips if t - trip.gone.t < REMEMBERED]
         self._downs = [down for down in self._downs if t - down.t < REMEMBERED]
         self._told = [told for told in self._told if t - told.t < REMEMBERED]
         raised = []
         for card in [card for card in self._landed if t - card.since > WAIT]:
             self._landed.remove(card)
-            suspicion = self._blame(card, t)
-            if suspicion and suspicion.score >= alert_from:
-                raised += self._once(suspicion, card.since - 0.7)
+            if suspicion := self._blame(card, t):
+                raised += self._once(
+                    replace(suspicion, is_hunch=suspicion.score < alert_from), card.since - 0.7
+                )
+        for trip in [trip for trip in self._trips if not trip.raised and t - trip.gone.t > HUNCH_WAITS]:
+            suspicion = weigh(trip.gone, trip.landed, t)
+            if suspicion.score >= HUNCH_FROM:
+                trip.raised = True
+                raised += self._once(replace(suspicion, is_hunch=True), trip.gone.last_seen)
         return raised
 
     def _blame(self, card: CardLanded, t: float) -> Suspicion | None:
         down = {it.seat for it in self._downs if 0.3 <= card.since - it.t <= FALL}
         near = [seat for seat in card.seats if seat in down] if card.seats else list(down)
-        owners = [seat for seat in card.seats if seat in self._hidden]
+        owners, began = [seat for seat in card.seats if seat in self._hidden], card.since - FALL
+        if card.on_lap:
+            return Suspicion(t, card.seats[0], ON_THE_LAP, where(card), began, card.picture)
         if owners:
             self._hidden.remove(owners[0])
         elif len(near) == 1 or (near and card.seats):
-            why = f"A card landed on the floor just after {near[0]}'s hand went below the table's edge."
-            return Suspicion(t, near[0], LANDED_BY_A_HAND, why, card.since - FALL, card.picture)
+            why = message(
+                "cheat.landed",
+                "A card landed on the floor just after {player}'s hand went below the table's edge.",
+                player=near[0],
+            )
+            return Suspicion(t, near[0], LANDED_BY_A_HAND, why, began, card.picture)
         elif card.seats:
-            why = f"A new card lies on the floor near {card.seats[0]}."
-            return Suspicion(t, card.seats[0], LANDED_ALONE, why, card.since - FALL, card.picture)
+            why = message("cheat.near", "A new card lies on the floor near {player}.", player=card.seats[0])
+            return Suspicion(t, card.seats[0], LANDED_ALONE, why, began, card.picture)
         return None
 
     def _once(self, suspicion: Suspicion, when: float) -> list[Suspicion]:

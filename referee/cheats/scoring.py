@@ -1,33 +1,33 @@
-"""Weighs the evidence that a card was made to vanish, and says it in plain words."""
+"""Weighs the evidence that a card was made to vanish, and says in plain words what was seen."""
 
 import math
 from dataclasses import dataclass, field, replace
 
-from referee.observations import CardGone
+from referee.messages import Message, joined, message
+from referee.observations import CardGone, CardLanded
 
 WEIGHTS = {
-    "start": -6.9,
-    "seen clearly": 1.0,
-    "surely a card": 2.5,
-    "from own cards": 1.5,
-    "away from own cards": 2.9,
-    "past the edge": 2.2,
-    "under and back empty": 1.0,
-    "falling": 0.8,
-    "on the floor": 3.0,
-    "shows fewer": 1.9,
-    "a whole fan": -3.0,
-    "just drawn": -1.5,
-    "shows no other cards": -3.6,
-    "keeps cards in the lap": -2.8,
-    "turned back": -2.2,
-    "hurried back": -1.0,
-    "went down empty": -1.9,
-    "came up at own cards": -1.0,
-    "left lying": -3.0,
-    "something lies there": -3.7,
+    "start": -7.5,
+    "a card in the hand": 4.0,
+    "came back empty": 2.5,
+    "from own cards": 1.0,
+    "away from own cards": 1.2,
+    "left the table": 2.0,
+    "a card landed": 4.5,
+    "a whole fan": -4.0,
+    "just drawn": -2.0,
+    "shows no other cards": -2.6,
+    "turned back": -1.5,
+    "back at own cards": -1.0,
+    "left the picture": -3.0,
+    "left lying": -5.0,
 }
-"""Log odds for each clue, fitted on rendered games by `python -m models.evaluation.moths_games fit`."""
+"""Log odds for each clue. They are set so that no single clue alerts, and were checked on rendered games."""
+PATH_ALONE = 0.35
+"""The most that a hand's path scores, since scratching a knee looks the same."""
+HUNCH_FROM = 0.12
+SEEN = 0.9
+"""The looks at a card in the hand from which it is said to have been there."""
 
 
 @dataclass(frozen=True)
@@ -39,63 +39,80 @@ class Suspicion:
     why: str
     began: float
     picture: bytes | None = field(default=None, repr=False)
+    is_hunch: bool = False
+    """Too little for an alert."""
 
 
 def _ramp(value: float, none: float, full: float) -> float:
     return min(max((value - none) / (full - none), 0), 1)
 
 
-def clues(gone: CardGone, on_floor: bool) -> dict[str, float]:
-    """Each from 0 to 1."""
-    shows_others, hidden = gone.from_own is not None, _ramp(gone.unseen, 0.1, 0.3)
-    came_back_empty = _ramp(gone.seen_empty, 0.8, 2.5)
-    left_own = _ramp(gone.turned_back, 0.4, 0.1) * _ramp(gone.last_gap, 0.3, 0.6) * shows_others
+def _went_under(gone: CardGone) -> float:
+    """A hand that is lost far in from the edge is only behind a head."""
+    return _ramp(gone.unseen, 0.15, 0.4) * _ramp(gone.past_edge, -1.5, -0.7)
+
+
+def left_the_table(gone: CardGone) -> float:
+    return max(_ramp(gone.past_edge, -0.3, 0.4), _ramp(gone.below, 0.35, 0.7), _went_under(gone))
+
+
+def clues(gone: CardGone, landed: bool) -> dict[str, float]:
+    """Each from 0 to 1. What could not be seen is 0, and so adds nothing."""
     return {
         "start": 1,
-        "seen clearly": _ramp(gone.looks, 0.5, 2.5),
-        "surely a card": _ramp(gone.best, 0.5, 0.75),
-        "from own cards": _ramp(gone.from_own, 2.8, 1.6) if gone.from_own is not None else 0,
-        "away from own cards": _ramp(gone.to_own, 0.3, 1.4) * shows_others,
-        "past the edge": max(_ramp(gone.past_edge, -0.6, 0.2), hidden),
-        "under and back empty": hidden * left_own * came_back_empty,
-        "falling": gone.falling,
-        "on the floor": on_floor,
-        "shows fewer": gone.fewer in (1, 2),
-        "a whole fan": _ramp(gone.cards, 2, 5),
+        "a card in the hand": _ramp(gone.looks, 0.4, 1.8),
+        "came back empty": _ramp(gone.seen_empty, 0.5, 2.2),
+        "from own cards": 0 if gone.from_own is None or gone.from_pile else _ramp(gone.from_own, 2.0, 1.0),
+        "away from own cards": max(_ramp(gone.to_own, 0.2, 0.9), _went_under(gone)),
+        "left the table": left_the_table(gone),
+        "a card landed": landed,
+        "a whole fan": _ramp(gone.fan, 0.5, 0.8),
         "just drawn": gone.from_pile,
-        "shows no other cards": not shows_others,
-        "keeps cards in the lap": gone.from_below * _ramp(gone.own_depth, 0.3, 0),
-        "turned back": _ramp(gone.turned_back, 0.2, 1),
-        "hurried back": _ramp(gone.last_gap - gone.to_own, 0.8, 1.6) * _ramp(gone.to_own, 0.9, 0.5),
-        "went down empty": _ramp(gone.went_on, 0.4, 1.2) * hidden,
-        "came up at own cards": hidden * (1 - came_back_empty),
+        "shows no other cards": gone.from_own is None,
+        "turned back": _ramp(gone.turned_back, 0.4, 1.2) * (1 - _went_under(gone)),
+        "back at own cards": gone.back_at_own,
+        "left the picture": gone.left_the_picture,
         "left lying": gone.left_lying,
-        "something lies there": _ramp(gone.covers, 0.3, 0.7),
     }
 
 
 def as_last_card(gone: CardGone) -> CardGone:
     """For a player with hardly a card left, whose showing no others is no sign of cards kept in the lap."""
-    if gone.from_own is not None or gone.from_pile or gone.from_below or gone.cards > 1:
-        return gone
-    return replace(gone, from_own=0, last_gap=3, to_own=3, fewer=None)
+    return gone if gone.from_own is not None or gone.from_pile else replace(gone, from_own=0)
 
 
-def weigh(gone: CardGone, on_floor: bool, t: float) -> Suspicion:
-    odds = sum(WEIGHTS[name] * clue for name, clue in clues(gone, on_floor).items())
-    score = min(round(1 / (1 + math.exp(-odds)), 2), 0.99)
-    return Suspicion(t, gone.seat, score, _why(gone, on_floor), gone.began, gone.picture)
+def weigh(gone: CardGone, landed: CardLanded | None, t: float) -> Suspicion:
+    odds = sum(WEIGHTS[name] * clue for name, clue in clues(gone, landed is not None).items())
+    most = 0.99 if landed or gone.looks >= SEEN else PATH_ALONE
+    score = min(round(1 / (1 + math.exp(-odds)), 2), most)
+    why = joined(_path(gone), where(landed)) if landed else _path(gone)
+    return Suspicion(t, gone.seat, score, why, gone.began, gone.picture)
 
 
-def _why(gone: CardGone, on_floor: bool) -> str:
-    if gone.unseen > 0.25 and not on_floor:
-        what = "took a card under the table and came back empty"
-    elif gone.past_edge > -0.2 or on_floor:
-        what = "took a card past the edge of the table and came back empty"
-    else:
-        what = "held a card, and now that card is nowhere to be seen"
-    more = [
-        "A new card lies on the floor." * on_floor or "The card seemed to fall." * gone.falling,
-        f"{gone.seat} shows one card fewer." * (gone.fewer == 1),
-    ]
-    return " ".join([f"{gone.seat}'s hand {what}.", *filter(None, more)])
+def where(card: CardLanded) -> Message:
+    if card.on_lap:
+        return message("cheat.lap", "A new card lies at {player}'s knees.", player=card.seats[0])
+    return message("cheat.floor", "A new card lies on the floor.")
+
+
+def _path(gone: CardGone) -> Message:
+    player = gone.seat
+    if gone.looks < SEEN:
+        return message("cheat.path", "{player}'s hand left the table. I saw no card in it.", player=player)
+    if gone.seen_empty < 1:
+        return message(
+            "cheat.unseen", "{player}'s hand held a card, and I did not see it come back.", player=player
+        )
+    if gone.unseen > 0.25:
+        return message(
+            "cheat.hidden", "{player}'s hand took a card out of sight and came back empty.", player=player
+        )
+    if gone.past_edge > -0.2:
+        return message(
+            "cheat.edge",
+            "{player}'s hand took a card past the edge of the table and came back empty.",
+            player=player,
+        )
+    return message(
+        "cheat.gone", "{player}'s hand held a card, and now that card is nowhere to be seen.", player=player
+    )

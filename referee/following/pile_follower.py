@@ -1,5 +1,8 @@
 """Follows a game in which each turn lays a card on the discard pile, or draws one."""
 
+import copy
+import math
+
 from referee.deck import BACK
 from referee.following.duplicates import Duplicates, Told
 from referee.following.follower import Follower
@@ -9,6 +12,8 @@ from referee.match.match import Match
 from referee.observations import CardDrawn, Observation, PileSeen
 from referee.verbs import Verb
 
+AFTER_A_MOVE = 0.5
+"""Seconds in which the hand that made a move may still stir the draw pile."""
 PICKED_UP_WITHIN = 15.0
 """Seconds after a late play in which a vanished pile was taken by the caught player."""
 
@@ -91,20 +96,37 @@ class PileFollower(Follower):
         else:
             self.match.start(face)
 
-    def _move(self, move: Move, seen: Observation, guessed: bool, blind: bool = False) -> list[Event]:
+    def _move(
+        self, move: Move, seen: PileSeen | CardDrawn, guessed: bool, blind: bool = False
+    ) -> list[Event]:
         if self._duplicates.pair(move, seen.t, tapped=False):
             return []
         t = round(seen.t, 2)
-        self._catch_up(move, t)
+        filled = self._catch_up(move, t, seen.stock_stirred)
         step = self.match.see(move, t, guessed, seen.picture, blind)
         self._duplicates.note(Told(seen.t, move, step.id, tapped=False))
-        return step_events(step, t)
+        return filled + step_events(step, t)
 
-    def _catch_up(self, move: Move, t: float) -> None:
-        """After a blind spell the table knows whose turn it is. Those skipped are taken to have drawn."""
-        steps = self.match.now.steps
-        if steps and steps[-1].blind and steps[-1].guessed and move.player not in self.match.now.game.left:
-            while (game := self.match.now.game).turn and (
-                game.turn != move.player or (move.verb == Verb.PLAYS and game.owes(move.player))
-            ):
-                self.match.see(Move(game.turn, Verb.DRAWS), t, True, None)
+    def _catch_up(self, move: Move, t: float, stock_stirred: float) -> list[Event]:
+        """Doubts the camera before the child: those who were skipped may have drawn unseen.
+
+        That is so for all of them after a blind spell, and for one if something has moved at the draw pile.
+        """
+        now, events = self.match.now, []
+        if move.player in now.game.left:
+            return []
+        last = now.steps[-1] if now.steps else None
+        stirred = ((last.t or t) if last else AFTER_A_MOVE) + AFTER_A_MOVE < stock_stirred < t
+        draws = math.inf if last and last.blind and last.guessed else int(stirred)
+        trial, missed = copy.deepcopy(now.game), list[Move]()
+        while trial.turn and (
+            trial.turn != move.player or (move.verb == Verb.PLAYS and trial.owes(move.player))
+        ):
+            if len(missed) >= draws:
+                return []
+            missed.append(Move(trial.turn, Verb.DRAWS))
+            trial.push(missed[-1])
+        at = round(stock_stirred, 2) if stirred else t
+        for draw in missed:
+            events += step_events(self.match.see(draw, at, True, None), at)
+        return events

@@ -1,5 +1,7 @@
 """Decides what an observation means. The rules settle an unclear sight, and never overrule a clear one."""
 
+from dataclasses import replace
+
 from referee.cheats.incidents import Incidents
 from referee.cheats.scoring import Suspicion, as_last_card
 from referee.following.duplicates import Duplicates, Told
@@ -10,11 +12,22 @@ from referee.match import guarding
 from referee.match.alerts import AlertKind
 from referee.match.events import Event, EventKind
 from referee.match.match import Match
-from referee.observations import CardGone, CardLanded, HandDown, Observation, PileSeen, Reading, TwoCardsLaid
+from referee.observations import (
+    CardDrawn,
+    CardGone,
+    CardLanded,
+    CardTaken,
+    HandDown,
+    Observation,
+    PileSeen,
+    Reading,
+    TwoCardsLaid,
+)
 
 CHORE_LAPSES, PUT_BACK_LAPSES = 45.0, 15.0
 ALERT_LAPSES = 30.0
 """Seconds at the head of the queue, with nobody touching it."""
+HUNCH_LAPSES = 10.0
 LAST_CARDS = 2
 """Two, as one may have vanished unseen."""
 ON_THE_TABLE = 0.2
@@ -27,6 +40,7 @@ class Umpire:
         self.match = match
         self.top = top
         self.hunches: dict[str, Suspicion] = {}
+        """The latest on each seat. They change nothing in the game, so they are not in its log."""
         self._dealt = dealt
         self._duplicates, self._incidents = Duplicates(match), Incidents()
         game = match.now.game
@@ -58,6 +72,7 @@ class Umpire:
         """Lets chores and alerts lapse, so that the game is never stuck, and raises what is due."""
         if self._waits_to_start and Zone.PILES not in self.match.now.game.zones:
             return self._start(t)
+        self.hunches = {seat: it for seat, it in self.hunches.items() if t - it.t < HUNCH_LAPSES}
         if self.match.now.paused:
             self._chore_since = self._head = None
             return []
@@ -104,15 +119,19 @@ class Umpire:
         if now.paused or now.phase in ("dealing", "over"):
             self.follower.overlook(seen)
             return []
+        if isinstance(seen, PileSeen | CardDrawn | CardTaken) and now.game.turn in seen.or_seats:
+            seen = replace(seen, seat=now.game.turn)
         if not isinstance(seen, CardGone | CardLanded | HandDown | TwoCardsLaid):
             events = self.follower.observe(seen)
             self._incidents.played_at |= {it["player"]: seen.t for it in events if it["event"] == "play"}
             return events
         if now.checklist or self.follower.cards_may_leave(seen.t) or (now.chore and now.chore.stops_play):
             return []
-        if not now.game.guarded and (
-            isinstance(seen, TwoCardsLaid) or (isinstance(seen, CardGone) and seen.past_edge < -ON_THE_TABLE)
-        ):
+        if isinstance(seen, TwoCardsLaid) and not now.game.guarded:
+            return []
+        # Unless all cards go to the two piles, one may be put anywhere on the table.
+        only_piles = now.game.guarded and Zone.PILES in now.game.zones
+        if isinstance(seen, CardGone) and seen.past_edge < -ON_THE_TABLE and not only_piles:
             return []
         if isinstance(seen, CardGone) and now.game.counts and self._likely_cards(seen.seat) <= LAST_CARDS:
             seen = as_last_card(seen)
@@ -137,7 +156,11 @@ class Umpire:
             if excused or now.phase == "over" or not guarding.can_be_caught(now.game, it.player):
                 continue
             t = round(it.t, 2)
-            if now.game.guarded:
+            if it.is_hunch:
+                if now.game.guarded:
+                    self.hunches[it.player] = it
+                    events.append(Event(t=t, event=EventKind.HUNCH, player=it.player, why=it.why))
+            elif now.game.guarded:
                 guarding.suspect(self.match, it)
                 events.append(
                     Event(t=t, event=EventKind.SUSPICION, player=it.player, score=it.score, why=it.why)

@@ -14,6 +14,7 @@ class EventKind(StrEnum):
     START = "start"
     FOUL = "foul"
     SUSPICION = "suspicion"
+    HUNCH = "hunch"
     LOST = "lost"
 
 
@@ -37,6 +38,7 @@ SENTENCES: dict[str, str] = {
     EventKind.START: "The starter is {card}.",
     EventKind.FOUL: "Foul by {player}: {says}",
     EventKind.SUSPICION: "Suspicion: {why}",
+    EventKind.HUNCH: "A hunch: {why}",
     EventKind.LOST: "A card has left the table near {player}.",
 }
 

@@ -15,6 +15,7 @@ from referee.games import GAMES, new_game
 from referee.match.log import Log
 from referee.match.match import Match
 from referee.messages import message, parts_of
+from referee.observations import CardLanded
 from referee.rules.registry import all_verbs
 from tests.referee.test_random_play import any_move, any_setup
 from tests.support.games import cheat, started_match
@@ -80,8 +81,9 @@ def test_whatever_a_game_says_is_put_into_dutch(in_dutch):
             said |= {chore.says} if (chore := game.after_catch("Ann")) else set()
     said |= {usage.put_back("Ann", "lion") for usage in all_verbs().values() if usage.put_back}
     assert all(part["id"] for text in said for part in parts_of(text))
-    for more in ({}, {"unseen": 0, "falling": True}, {"unseen": 0, "past_edge": -1, "fewer": 1}):
-        said |= {weigh(cheat(0, "Ann", **more), on_floor, 0).why for on_floor in (False, True)}
+    landed = None, CardLanded(0, 0), CardLanded(0, 0, ("Ann",), on_lap=True)
+    for more in ({}, {"unseen": 0}, {"unseen": 0, "past_edge": -1}, {"looks": 0}, {"seen_empty": 0}):
+        said |= {weigh(cheat(0, "Ann", **more), card, 0).why for card in landed}
     dutch = in_dutch(said)
     assert len(dutch) > 100 and still_english(dutch) == []
 

@@ -3,18 +3,15 @@
 from dataclasses import replace
 from itertools import chain
 
-import numpy as np
 import pytest
 
 from models.simulator import cheats
 from models.simulator.camera_and_table import DISCARD
 from models.simulator.moths import mishaps
 from models.simulator.moths.short_game import ShortGame
-from models.simulator.renderer import CARD
 from models.simulator.table_state import Lying
 from referee.review.accuracy import only
 from tests.support.helpers import looks, table_of
-from vision.hands.fan_count import count_fan
 from web.review.run import review
 
 
@@ -83,21 +80,6 @@ def test_the_floor_camera_catches_a_card_that_the_first_never_saw(detector):
         floor.append(replace(frame, picture=game.room.draw_floor(game.moment)))
     assert told(list(review(frames, table_of(game), detector))) == []
     assert told(list(review(frames, table_of(game), detector, floor))) == [("suspicion", "East", None)]
-
-
-def test_a_fan_is_counted():
-    game, errors = game_of(0), []
-    for count in range(1, 10):
-        for player in game.players.values():
-            player.cards, player.shows_faces = ["1"] * count, False
-        picture, lens = game.room.draw(game.moment), game.stage.lens
-        for player in game.players.values():
-            turn = player.fan_angle + (count - 1) * 0.1
-            top = lens.quad(
-                player.fan + (cheats.level(turn) - cheats.level(player.fan_angle)) * 3.8, *CARD, turn
-            )
-            errors.append(count_fan(picture, top.astype(np.float32), lens.project(player.fan_hand)) - count)
-    assert np.mean(np.abs(errors) <= 1) > 0.9
 
 
 def test_the_last_card_is_slid_under_the_table(detector):

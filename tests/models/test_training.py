@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 import torch
 
-from models.datasets.detector_scenes import SIDE, Label, Scene
-from models.datasets.real_photos import CARD, HAND
+from models.sprites.labels import CARD, HAND, SIDE, Label, Scene
 from models.training import network
 from models.training.loss import Loss, collate, corner_losses
 

@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-from models.evaluation.moths_games import LEAST
 from referee.cheats.scoring import WEIGHTS, clues, weigh
 from referee.following.umpire import Umpire
 from referee.match.help_levels import ALERT_FROM, Help
@@ -14,14 +13,14 @@ from tests.support.games import cheat, started_match
 FAINT = {"looks": 0.5, "unseen": 0, "to_own": 0.9, "turned_back": 0.5}
 
 
-def suspects(*observations, sensitivity="normal"):
+def suspects(*observations, sensitivity="normal", kind="suspicion"):
     umpire, events = Umpire(started_match()), []
     umpire.match.set_help(Help(sensitivity=sensitivity))
     for tenth in range(400):
         for seen in observations:
             events += umpire.observe(seen) if round(seen.t * 10) == tenth else []
         events += umpire.tick(tenth / 10)
-    return [event["player"] for event in events]
+    return [event["player"] for event in events if event["event"] == kind]
 
 
 @pytest.mark.parametrize(
@@ -30,15 +29,13 @@ def suspects(*observations, sensitivity="normal"):
         pytest.param({}, True, id="under the table"),
         pytest.param({"unseen": 0}, True, id="dropped"),
         pytest.param({"unseen": 0, "past_edge": -1.5}, True, id="under an object"),
+        pytest.param({"unseen": 0, "past_edge": -1.5, "left_lying": True}, False, id="laid aside"),
         pytest.param(
-            {"unseen": 0, "past_edge": -1.5, "left_lying": True, "covers": 1}, False, id="laid aside"
-        ),
-        pytest.param(
-            {"unseen": 0, "past_edge": -1, "to_own": 0.2, "last_gap": 0.3, "turned_back": 1},
+            {"unseen": 0, "past_edge": -1, "to_own": 0.2, "turned_back": 1},
             False,
             id="sorted",
         ),
-        pytest.param({"cards": 6, "from_own": None}, False, id="the whole hand to the lap"),
+        pytest.param({"fan": 0.9, "from_own": None}, False, id="the whole hand to the lap"),
         pytest.param({"from_pile": True, "from_own": None}, False, id="drawn to a hand in the lap"),
     ],
 )
@@ -63,9 +60,27 @@ def test_the_guard_is_never_a_suspect():
     )
 
 
-def test_every_clue_has_a_weight_on_its_own_side():
+def test_every_clue_has_a_weight_and_none_alerts_alone():
     assert list(WEIGHTS) == list(clues(cheat(5, "East"), False))
-    assert all((weight < 0) == (LEAST.get(name, 0) < 0) for name, weight in WEIGHTS.items())
+    assert WEIGHTS["start"] + max(WEIGHTS.values()) < -1
+
+
+@pytest.mark.parametrize("sensitivity", ALERT_FROM)
+def test_a_path_alone_is_a_hunch_at_any_sensitivity(sensitivity):
+    path = cheat(5, "East", looks=0)
+    said = [suspects(path, sensitivity=sensitivity, kind=kind) for kind in ("hunch", "suspicion")]
+    assert said == [["East"], []]
+    assert "no card" in weigh(path, None, 5).why
+
+
+@pytest.mark.parametrize("witnessed", [[cheat(5, "East")], [cheat(5, "East", looks=0), CardLanded(5.5, 4.8)]])
+def test_a_second_witness_makes_an_alert_in_place_of_the_hunch(witnessed):
+    assert (suspects(*witnessed), suspects(*witnessed, kind="hunch")) == (["East"], [])
+
+
+def test_a_new_card_on_a_lap_alerts_and_one_on_the_floor_with_no_hand_is_a_hunch():
+    assert suspects(CardLanded(5.5, 5, ("East",), on_lap=True)) == ["East"]
+    assert suspects(CardLanded(5.5, 5, ("East",)), kind="hunch") == ["East"]
 
 
 def test_a_higher_sensitivity_only_adds_alerts():
@@ -88,7 +103,7 @@ def test_a_drop_and_its_card_on_the_floor_are_one_incident(told_at):
 def test_a_card_on_the_floor_settles_a_faint_trip():
     trip = cheat(5, "East", **FAINT)
     assert (suspects(trip), suspects(trip, CardLanded(5.5, 4.8))) == ([], ["East"])
-    assert "on the floor" in weigh(trip, True, 5).why
+    assert "on the floor" in weigh(trip, CardLanded(5.5, 4.8), 5).why
 
 
 def test_the_floor_camera_blames_the_one_hand_that_was_down_and_never_guesses():

@@ -96,8 +96,26 @@ def test_a_move_both_tapped_and_seen_counts_once_and_the_tap_wins(umpire):
 
 def test_after_a_blind_spell_the_turn_follows_the_table_and_nobody_is_blamed(umpire):
     events = umpire.observe(PileSeen(1, Reading("1"))) + umpire.observe(laid(3, "North", "4"))
-    assert [event["event"] for event in events] == ["play", "play"]
+    assert [(it["event"], it["guessed"]) for it in events] == [
+        ("play", True),
+        ("draw", True),
+        ("play", False),
+    ]
     assert (moves(umpire), umpire.match.now.alerts) == (["East plays 1", "South draws", "North plays 4"], [])
+
+
+@pytest.mark.parametrize(
+    ("stirred", "player", "said"),
+    [(3.5, "North", ["draw", "play"]), (1.2, "North", ["play", "foul"]), (3.5, "East", ["play", "foul"])],
+)
+def test_one_draw_is_filled_in_if_something_moved_at_the_draw_pile(umpire, stirred, player, said):
+    umpire.observe(laid(1, "East", "4"))
+    assert [it["event"] for it in umpire.observe(laid(6, player, "5", stock_stirred=stirred))] == said
+
+
+def test_an_arm_that_fits_two_seats_is_that_of_the_player_whose_turn_it_is(umpire):
+    (event,) = umpire.observe(laid(1, "North", "4", or_seats=("East",)))
+    assert event["player"] == "East"
 
 
 def test_a_pile_that_was_picked_up_untold_makes_no_foul_of_a_low_card(umpire):

@@ -3,18 +3,17 @@
 import numpy as np
 import pytest
 
+from models.room.games import SeatedGame
+from models.room.space import oblong
 from models.sprites.canvas import rectangle
-from referee.cheats.scoring import weigh
-from referee.observations import CardGone
-from vision.hands.arm_direction import Arms
-from vision.hands.carried_cards import Trips
-from vision.hands.own_cards import Holdings
-from vision.hands.pile_visits import Reaches
-from vision.hands.tracker import Tracker
-from vision.images.geometry import box_around, box_corners
-from vision.networks.detector import Card, Hand, Sight
+from referee.cheats.scoring import HUNCH_FROM, PATH_ALONE, weigh
+from referee.observations import CardGone, CardLanded, HandDown
+from vision.hands.people import People
+from vision.images.geometry import box_around, box_corners, card_length
+from vision.networks.detector import Card, Fan, Hand, Sight
+from vision.table.floor import Floor
 from vision.table.layout import Layout, Ruler
-from vision.zones.floor import Floor
+from vision.table.viewpoint import Viewpoint
 
 SEATS = {"North": (640, 115), "East": (1045, 360), "South": (640, 605), "West": (235, 360)}
 LAYOUT = Layout(
@@ -24,40 +23,40 @@ LAYOUT = Layout(
     np.array([575.0, 360]),
     {name: np.array(place, float) for name, place in SEATS.items()},
 )
-RULER, PICTURE = Ruler(LAYOUT, 80), np.full((720, 1280, 3), 90, np.uint8)
+RULER = Ruler(LAYOUT, 80)
 EAST, LAP, AHEAD = (960, 360), (1130, 300), (-50, 0)
+LEADS = {"North": (0, -1), "East": (1, 0), "South": (0, 1), "West": (-1, 0)}
 
 
-def card_at(place):
+def card_at(place, held=0):
     quad = rectangle(np.array(place, float), 57, 80, 0).astype(np.float32)
-    return Card(box_around(quad), quad, 0.9, 1)
+    return Card(box_around(quad), quad, 0.9, 1, held)
 
 
-def hand_at(x, y):
-    return Hand((x - 40, y - 40, x + 40, y + 40), 0.9)
+def hand_at(x, y, seat="East", **states):
+    leads = np.array(LEADS[seat], float)
+    return Hand((x - 40, y - 40, x + 40, y + 40), 0.9, np.array([-0.45 * leads, leads, leads]), **states)
 
 
-def glide(start, end, card, lying=()):
+def glide(start, end, card, lying=(), seat="East"):
     """Eight looks at one hand. `card` is where its card is from the hand's middle, or None."""
     for x, y in np.linspace(start, end, 8):
-        yield Sight(
-            [card_at(it) for it in [*lying, *([np.add((x, y), card)] if card else [])]], [hand_at(x, y)]
-        )
+        held = [card_at(np.add((x, y), card), held=1)] if card else []
+        yield Sight([*map(card_at, lying), *held], [hand_at(x, y, seat, with_card=float(bool(card)))])
 
 
 def watch(*legs):
-    tracker, reaches, holdings = Tracker(RULER), Reaches(RULER), Holdings(RULER)
-    trips, seen = Trips(RULER, holdings, tracker.arms), []
+    people, seen = People(RULER), []
     for look, sight in enumerate(sight for leg in legs for sight in leg):
-        tracks = tracker.update(look / 10, PICTURE, sight)
-        holdings.update(look / 10, PICTURE, sight, tracks)
-        seen += [*reaches.update(look / 10, tracks), *trips.update(look / 10, PICTURE, sight, tracks)]
-    return seen, reaches
+        seen += [it for it in people.update(look / 10, sight) if not isinstance(it, HandDown)]
+    return seen, people.reaches
 
 
 def test_a_card_read_late_goes_to_who_laid_it_and_not_to_the_next_hand():
     _, reaches = watch(
-        glide(EAST, (750, 360), AHEAD), glide((750, 360), EAST, None), glide((640, 130), (690, 280), (0, 50))
+        glide(EAST, (750, 360), AHEAD),
+        glide((750, 360), EAST, None),
+        glide((640, 130), (690, 280), (0, 50), seat="North"),
     )
     assert [reach.seat for reach in reaches.claim_discard(since=1.0)] == ["East"]
     assert [reach.seat for reach in reaches.claim_discard(since=2.4)] == ["North"]
@@ -81,27 +80,65 @@ def test_only_a_card_that_stays_past_the_edge_is_suspect(out, back, away, suspec
         glide(LAP, rest, back, own),
         glide(rest, rest, back, own),
     )
-    assert [
-        it.seat for it in seen if isinstance(it, CardGone) and weigh(it, False, 0).score > 0.6
-    ] == suspects
+    assert [it.seat for it in seen if isinstance(it, CardGone) and weigh(it, None, 0).score > 0.6] == suspects
+
+
+def with_a_fan(*legs):
+    """East holds a fan in the other hand."""
+    for sight in (sight for leg in legs for sight in leg):
+        holder = hand_at(1000, 480, with_fan=1)
+        yield Sight(sight.cards, [*sight.hands, holder], [Fan((930, 420, 990, 480), 0.9)])
+
+
+@pytest.mark.parametrize(("start", "hunches"), [((1000, 410), 1), ((990, 260), 0)])
+def test_an_empty_hand_beyond_the_edge_is_a_hunch_only_if_it_came_from_the_fan(start, hunches):
+    rest = (990, 260)
+    legs = [
+        glide(a, b, None) for a, b in ((rest, start), (start, start), (start, LAP), (LAP, rest), (rest, rest))
+    ]
+    seen, _ = watch(with_a_fan(*legs))
+    assert [HUNCH_FROM <= weigh(it, None, 0).score <= PATH_ALONE for it in seen] == [True] * hunches
+
+
+@pytest.mark.parametrize(("place", "on_lap"), [((1110, 380), True), ((1110, 600), False)])
+def test_a_new_card_beyond_the_edge_is_on_the_lap_or_the_floor_by_its_place(place, on_lap):
+    seen, _ = watch([Sight()] * 10, [Sight([card_at(place)])] * 10)
+    assert [(type(it), it.seats[0], it.on_lap) for it in seen] == [(CardLanded, "East", on_lap)]
 
 
 def test_hands_that_cross_keep_their_owners():
-    tracker = Tracker(RULER)
+    people = People(RULER)
     for look, x in enumerate(np.linspace(0, 1, 16)):
-        hands = [hand_at(1000 - 500 * x, 350), hand_at(280 + 500 * x, 370)]
+        hands = [hand_at(1000 - 500 * x, 350), hand_at(280 + 500 * x, 370, "West")]
         hidden = abs(hands[0].box[0] - hands[1].box[0]) < 50
-        tracks = tracker.update(look / 10, PICTURE, Sight([], hands[: 2 - hidden]))
-    assert {track.seat: round(track.centre[0]) for track in tracks} == {"East": 500, "West": 780}
+        people.update(look / 10, Sight([], hands[: 2 - hidden]))
+    assert {track.seat: round(track.centre[0]) for track in people.tracks} == {"East": 500, "West": 780}
 
 
-def test_a_hand_first_seen_mid_table_belongs_to_its_arm():
-    arms, small = Arms(RULER), np.full((135, 240, 3), 90, np.float32)
-    arms.update(small)
-    assert arms.seat_of(np.array([640.0, 300])) is None
-    small[56:, 115:125] = (30, 30, 200)
-    arms.update(small)
-    assert arms.seat_of(np.array([640.0, 300])) == "South"
+@pytest.mark.parametrize("seat", SEATS)
+def test_a_hand_first_seen_mid_table_belongs_to_its_arm(seat):
+    people = People(RULER)
+    people.update(0, Sight([], [hand_at(640, 330, seat)]))
+    assert [track.seat for track in people.tracks] == [seat]
+
+
+def test_a_seat_has_two_hands_at_most():
+    people = People(RULER)
+    people.update(0, Sight([], [hand_at(1000, y) for y in (260, 360, 460)]))
+    assert [track.seat for track in people.tracks].count("East") == 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_viewpoint_is_near_the_simulators_camera(seed):
+    game = SeatedGame(seed)
+    camera, pile = game.filming.camera, game.filming.room.discard
+    card = np.c_[oblong(0.063, 0.088) @ [[0.7, 0.7], [-0.7, 0.7]], np.zeros(4)] + pile
+    length = card_length(camera.project(card).astype(np.float32))
+    viewpoint = Viewpoint(game.layout, length)
+    for person in game.filming.room.people:
+        edge = person.seat[:3, 3]
+        under = viewpoint.under(camera.project(edge + (0, 0, 0.1)), 0.1)
+        assert np.linalg.norm(under - camera.project(edge)) < 0.4 * length
 
 
 def test_each_card_on_the_floor_is_new_once_even_when_kicked_or_stood_on():

@@ -135,3 +135,14 @@ def test_a_decks_scans_are_taken_whole_and_its_photos_are_cut_out(detector, tmp_
             cv2.resize(it, (20, 28), interpolation=cv2.INTER_AREA) for it in (look, SPRITES[name][..., :3])
         )
         assert min(cv2.absdiff(np.rot90(small, turn).copy(), true).mean() for turn in (0, 2)) < 12
+
+
+def test_weights_tuned_with_the_first_release_still_find_cards_and_hands():
+    """Their output has no fans and no arms."""
+    picture, _ = table_with([SPRITES["6"], SPRITES["moth"]])
+    today, first = Detector(WEIGHTS), Detector(WEIGHTS)
+    first._network = lambda blob: today._network(blob)[[*range(6), *range(7, 19)]]
+    new, old = today.find(picture, 0.5), first.find(picture, 0.5)
+    assert np.allclose(*([it.box for it in sight.cards + sight.hands] for sight in (old, new)), atol=0.01)
+    assert np.allclose(old.cards[0].corners, new.cards[0].corners)
+    assert np.abs(old.hands[0].arm).max() < 0.1

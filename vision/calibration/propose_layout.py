@@ -22,7 +22,7 @@ from vision.images.geometry import (
     straighten,
 )
 from vision.networks.detector import Card, Detector, Sight, distinct
-from vision.networks.multi_scale import SURE_CARD, SURE_HAND
+from vision.networks.multi_scale import SURE_CARD, SURE_FAN, SURE_HAND
 from vision.table.card_size import guess_length
 from vision.table.layout import Layout, Ruler, distance
 from vision.table.motion import grown
@@ -153,6 +153,7 @@ def _seats(sight: Sight, ruler: Ruler) -> list[Points]:
     cards = [
         card.centre for card in sight.cards if card.score > SURE_CARD and ruler.to_piles(card.centre) > 1
     ]
+    cards += [fan.centre for fan in sight.fans if fan.score > SURE_FAN]
     bunches = [[place] for place in hands + cards if -REACH < ruler.depth(place) < REACH]
 
     def span(pair: tuple[int, int]) -> float:

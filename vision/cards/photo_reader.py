@@ -53,7 +53,7 @@ def study_photo(detector: Detector, reader: FaceReader | None, picture: Picture)
     studies = [
         replace(it, on_top=not any(_lies_on(other.card, it.card) for other in studies)) for it in studies
     ]
-    return Sight([it.card for it in studies], sight.hands), studies
+    return Sight([it.card for it in studies], sight.hands, sight.fans), studies
 
 
 def surroundings(picture: Picture, corners: Points) -> tuple[Picture, Points, float]:

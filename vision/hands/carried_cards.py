@@ -1,159 +1,193 @@
-"""Follows each card that a hand carries, until the hand is empty. Distances are in card lengths."""
+"""Follows a hand from its player's cards until it is back, at the piles, or seen to be empty.
 
-from dataclasses import replace
+Distances are in card lengths.
+"""
+
+import math
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from referee.observations import CardGone
-from vision.hands.arm_direction import Arms
-from vision.hands.carry_evidence import AT_OWN, Aftermath, Look, Onward, Trip, gap, own_cards, sum_up
-from vision.hands.fan_count import count_fan
-from vision.hands.own_cards import Holdings
-from vision.hands.tracker import FORGOTTEN_AFTER, REACH, Grip, Track
-from vision.images.geometry import Picture, Points, card_length
-from vision.networks.detector import Card, Sight
+from vision.hands.own_cards import OwnCards
+from vision.hands.tracker import Track
+from vision.images.geometry import Points
 from vision.table.layout import Ruler
+from vision.table.viewpoint import Viewpoint
 
-EMPTY_FOR = 0.55
+AT_OWN, AT_PILES, LAID_WITHIN, FAR = 0.3, 0.8, 1.0, 3.0
+STOPS_BELOW = 2.5
+"""Card lengths a second. A quicker hand only passes over its player's cards."""
+HIDDEN, GLANCE = 0.25, 0.35
+"""Seconds: out of sight for longer than a missed look, and long enough to see what a hand holds."""
+LEAVES_IN = 0.6
+"""Seconds from a player's cards to the edge beside them."""
+EMPTY_FOR = 0.5
 """Seconds that a hand must be seen empty. Raising it delays every alert."""
-MISSED_FOR = 0.6
-"""Seconds for which the detector may miss a card that is still in the hand."""
-COUNT_WITHIN = 0.9
+PALMED_FOR = 2.5
+"""Seconds that a hand may rest with a card under it."""
+FORGOTTEN_AFTER = 20.0
 BLIND_FOR = 1.0
 """Seconds with no frame, in which a card may have gone anywhere."""
-AT_PILES = 1.0
+CLEAR_HAND, CLEAR_CARD = 0.45, 0.45
+LOOKS_A_LENGTH = 6
+"""The most that count for each length that a card moves. A resting hand can pass for holding one."""
+BORDER = 8
+"""Pixels."""
+ROOM = 0.6
+"""Beyond the edge. A hand that leaves the picture before that may still be over the table."""
+RAISED = 0.08
+"""Metres. A far player's hand at this height looks as if it were beyond the table's edge."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Look:
+    t: float
+    fingers: Points
+    score: float
+    card: float
+    fan: float
+    own: float
+    past_edge: float
+    below: float
+    at_border: bool
+    unseen: float
+    """Seconds since the look before this one."""
+
+    @property
+    def is_away(self) -> bool:
+        return self.past_edge > 0.2 or self.below > 0.5
+
+
+@dataclass(eq=False)
+class _Trip:
+    began: float
+    from_own: float | None
+    from_pile: bool = False
+    looks: list[_Look] = field(default_factory=list)
+
+    @property
+    def with_card(self) -> int:
+        """How many of the looks came before the card was gone: the split that fits them best."""
+        return int(np.cumsum([0, *(it.card - 0.4 for it in self.looks)]).argmax() or _last_clear(self.looks))
+
+
+def _last_clear(looks: list[_Look]) -> int:
+    """For a card that showed only for a moment, after looks that missed it."""
+    return max((n + 1 for n, it in enumerate(looks) if it.card > 0.55), default=0)
 
 
 class Trips:
-    def __init__(self, ruler: Ruler, holdings: Holdings, arms: Arms) -> None:
-        self._ruler, self._holdings, self._arms = ruler, holdings, arms
-        self._trips: dict[Track, Trip] = {}
-        self._ended: list[tuple[float, Trip, Aftermath]] = []
+    def __init__(self, ruler: Ruler, viewpoint: Viewpoint, own: OwnCards) -> None:
+        self._ruler, self._viewpoint, self._own = ruler, viewpoint, own
+        self._trips: dict[Track, _Trip] = {}
+        self._seen_at: dict[Track, float] = {}
         self._t = 0.0
 
-    def update(self, t: float, picture: Picture, sight: Sight, tracks: list[Track]) -> list[CardGone]:
-        self._trips = {track: trip for track, trip in self._trips.items() if t - trip.t < FORGOTTEN_AFTER}
+    def update(self, t: float, tracks: list[Track]) -> list[CardGone]:
         if t - self._t > BLIND_FOR:
             self._trips.clear()
-        hands = [track for track in tracks if track.in_sight]
-        for track in [track for track in self._trips if not track.in_sight]:
-            self._await(t, track, hands)
+        gone = [it for track in tracks if track.in_sight and (it := self._follow(t, track))]
         self._t = t
-        for track in hands:
-            if track not in self._trips and (card := self._taken(track, hands)):
-                self._trips[track] = self._begin(t, track, card)
-                self._carry(t, picture, track, card)
-            elif trip := self._trips.get(track):
-                fingers = track.centre + trip.offset
-                # What a hand takes from its own cards after that long is another card.
-                fetches = t - trip.t > MISSED_FOR and gap(self._ruler, [fingers], self._own(trip)) < AT_OWN
-                if not fetches and (card := self._card_in(t, track, sight, hands)):
-                    self._carry(t, picture, track, card)
-                    continue
-                trip.onward.append(Onward(t, track.centre, track.score, trip.unseen))
-                at_piles = min(self._ruler.to_piles(fingers), self._ruler.to_piles(trip.place)) < AT_PILES
-                if at_piles or fetches or self._is_empty(t, track):
-                    del self._trips[track]
-                    if not at_piles or trip.unseen > 0.25:
-                        self._ended.append((t, trip, self._aftermath(trip, t)))
-        return self._counted(t)
-
-    def _counted(self, t: float) -> list[CardGone]:
-        """The trips whose player has shown their cards again, or has had the time to."""
-        gone, waiting = [], []
-        for ended, trip, aftermath in self._ended:
-            before = self._holdings.shown(trip.seat, trip.began - 4, trip.began - 0.2)
-            after = self._holdings.shown(trip.seat, max(trip.t + 0.1, ended - EMPTY_FOR), t)
-            if before is not None and after is None and t - ended < COUNT_WITHIN:
-                waiting.append((ended, trip, aftermath))
-            else:
-                fewer = None if before is None or after is None else before - after
-                gone.append(sum_up(t, trip, replace(aftermath, fewer=fewer), self._ruler))
-        self._ended = waiting
         return gone
 
-    def _taken(self, track: Track, hands: list[Track]) -> Card | None:
-        """A card that this hand has begun to move."""
-        stay = [it.card.centre for it in self._holdings.kept if it.stays]
-        cards = track.carried or [
-            card
-            for card in track.fresh
-            if card.score > 0.5
-            and gap(self._ruler, [card.centre], stay) > 0.35
-            and min(hands, key=lambda hand: hand.gap_to(card.centre)) is track
-        ]
-        return min(cards, key=lambda card: track.gap_to(card.centre), default=None)
+    def past_edge(self, place: Points) -> float:
+        """Only as far as it is so at any likely height."""
+        return -max(self._ruler.depth(place), self._ruler.depth(self._viewpoint.under(place, RAISED)))
 
-    def _own(self, trip: Trip) -> list[Points]:
-        return own_cards(trip, self._holdings.of(trip.seat))
+    def _follow(self, t: float, track: Track) -> CardGone | None:
+        hand, own, before = track.hand, self._own.gap(track), self._seen_at.get(track, self._t)
+        self._seen_at[track], trip = t, self._trips.pop(track, None)
+        if self._own.held_by(track):
+            self._trips[track] = _Trip(t, 0)  # it may yet turn out to be the other hand
+            return None
+        if t - before > FORGOTTEN_AFTER:
+            return None
+        edge, gap = self.past_edge(hand.grip), FAR if own is None else min(own, FAR)
+        at_border = min(*hand.box[:2], *np.subtract(self._ruler.layout.size, hand.box[2:])) < BORDER
+        fan = 0 if self._own.held_by_the_other(track) else track.holds_fan
+        look = _Look(
+            t,
+            hand.grip,
+            hand.score,
+            track.carries,
+            fan,
+            gap,
+            edge,
+            hand.below,
+            at_border,
+            self._t - before,
+        )
+        speed = math.hypot(*track.velocity) / self._ruler.length_at(hand.grip)
+        lately = [it for it in (trip.looks if trip else []) if t - it.t < GLANCE]
+        # A hand that comes up beside its player's cards has first to show what it holds.
+        just_up = trip is not None and any(it.unseen > HIDDEN for it in [*lately, look])
+        at_own = (
+            gap < AT_OWN
+            and speed < STOPS_BELOW
+            and hand.score > CLEAR_HAND
+            and hand.below < 0.5
+            and not just_up
+        )
+        at_piles = self._ruler.to_piles(hand.grip) < AT_PILES
+        if at_own or at_piles:
+            # A card can go from a fan at the table's edge straight under it.
+            looks = [*(trip.looks if trip else []), look]
+            leaving = [replace(it, own=0, unseen=0) for it in looks if t - it.t < LEAVES_IN] * at_own
+            self._trips[track] = _Trip(leaving[0].t if leaving else t, own, at_piles, leaving)
+            was_away = trip and any(
+                (it.own >= AT_OWN and it.is_away) or it.unseen > HIDDEN for it in [*trip.looks, look]
+            )
+            return self._sum_up(t, track, trip, look.unseen, at_own) if trip and was_away else None
+        if trip is None and track.carries < 0.5:
+            return None
+        trip = trip or _Trip(t, own)
+        trip.looks.append(look)
+        went = trip.with_card or any(it.is_away or it.unseen > HIDDEN for it in trip.looks)
+        shown = [it.t for it in trip.looks[trip.with_card :] if not it.is_away]
+        lately = [it for it in trip.looks if t - it.t < EMPTY_FOR + 0.05]
+        empty = bool(shown) and t - shown[0] > EMPTY_FOR - 0.05 and len(lately) > 2
+        if went and empty and all(it.card < 0.5 and not it.is_away for it in lately):
+            return self._sum_up(t, track, trip)
+        if t - trip.began < (FORGOTTEN_AFTER if went else PALMED_FOR):
+            self._trips[track] = trip
+        return None
 
-    def _begin(self, t: float, track: Track, card: Card) -> Trip:
-        first, offset = next(it for it in track.glimpses if t - it.t < 0.45), card.centre - track.centre
-        seat = track.seat or self._ruler.layout.seat_at(first.centre)[0]
-        return Trip(seat, first.t, first.centre + offset, t, card.centre, offset)
-
-    def _await(self, t: float, track: Track, hands: list[Track]) -> None:
-        """For a hand out of sight, which may come back as if it were a new one."""
-        ruler, trip = self._ruler, self._trips[track]
-        returned = [
-            hand
-            for hand in hands
-            if hand not in self._trips
-            and hand.appeared > trip.t - 0.35
-            and hand.grip is not Grip.UNSURE
-            and hand.score >= 0.5
-            and ruler.between(hand.centre, track.centre) < 3
-            and (hand.seat or ruler.layout.seat_at(hand.centre)[0]) == trip.seat
-        ]
-        if returned and t - track.last_seen > 0.15:
-            heir = min(returned, key=lambda hand: ruler.between(hand.centre, track.centre))
-            self._trips[heir] = self._trips.pop(track)
-        elif ruler.depth(track.centre) > 0.8 or any(hand.gap_to(track.centre) == 0 for hand in hands):
-            if t - track.last_seen > 1.5:
-                del self._trips[track]
-        else:
-            trip.unseen += t - self._t
-
-    def _card_in(self, t: float, track: Track, sight: Sight, hands: list[Track]) -> Card | None:
-        ruler, trip = self._ruler, self._trips[track]
-        expected = track.centre + trip.offset
-        stay = [it.card.centre for it in self._holdings.kept if it.stays and it.since < trip.began]
-
-        def may_be_it(card: Card) -> bool:
-            reach = track.gap_to(card.centre)
-            if reach > REACH * ruler.length_at(card.centre) or ruler.between(card.centre, expected) > 0.9:
-                return False
-            if not trip.onward and ruler.between(card.centre, trip.place) < 0.18:
-                return True
-            theirs = any(hand.gap_to(card.centre) < reach for hand in hands)
-            faint = card.score < 0.5 and t - trip.t > MISSED_FOR
-            return not (theirs or faint or gap(ruler, [card.centre], stay) < 0.3)
-
-        cards = track.carried or list(filter(may_be_it, sight.cards))
-        return min(cards, key=lambda card: ruler.between(card.centre, expected), default=None)
-
-    def _size(self, card: Card) -> float:
-        return card_length(card.corners) / self._ruler.length_at(card.centre)
-
-    def _carry(self, t: float, picture: Picture, track: Track, card: Card) -> None:
-        trip = self._trips[track]
-        if not trip.looks or self._ruler.between(card.centre, trip.looks[-1].place) > 0.1:
-            count = count_fan(picture, card.corners, track.centre)
-            trip.looks.append(Look(t, card.centre, card.score, self._size(card), count))
-        trip.t, trip.place, trip.offset = t, card.centre, card.centre - track.centre
-        trip.onward, trip.unseen, trip.empty_since = [], 0, None
-
-    def _is_empty(self, t: float, track: Track) -> bool:
-        """Whether the hand has shown for long enough that it holds nothing."""
-        trip = self._trips[track]
-        # Beyond the edge the table may hide the card, but not the hand.
-        if (self._ruler.depth(track.centre) < -0.1 or track.score < 0.4) and len(trip.onward) < 15:
-            return False
-        if trip.empty_since is None:
-            trip.empty_since = t
-        return t - trip.empty_since >= EMPTY_FOR - 0.01
-
-    def _aftermath(self, trip: Trip, t: float) -> Aftermath:
-        return Aftermath(
-            [replace(it) for it in self._holdings.of(trip.seat)],
-            [(replace(it), self._size(it.card)) for it in self._holdings.kept if it.last_seen == t],
-            self._arms.covered(trip.place),
+    def _sum_up(
+        self, t: float, track: Track, trip: _Trip, unseen: float = 0, at_own: bool = False
+    ) -> CardGone | None:
+        """`unseen` is the time between the trip's last look and its end."""
+        carrying, after = trip.looks[: trip.with_card], trip.looks[trip.with_card :]
+        left = next((it for it in trip.looks if it.is_away or it.unseen > HIDDEN), None)
+        if not trip.looks or (carrying and not after and not unseen):
+            return None  # the card came back
+        last = carrying[-1] if carrying else left or trip.looks[-1]
+        after = after if carrying else trip.looks[trip.looks.index(last) :]
+        dives = any(it.unseen > HIDDEN and it.t - it.unseen - last.t < GLANCE for it in after)
+        counted = [it for it in carrying if it.card > CLEAR_CARD and (it.own > AT_OWN or dives)]
+        moved = max((self._ruler.between(it.fingers, counted[0].fingers) for it in counted), default=0)
+        onward = [last, *after]
+        hidden = max((n for n, it in enumerate(after) if it.unseen > HIDDEN or it.below > 0.5), default=0)
+        return CardGone(
+            t,
+            track.seat,
+            began=trip.began,
+            last_seen=last.t - (0 if carrying else last.unseen),
+            looks=min(sum(it.card for it in counted), LOOKS_A_LENGTH * moved),
+            fan=float(np.mean([it.fan for it in carrying or trip.looks])),
+            from_pile=trip.from_pile,
+            from_own=trip.from_own,
+            to_own=min(it.own for it in onward if it.t - last.t < 0.25),
+            turned_back=max(it.own for it in carrying) - last.own if carrying else 0,
+            left_the_picture=any(it.at_border for it in onward) and all(it.past_edge < ROOM for it in onward),
+            back_at_own=at_own or trip.looks[-1].own < AT_OWN,
+            seen_empty=sum((1 - it.card) * min(it.score / 0.6, 1) for it in after[hidden:] if it.below < 0.5),
+            past_edge=max(it.past_edge for it in onward),
+            below=max(it.below for it in onward),
+            unseen=sum(it.unseen for it in after) + unseen,
+            left_lying=last.past_edge < 0
+            and any(
+                t - it.last_seen < 0.25 and self._ruler.between(it.card.centre, last.fingers) < LAID_WITHIN
+                for it in self._own.lying
+            ),
         )

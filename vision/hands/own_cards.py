@@ -1,98 +1,119 @@
-"""Remembers the cards that stay put, and so where each player keeps their own and how many they show."""
+"""Remembers where each player keeps their own cards: in a fan, in the other hand, or lying before them."""
 
-from collections import deque
 from dataclasses import dataclass
-from statistics import median_low
 
-import numpy as np
-
-from vision.hands.fan_count import count_fan
 from vision.hands.tracker import Track
-from vision.images.geometry import Picture
-from vision.networks.detector import Card, Sight
+from vision.images.geometry import Box, Points, box_around, box_gap
+from vision.networks.detector import Card, Fan, Sight
 from vision.table.layout import Ruler
 
-SAME_PLACE = 0.18
+HOLDS, CLEARLY = 0.5, 0.1
+"""How likely a hand has to hold the fan, and how much likelier than the other."""
+SURE_FAN = 0.5
+"""The least score of a fan whose hand does not show."""
+SAME_PLACE, IN_A_HAND = 0.25, 0.6
+BEFORE_THE_SEAT = 3.0
+"""Card lengths."""
 STAYS = 0.45
 """Seconds in one place that make a card a player's own, and not one that is passing."""
-REMEMBERED, REMEMBERED_IN_HAND = 2.5, 12.0
+REMEMBERED = 2.5
+"""Seconds. The hand that takes a card from a fan hides it meanwhile."""
 
 
 @dataclass(eq=False)
-class Kept:
+class Lying:
     card: Card
     since: float
     last_seen: float
-    score: float
-    """Of late. A mug that is taken for a card now and then has a low one."""
-
-    seat: str | None
-    """Before whom it lies, if it is no pile."""
-    held: bool = False
-    """A hand is at that place."""
-
-    @property
-    def stays(self) -> bool:
-        return self.last_seen - self.since >= STAYS
-
-    @property
-    def patience(self) -> float:
-        """A fan is easily missed, but it is still there while its hand is."""
-        return 0.15 if not self.stays else REMEMBERED_IN_HAND if self.held else REMEMBERED
 
 
-class Holdings:
+class OwnCards:
     def __init__(self, ruler: Ruler) -> None:
-        self.kept: list[Kept] = []
         self._ruler = ruler
-        self._counts: dict[str, deque[tuple[float, int]]] = {
-            seat: deque(maxlen=100) for seat in ruler.layout.seats
-        }
-        self._counted: dict[str, Card] = {}
+        self._fans: dict[str, tuple[float, Fan]] = {}
+        self._tracks: list[Track] = []
+        self._t = 0.0
+        self.lying: list[Lying] = []
+        """On the table, away from the piles."""
 
-    def update(self, t: float, picture: Picture, sight: Sight, tracks: list[Track]) -> None:
+    def update(self, t: float, sight: Sight, tracks: list[Track]) -> None:
+        ruler, self._tracks, self._t = self._ruler, tracks, t
+        shown: dict[str, list[tuple[float, Fan]]] = {}
+        for fan in (fan for fan in sight.fans if ruler.to_piles(fan.centre) > 1):
+            near = [it for it in tracks if t - it.last_seen < REMEMBERED and self._is_at(it, fan)]
+            if holder := max(near, key=lambda it: it.holds_fan, default=None):
+                # The free hand may hold one card that passes for a fan.
+                if holder.holds_fan > HOLDS / 1.5 and not self.held_by_the_other(holder):
+                    shown.setdefault(holder.seat, []).append((holder.holds_fan + fan.score, fan))
+            elif fan.score > SURE_FAN and ruler.depth(fan.centre) > 0:
+                shown.setdefault(ruler.layout.seat_at(fan.centre)[0], []).append((fan.score, fan))
+        for seat, fans in shown.items():
+            self._fans[seat] = t, max(fans, key=lambda it: it[0])[1]
         for card in sight.cards:
-            for kept in self.kept:
-                if self._ruler.between(card.centre, kept.card.centre) < SAME_PLACE:
-                    kept.last_seen, kept.score = t, 0.9 * kept.score + 0.1 * card.score
-                    break
-            else:
-                self.kept.append(Kept(card, t, t, card.score, self._seat_of(card)))
-        for it in self.kept:
-            reach = 0.4 * self._ruler.length_at(it.card.centre)
-            it.held = any(track.in_sight and track.gap_to(it.card.centre) < reach for track in tracks)
-        self.kept = [it for it in self.kept if t - it.last_seen < it.patience]
-        for seat in self._counts:
-            self._count(t, picture, seat, sight, [track for track in tracks if t - track.last_seen < 0.35])
+            if ruler.depth(card.centre) > 0 and ruler.to_piles(card.centre) > 1.1:
+                same = [it for it in self.lying if ruler.between(card.centre, it.card.centre) < SAME_PLACE]
+                if same:
+                    same[0].last_seen = t
+                elif card.held < 0.5:
+                    self.lying.append(Lying(card, t, t))
+        self.lying = [it for it in self.lying if t - it.last_seen < (REMEMBERED if _stays(it) else 0.15)]
 
-    def of(self, seat: str) -> list[Kept]:
-        """The cards that stay before this seat."""
-        return [it for it in self.kept if it.seat == seat and it.stays]
-
-    def _seat_of(self, card: Card) -> str | None:
-        ruler, seat = self._ruler, self._ruler.layout.seat_at(card.centre)[0]
-        near = ruler.between(card.centre, ruler.layout.seats[seat]) < 3
-        return seat if near and ruler.to_piles(card.centre) > 1.2 else None
-
-    def _count(self, t: float, picture: Picture, seat: str, sight: Sight, hands: list[Track]) -> None:
-        places = [it.card.centre for it in self.of(seat) if it.last_seen == t]
-        cards = [
-            card
-            for card in sight.cards
-            if any(self._ruler.between(card.centre, at) < SAME_PLACE for at in places)
+    @property
+    def fans(self) -> list[Box]:
+        """Those that are in a hand now."""
+        holders = [it for it in self._tracks if self.held_by(it) and self._t - it.last_seen < REMEMBERED]
+        return [
+            fan.box
+            for t, fan in self._fans.values()
+            if self._t - t < STAYS and any(self._is_at(it, fan) for it in holders)
         ]
-        if not cards:
-            return
-        top, counts = max(cards, key=lambda card: card.score), self._counts[seat]
-        length = self._ruler.length_at(top.centre)
-        near = [hand for hand in hands if hand.gap_to(top.centre) < 0.55 * length]
-        if len(near) < 2 and all(np.hypot(*hand.velocity) < 1.5 * length for hand in near):
-            holder = near[0].centre if near else self._ruler.layout.seats[seat]
-            unchanged = counts and self._counted.get(seat) is top
-            counts.append((t, counts[-1][1] if unchanged else count_fan(picture, top.corners, holder)))
-            self._counted[seat] = top
 
-    def shown(self, seat: str, start: float, end: float) -> int | None:
-        """How many cards the player showed toward the end of that time, or None with no steady count."""
-        counts = [count for t, count in self._counts[seat] if start <= t <= end][-5:]
-        return median_low(counts) if counts and counts.count(median_low(counts)) > 2 else None
+    def _is_at(self, track: Track, fan: Fan) -> bool:
+        return track.gap_to(fan.centre) < IN_A_HAND * self._ruler.length_at(fan.centre)
+
+    def is_own(self, fan: Fan) -> bool:
+        return any(fan is it for _, it in self._fans.values())
+
+    def held_by(self, track: Track) -> bool:
+        """Whether this is the hand with the fan."""
+        return track.holds_fan > HOLDS and all(
+            track.holds_fan > it.holds_fan + CLEARLY for it in self._others(track)
+        )
+
+    def held_by_the_other(self, track: Track) -> bool:
+        return any(map(self.held_by, self._others(track)))
+
+    def gap(self, track: Track) -> float | None:
+        """Card lengths from this hand's fingers to its player's cards. None if they show none."""
+        places: list[Box] = []
+        if track.seat in self._fans and self._t - self._fans[track.seat][0] < REMEMBERED:
+            places.append(self._fans[track.seat][1].box)
+        for other in self._others(track):
+            if other.holds_fan > HOLDS or other.carries > 0.5:
+                places.append(box_around(other.hand.grip[None]))
+        places = places or [
+            it.card.box for it in self.lying if _stays(it) and self._is_before(track.seat, it.card.centre)
+        ]
+        fingers = track.hand.grip
+        return (
+            min(box_gap(box, fingers) for box in places) / self._ruler.length_at(fingers) if places else None
+        )
+
+    def _others(self, track: Track) -> list[Track]:
+        return [
+            it
+            for it in self._tracks
+            if it.seat == track.seat and it is not track and self._t - it.last_seen < REMEMBERED
+        ]
+
+    def _is_before(self, seat: str, place: Points) -> bool:
+        layout = self._ruler.layout
+        return (
+            layout.has_piles  # or else any card may lie anywhere
+            and layout.seat_at(place)[0] == seat
+            and self._ruler.between(place, layout.seats[seat]) < BEFORE_THE_SEAT
+        )
+
+
+def _stays(lying: Lying) -> bool:
+    return lying.last_seen - lying.since >= STAYS

@@ -1,14 +1,19 @@
 """Watches hands reach for the piles: which of them brought a card, and which drew one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from referee.observations import CardDrawn, CardTaken
-from vision.hands.tracker import Grip, Track
+from vision.hands.tracker import Track
 from vision.table.layout import Ruler, distance
 
 NEAR, TOUCHING = 1.3, 0.45
 """Card lengths from a hand's box to the middle of a pile."""
+ON_A_PILE = 0.75
+"""Card lengths from the fingers to the middle of a pile."""
 REMEMBERED = 6.0
+AS_GOOD = 0.25
+"""How much worse another seat may fit a hand, on average, and still be its owner."""
+CARRIES, EMPTY = 0.5, 0.25
 
 
 @dataclass(eq=False)
@@ -16,11 +21,12 @@ class Reach:
     track: Track
     began: float
     latest: float
-    seat: str | None = None
     came_with: int = 0
     left_with: int = 0
     """Looks in which the hand carried a card, before and after it turned back."""
     began_empty: bool = False
+    carried_from_afar: bool = False
+    """Close by, a card of a pile may pass for one in the hand."""
     furthest: float = 0
     turned: float = 0
     """When it was furthest from its seat."""
@@ -29,6 +35,16 @@ class Reach:
     touched_discard: bool = False
     laid: bool = False
     over: bool = False
+    misfits: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def seat(self) -> str:
+        return self.track.seat
+
+    @property
+    def or_seats(self) -> tuple[str, ...]:
+        """The others whose arm it could as well be."""
+        return tuple(seat for seat, worse in self.misfits.items() if worse < 0 and seat != self.seat)
 
     @property
     def brought(self) -> bool:
@@ -36,13 +52,16 @@ class Reach:
 
     @property
     def came_empty(self) -> bool:
-        return self.began_empty and not self.came_with
+        return (self.began_empty and not self.came_with) or (
+            self.left_with > self.came_with and not self.carried_from_afar
+        )
 
 
 class Reaches:
     def __init__(self, ruler: Ruler) -> None:
         self._layout, self._length = ruler.layout, ruler.length
         self._reaches: list[Reach] = []
+        self._drew_at: dict[str, float] = {}
         self._carried_at: dict[Track, float] = {}
 
     def update(self, t: float, tracks: list[Track]) -> list[CardDrawn | CardTaken]:
@@ -52,9 +71,10 @@ class Reaches:
         for track in tracks:
             if track.in_sight and track not in going and self._gap(track) < NEAR:
                 going[track] = Reach(track, t, t, came_with=int(track in self._carried_at))
-                going[track].began_empty = track.grip is Grip.EMPTY
+                going[track].began_empty = track.carries < EMPTY
+                going[track].carried_from_afar = track in self._carried_at
                 self._reaches.append(going[track])
-            if track.grip is Grip.CARRYING:
+            if track.in_sight and track.carries > CARRIES:
                 self._carried_at[track] = t
         drawn: list[CardDrawn | CardTaken] = []
         for track, reach in going.items():
@@ -62,10 +82,21 @@ class Reaches:
                 self._follow(t, reach)
             if t - track.last_seen > 1.0 or (track.in_sight and self._gap(track) > NEAR + 0.2):
                 reach.over = True
-                if reach.turned_at_draw and not reach.laid and not reach.brought:
-                    drawn.append(CardDrawn(t, reach.seat, card_seen=reach.left_with > 0))
+                if (
+                    reach.turned_at_draw
+                    and not reach.laid
+                    and not (reach.brought and reach.carried_from_afar)
+                ):
+                    # One hand that is followed as two has still drawn once.
+                    if reach.began >= self._drew_at.get(reach.seat, 0):
+                        self._drew_at[reach.seat] = t
+                        drawn.append(
+                            CardDrawn(
+                                t, reach.seat, reach.left_with > 0, began=reach.began, or_seats=reach.or_seats
+                            )
+                        )
                 elif reach.turned_at_discard and reach.left_with > reach.came_with:
-                    drawn.append(CardTaken(t, reach.seat))
+                    drawn.append(CardTaken(t, reach.seat, or_seats=reach.or_seats))
         return drawn
 
     def _gap(self, track: Track) -> float:
@@ -73,24 +104,24 @@ class Reaches:
 
     def _follow(self, t: float, reach: Reach) -> None:
         layout, track = self._layout, reach.track
-        reach.latest, reach.seat = t, reach.seat or track.seat
-        home = layout.seats[reach.seat] if reach.seat else track.glimpses[0].centre
+        for seat, misfit in track.misfits.items():
+            reach.misfits[seat] = reach.misfits.get(seat, 0) + misfit - track.misfits[track.seat] - AS_GOOD
+        reach.latest, fingers = t, track.hand.grip
         if track.gap_to(layout.discard) < (TOUCHING + 0.3) * self._length:
             reach.touched_discard = True
-        out = distance(track.centre, home) / self._length
+        to_draw, to_discard = (distance(fingers, it) / self._length for it in (layout.draw, layout.discard))
+        out = distance(fingers, layout.seats[track.seat]) / self._length
         if out > reach.furthest + 0.05:
             reach.furthest, reach.turned = out, t
             reach.came_with, reach.left_with = reach.came_with + reach.left_with, 0
-            # The fingers are what touches a pile, and they are ahead of the hand's middle.
-            fingers = track.centre + (track.centre - home) / out * 0.6
-            nearer = distance(fingers, layout.draw) < distance(fingers, layout.discard)
-            reach.turned_at_draw = nearer and track.gap_to(layout.draw) < TOUCHING * self._length
-            reach.turned_at_discard = not nearer and distance(fingers, layout.discard) < 0.7 * self._length
-        if track.grip is Grip.CARRYING:
+            reach.turned_at_draw = to_draw < min(to_discard, ON_A_PILE)
+            reach.turned_at_discard = to_discard <= min(to_draw, ON_A_PILE)
+        if track.carries > CARRIES:
             if out < reach.furthest - 0.25:
                 reach.left_with += 1
             else:
                 reach.came_with += 1
+                reach.carried_from_afar |= min(to_draw, to_discard) > NEAR
 
     def claim_twin(self) -> Reach | None:
         """A reach that left a card on a discard pile which looks as it did."""

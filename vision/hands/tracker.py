@@ -1,216 +1,167 @@
-"""Follows each hand: whose it is, and whether it carries a card. Distances are in card lengths."""
+"""Follows two hands a seat. A hand is the seat's to which its arm leads. Distances are in card lengths."""
 
-from collections import deque
-from dataclasses import dataclass, field
-from enum import Enum, auto
+import math
+from dataclasses import dataclass, field, replace
 
-import cv2
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
-from vision.hands.arm_direction import Arms
-from vision.images.geometry import (
-    Box,
-    Picture,
-    Points,
-    box_area,
-    box_centre,
-    box_gap,
-    card_length,
-    shared_area,
-)
-from vision.networks.detector import Card, Hand, Sight
-from vision.table.layout import Ruler, distance
-from vision.table.motion import grown
+from vision.images.geometry import Box, Points, box_area, box_gap
+from vision.networks.detector import Hand, Sight
+from vision.table.layout import Ruler
+from vision.table.viewpoint import Viewpoint
 
-REACH = 0.5
-"""A card whose middle is this near to a hand's box may be in that hand."""
-STRIDE = 0.35
-"""A hand has to move this far to show which cards move with it."""
-FORGOTTEN_AFTER = 20.0
-"""Seconds that a hand may be out of sight, under the table say."""
-LONGEST_VISIT = 2.5
-FURTHEST = 4.5
-"""No hand is taken for one that was last seen this far away."""
-LARGEST = 2.3
+LOST_AFTER = 0.45
+"""Seconds. A hand that was unseen for longer may turn up anywhere that its owner can reach."""
+LARGEST = 2.6
 """A "hand" with a longer mean side is a shirt or a face."""
+HEADS_FROM, SURE_AMONG_HEADS = 2.0, 0.55
+"""This far beyond the table's edge, a hand needs this score."""
+AT_A_FAN, ONE_GRIP, TOGETHER = 0.2, 0.45, 1.0
+ROLES_CHANGE_IN = 2.0
+"""Seconds: longer than the free hand stays at the fan."""
+NO_ARM, FINGERS_AHEAD = 0.1, 0.45
+"""In hand sizes, for the weights of the first release, which see no arms."""
+NEW_HAND_SCORE = 0.4
+"""A fainter sighting only continues a hand."""
 
 
-class Grip(Enum):
-    CARRYING = auto()
-    EMPTY = auto()
-    UNSURE = auto()
+@dataclass(frozen=True)
+class _Costs:
+    """Of taking a sighting for one seat's hand."""
+
+    a_length_off_course: float = 1.0
+    a_length_from_the_seat: float = 0.3
+    arm_leads_elsewhere: float = 1.5
+    """At a right angle."""
+    found_again: float = 1.8
+    other_role: float = 0.8
+    """The hand that held the fan no longer does, or the reverse."""
+    nobodys: float = 5.0
 
 
-@dataclass(frozen=True, eq=False)
-class Glimpse:
-    t: float
-    centre: Points
-    cards: list[Points]
-    """The middle of every card in the picture."""
+COSTS = _Costs()
 
 
 @dataclass(eq=False)
 class Track:
-    box: Box
-    last_seen: float
-    skin: Points
-    appeared: float
-    """When it last came into sight."""
-    score: float = 0
-    in_sight: bool = True
-    grip: Grip = Grip.UNSURE
-    carried: list[Card] = field(default_factory=list)
-    """The cards that move with it."""
-    fresh: list[Card] = field(default_factory=list)
-    """Those near it that were not there a moment ago, whichever way they came."""
-    votes: dict[str, float] = field(default_factory=dict)
-    owner: str | None = None
-    """Its seat, but slow to change: a visit to another player's cards does not make it theirs."""
-    at_home: float = 0
-    """When `seat` and `owner` last agreed."""
-    glimpses: deque[Glimpse] = field(default_factory=lambda: deque(maxlen=12))
+    seat: str
+    hand: Hand
+    """As it was last seen."""
+    last_seen: float = -math.inf
+    in_sight: bool = False
+    velocity: Points = field(default_factory=lambda: np.zeros(2))
+    """Pixels a second."""
+    holds_fan: float = 0
+    """How likely, over the last looks."""
+    carries: float = 0
+    """How likely it holds one card, at the last look."""
+    misfits: dict[str, float] = field(default_factory=dict)
+    """For each seat, how much worse than the likeliest it fitted as the owner, at the last look."""
+    doubt: float = 0
+    """How much better another seat has fitted it of late."""
+
+    @property
+    def box(self) -> Box:
+        return self.hand.box
 
     @property
     def centre(self) -> Points:
-        return box_centre(self.box)
-
-    @property
-    def seat(self) -> str | None:
-        return max(self.votes, key=self.votes.__getitem__, default=None)
-
-    @property
-    def velocity(self) -> Points:
-        """Pixels a second."""
-        if len(self.glimpses) < 2:
-            return np.zeros(2)
-        before, last = self.glimpses[-2], self.glimpses[-1]
-        velocity: Points = (last.centre - before.centre) / max(last.t - before.t, 0.05)
-        return velocity
+        return self.hand.centre
 
     def gap_to(self, point: Points) -> float:
         """Pixels from the hand's box to `point`."""
         return box_gap(self.box, point)
 
 
-def _skin(picture: Picture, box: Box, light: Points) -> Points:
-    """The colour of the middle of a hand, in logs, as a share of the picture's own brightness."""
-    x, y = np.linspace(box[:2], box[2:], 9)[2:-2].clip(0, np.array(picture.shape[1::-1]) - 1).astype(int).T
-    return np.asarray(np.log((np.median(picture[np.ix_(y, x)], axis=(0, 1)) + 10) / (light + 10)))
-
-
 class Tracker:
-    def __init__(self, ruler: Ruler) -> None:
-        self.tracks: list[Track] = []
-        self.arms = Arms(ruler)
-        self._ruler = ruler
-        self._cards: list[Points] = []
-        self._skins: dict[Hand, Points] = {}
+    def __init__(self, ruler: Ruler, viewpoint: Viewpoint) -> None:
+        self._ruler, self._chests = ruler, viewpoint.chests
+        self._met: dict[str, Points] = {}
+        self._both = [
+            Track(seat, Hand((x, y, x, y), 0))
+            for seat, (x, y) in ruler.layout.seats.items()
+            for _ in range(2)
+        ]
 
-    def update(self, t: float, picture: Picture, sight: Sight) -> list[Track]:
-        self.tracks = [
-            track
-            for track in self.tracks
-            if t - track.last_seen < (FORGOTTEN_AFTER if self._may_be_below(track) else 1.5)
-        ]
-        light, known = np.array(cv2.mean(picture[::48, ::48])[:3]), self._skins
-        skins = self._skins = {
-            hand: known[hand] if hand in known else _skin(picture, hand.box, light)
-            for hand in sight.hands + self._unseen_hands(sight)
-            if np.sqrt(box_area(hand.box)) < LARGEST * self._ruler.length_at(box_centre(hand.box))
-        }
-        pairs = [
-            (self._cost(track, hand, skins[hand], t), track, hand)
-            for track in self.tracks
-            for hand in skins
-            if track.gap_to(box_centre(hand.box)) < FURTHEST * self._ruler.length
-        ]
-        found: dict[Track, Hand] = {}
-        for cost, track, hand in sorted(pairs, key=lambda pair: pair[0]):
-            if cost < 2.8 and track not in found and hand not in found.values():
-                found[track] = hand
-        for hand in skins:
-            if hand not in found.values() and hand.score >= 0.35:
-                self.tracks.append(Track(hand.box, t, skins[hand], t))
-                found[self.tracks[-1]] = hand
-        cards = [card.centre for card in sight.cards]
-        for track in self.tracks:
-            track.in_sight, track.grip = track in found, Grip.UNSURE
-            track.carried, track.fresh = [], []
-            if track.in_sight:
-                hand = found[track]
-                track.appeared = t if t - track.last_seen > 0.45 else track.appeared
-                track.box, track.score, track.last_seen = hand.box, hand.score, t
-                track.skin = 0.85 * track.skin + 0.15 * skins[hand]
-                self._vote(track)
-                if track.owner in (None, track.seat) or t - track.at_home > LONGEST_VISIT:
-                    track.owner, track.at_home = track.seat, t
-                self._feel(track, sight.cards)
-                track.glimpses.append(Glimpse(t, track.centre, cards))
+    @property
+    def tracks(self) -> list[Track]:
+        """The hands that have been seen."""
+        return [track for track in self._both if track.hand.score]
+
+    def update(self, t: float, sight: Sight) -> list[Track]:
+        hands: list[Hand] = []
+        for hand in sight.hands:
+            if self._may_be_a_hand(hand) and not any(self._is_part_of(hand, other) for other in hands):
+                hands.append(replace(hand, with_fan=max(hand.with_fan, self._at_a_fan(hand, sight))))
+        misfits = [self._misfits(hand) for hand in hands]
+        costs = np.full((len(hands), len(self._both) + len(hands)), COSTS.nobodys)
+        for row, (hand, misfit) in enumerate(zip(hands, misfits, strict=True)):
+            costs[row, : len(self._both)] = [misfit[it.seat] + self._cost(t, it, hand) for it in self._both]
+        for track in self._both:
+            track.in_sight = False
+        for row, column in zip(*linear_sum_assignment(costs), strict=True):
+            if column < len(self._both):
+                self._follow(t, self._both[column], hands[row], misfits[row])
+        for pair in zip(self._both[::2], self._both[1::2], strict=True):
+            self._tell_apart(*pair)
         return self.tracks
 
-    def _unseen_hands(self, sight: Sight) -> list[Hand]:
-        """Cards do not move by themselves: a hand is taken to be at each that moves with none near."""
-        hands, before, self._cards = [], self._cards, [card.centre for card in sight.cards]
-        for card in sight.cards:
-            length = self._ruler.length_at(card.centre)
-            moved = 0.2 < min((distance(card.centre, old) / length for old in before), default=0) < 2
-            alone = not any(shared_area(grown(hand.box, 0.15 * length), card.box) for hand in sight.hands)
-            if (
-                moved
-                and alone
-                and card.score > 0.55
-                and card_length(card.corners) > 0.8 * length
-                and self._ruler.to_piles(card.centre) > 1
-            ):
-                hands.append(Hand(card.box, 0.39))
-        return hands
+    def _tell_apart(self, one: Track, other: Track) -> None:
+        """Two hands at one fan are easily mixed up. When they part, the one that stays has the fan."""
+        if self._ruler.between(one.hand.grip, other.hand.grip) < TOGETHER:
+            self._met.setdefault(one.seat, max(one, other, key=lambda it: it.holds_fan).hand.grip)
+        elif (met := self._met.pop(one.seat, None)) is not None and one.in_sight and other.in_sight:
+            stays, leaves = sorted((one, other), key=lambda it: math.dist(it.hand.grip, met))
+            leaves.holds_fan, stays.holds_fan = sorted((one.holds_fan, other.holds_fan))
 
-    def _may_be_below(self, track: Track) -> bool:
-        return len(track.glimpses) > 3 and self._ruler.depth(track.centre) < 0.8
+    def _may_be_a_hand(self, hand: Hand) -> bool:
+        among_heads = self._ruler.depth(hand.centre) < -HEADS_FROM
+        size = math.sqrt(box_area(hand.box)) / self._ruler.length_at(hand.centre)
+        return size < LARGEST and (hand.score > SURE_AMONG_HEADS or not among_heads)
 
-    def _cost(self, track: Track, hand: Hand, skin: Points, t: float) -> float:
-        gone, centre = t - track.last_seen, box_centre(hand.box)
-        expected = track.centre + track.velocity * (min(gone, 0.2) if gone < 0.5 else 0)
-        miss = min(self._ruler.between(centre, expected), self._ruler.between(centre, track.centre) + 0.2)
-        if gone > 0.5 and self._ruler.layout.seat_at(centre)[0] == track.seat:
-            miss *= 0.6  # it comes up wherever it likes
-        other_skin = min(float(np.abs(skin - track.skin).max()) * 1.5, 1.2)
-        return miss + other_skin + (0 if track.in_sight else min(0.2 + gone / 2, 0.7) + (hand.score < 0.35))
+    def _is_part_of(self, hand: Hand, other: Hand) -> bool:
+        """A fan cuts its hand in two, and both parts have the one grip and the one forearm."""
+        alike = hand.arm[1] @ other.arm[1] > 0.75 * math.hypot(*hand.arm[1]) * math.hypot(*other.arm[1])
+        return bool(alike) and self._ruler.between(hand.grip, other.grip) < ONE_GRIP
 
-    def _vote(self, track: Track) -> None:
-        """A hand belongs to the seat where it was at home lately. Mid-table, it keeps its owner."""
-        layout = self._ruler.layout
-        seat, clearly = layout.seat_at(track.centre)
-        if clearly > 0.4 and self._ruler.between(track.centre, layout.seats[seat]) < self._ruler.to_piles(
-            track.centre
-        ):
-            track.votes = {name: votes * 0.9 for name, votes in track.votes.items()}
-            track.votes[seat] = track.votes.get(seat, 0) + clearly**2
-        elif self._ruler.depth(track.centre) > 2 and (by_arm := self.arms.seat_of(track.centre)):
-            track.votes[by_arm] = track.votes.get(by_arm, 0) + 0.3
+    def _at_a_fan(self, hand: Hand, sight: Sight) -> bool:
+        reach = AT_A_FAN * self._ruler.length_at(hand.grip)
+        return any(box_gap(fan.box, hand.grip) < reach for fan in sight.fans)
 
-    def _feel(self, track: Track, cards: list[Card]) -> None:
-        length = self._ruler.length_at(track.centre)
-        near = [card for card in cards if track.gap_to(card.centre) < REACH * length]
-        if not near:
-            track.grip = Grip.EMPTY
-            return
-        for before in reversed(track.glimpses):
-            shift = track.centre - before.centre
-            stride = float(np.hypot(*shift))
-            if track.last_seen - before.t > 1.0:
-                return
-            if stride >= STRIDE * length:
-                moved = track.fresh = [
-                    card
-                    for card in near
-                    if all(distance(card.centre, old) > 0.2 * length for old in before.cards)
-                ]
-                slack = max(0.5 * stride, 0.22 * length)
-                track.carried = [
-                    card
-                    for card in moved
-                    if any(distance(card.centre - shift, old) < slack for old in before.cards)
-                ]
-                track.grip = Grip.CARRYING if track.carried else Grip.UNSURE if moved else Grip.EMPTY
-                return
+    def _misfits(self, hand: Hand) -> dict[str, float]:
+        """For each seat, how much worse than the likeliest it fits as this hand's owner."""
+        leads, misfits = 0.35 * hand.arm[1] + 0.65 * hand.arm[2], {}
+        for seat, chest in self._chests.items():
+            way, length = chest - hand.centre, self._ruler.length_at(self._ruler.layout.seats[seat])
+            far = math.hypot(*way)
+            astray = (math.hypot(*leads) - leads @ way / max(far, 1)) * min(far / (2.5 * length), 1)
+            misfits[seat] = COSTS.arm_leads_elsewhere * astray + COSTS.a_length_from_the_seat * far / length
+        least = min(misfits.values())
+        return {seat: misfit - least for seat, misfit in misfits.items()}
+
+    def _cost(self, t: float, track: Track, hand: Hand) -> float:
+        gone, stayed = t - track.last_seen, self._ruler.between(hand.centre, track.centre)
+        role = COSTS.other_role * abs(track.holds_fan - hand.with_fan)
+        if gone > LOST_AFTER:
+            faint = hand.score < NEW_HAND_SCORE and stayed > 0.7
+            return COSTS.found_again + role + 0.15 * min(stayed, 5) + COSTS.nobodys * faint
+        off_course = min(
+            self._ruler.between(hand.centre, track.centre + track.velocity * min(gone, 0.2)), stayed + 0.2
+        )
+        return COSTS.a_length_off_course * off_course + role + track.doubt + gone
+
+    def _follow(self, t: float, track: Track, hand: Hand, misfits: dict[str, float]) -> None:
+        gone = t - track.last_seen
+        if np.abs(hand.arm).max() < NO_ARM:
+            away = hand.centre - self._chests[track.seat]
+            hand = replace(hand, arm=np.outer([FINGERS_AHEAD, 0, 0], away / max(math.hypot(*away), 1)))
+        if gone > LOST_AFTER:
+            track.velocity, track.doubt = np.zeros(2), 0
+        else:
+            track.velocity = 0.3 * track.velocity + 0.7 * (hand.centre - track.centre) / max(gone, 0.05)
+        track.doubt += min(3 * gone, 0.5) * (misfits[track.seat] - track.doubt)
+        track.holds_fan += (min(gone, 0.2) / ROLES_CHANGE_IN if track.hand.score else 1) * (
+            hand.with_fan - track.holds_fan
+        )
+        track.hand, track.last_seen, track.in_sight, track.misfits = hand, t, True, misfits

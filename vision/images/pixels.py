@@ -16,6 +16,8 @@ MOST_PIXELS = 80_000_000
 
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 _FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
+TOO_DARK = 40
+"""In levels."""
 
 
 def read_picture(file: Path | BinaryIO) -> Picture:
@@ -64,6 +66,11 @@ def difference(a: Picture, b: Picture) -> Picture:
     """At each pixel, that of the colour which differs most."""
     blue, green, red = cv2.split(cv2.absdiff(a, b))
     return cv2.max(cv2.max(blue, green), red)
+
+
+def is_dark(picture: Picture) -> bool:
+    """Even its brightest things are too dim to tell a card by."""
+    return bool(np.count_nonzero(picture[::2, ::2] > TOO_DARK) < picture.size / 4000)
 
 
 def is_grey(picture: Picture) -> bool:

@@ -1,9 +1,10 @@
-"""Finds cards and hands in a picture. It names no card."""
+"""Finds cards, hands and fans in a picture. It names no card."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -15,6 +16,7 @@ from vision.images.geometry import (
     Picture,
     Points,
     box_area,
+    box_centre,
     box_overlap,
     clockwise,
     quad_overlap,
@@ -25,8 +27,10 @@ from vision.images.pixels import scaled
 from vision.networks.ultralytics_loader import load_checkpoint
 
 STRIDE = 32
-ROWS = 18
-"""Of the network's output: a box (4), the scores for card and hand (2), and four corners (12)."""
+ROWS = 28
+"""Of the network's output: a box (4), scores for card, hand and fan (3), four corners (12), an arm (9)."""
+FIRST_ROWS = 18
+"""Weights that a family tuned with the first release know no fans and no arms."""
 FAINTEST = 0.2
 """Weaker sightings are dropped. A tracker can use those between this and a photo's thresholds."""
 
@@ -42,22 +46,56 @@ class Card:
     score: float
     uncovered: float
     """How many of its corners are in sight, from 0 (none) to 1 (all)."""
+    held: float = 0
+    """How likely it is in a hand."""
+    below: float = 0
+    """How likely it is lower than the table top."""
 
     @cached_property
     def centre(self) -> Points:
         return np.asarray(self.corners.mean(axis=0))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Hand:
     box: Box
     score: float
+    arm: Points = field(default_factory=lambda: np.zeros((3, 2)))
+    """From the box's middle, in hand sizes: to where thumb and finger meet, and toward elbow and chest."""
+    with_card: float = 0
+    with_fan: float = 0
+    below: float = 0
+    """How likely it holds one card, holds several, and is lower than the table top."""
+
+    @cached_property
+    def centre(self) -> Points:
+        return box_centre(self.box)
+
+    @cached_property
+    def grip(self) -> Points:
+        return np.asarray(self.centre + self.arm[0] * np.sqrt(box_area(self.box)))
+
+
+@dataclass(frozen=True, eq=False)
+class Fan:
+    """Two or more cards in a hand."""
+
+    box: Box
+    score: float
+
+    @cached_property
+    def centre(self) -> Points:
+        return box_centre(self.box)
+
+
+Found = TypeVar("Found", Card, Hand, Fan)
 
 
 @dataclass
 class Sight:
     cards: list[Card] = field(default_factory=list)
     hands: list[Hand] = field(default_factory=list)
+    fans: list[Fan] = field(default_factory=list)
 
 
 def _onnx_network(path: Path, threads: int) -> Network:
@@ -106,7 +144,7 @@ class Detector:
             raise
         except Exception as error:
             raise InputError(f"{weights} holds no model that I can run. {cure}") from error
-        if rows != ROWS:
+        if rows not in (ROWS, FIRST_ROWS):
             raise InputError(f"{weights} is not a model of cards and hands. {cure}")
         return network
 
@@ -130,37 +168,57 @@ class Detector:
             small, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_CONSTANT, value=(114, 114, 114)
         )
         rows = self._network(cv2.dnn.blobFromImage(padded, 1 / 255, swapRB=True)).T
-        rows = rows[rows[:, 4:6].max(axis=1) >= FAINTEST / 2]
+        if rows.shape[1] == FIRST_ROWS:
+            rows = np.c_[rows[:, :6], 0 * rows[:, 0], rows[:, 6:], np.tile(rows[:, :3] * (1, 1, 0), 3)]
+        rows = rows[rows[:, 4:7].max(axis=1) >= FAINTEST / 2]
         back = np.array([part.shape[1] / width, part.shape[0] / height])
         middle, half = rows[:, None, :2], rows[:, None, 2:4] / 2
         ends = np.concatenate([middle - half, middle + half], axis=1).clip(0, (width, height))
-        boxes = (ends * back + (x0, y0)).reshape(-1, 4)
-        corners = rows[:, 6:].reshape(-1, 4, 3)
-        quads = corners[..., :2] * back + (x0, y0)
+        points = rows[:, 7:].reshape(-1, 7, 3)
+        points[..., :2] = points[..., :2] * back + (x0, y0)
+        return distinct(_gathered((ends * back + (x0, y0)).reshape(-1, 4), rows[:, 4:7], points))
 
-        sight = Sight()
-        for group in _groups(boxes, rows[:, 4], 0.6):
-            weights = rows[group, 4] ** 2
-            quad = np.average(
-                [turned_like(quads[i], quads[group[0]]) for i in group], axis=0, weights=weights
-            )
-            uncovered = float(corners[group[0], :, 2].mean())
-            box = _blend(boxes[group], weights)
-            sight.cards.append(Card(box, clockwise(quad), float(rows[group[0], 4]), uncovered))
-        for group in _groups(boxes, rows[:, 5], 0.5):
-            sight.hands.append(Hand(_blend(boxes[group], rows[group, 5] ** 2), float(rows[group[0], 5])))
-        return distinct(sight)
+
+def _gathered(boxes: Points, scores: Points, points: Points) -> Sight:
+    """One sighting from each group of guesses."""
+    sight = Sight()
+    for kind, overlap in enumerate((0.6, 0.5, 0.4)):
+        for group in _groups(boxes, scores[:, kind], overlap):
+            weights, score = scores[group, kind] ** 2, float(scores[group[0], kind])
+            weights /= weights.sum()
+            x0, y0, x1, y1 = (weights @ boxes[group]).tolist()
+            box, arm = (x0, y0, x1, y1), np.tensordot(weights, points[group, 4:], 1)
+            with_card, with_fan, below = arm[:, 2].tolist()
+            if kind == 0:
+                best = points[group[0], :4]
+                quad = np.tensordot(
+                    weights, [turned_like(it, best[:, :2]) for it in points[group, :4, :2]], 1
+                )
+                sight.cards.append(
+                    Card(box, clockwise(quad), score, float(best[:, 2].mean()), with_card, below)
+                )
+            elif kind == 1:
+                ways = (arm[:, :2] - box_centre(box)) / np.sqrt(box_area(box))
+                sight.hands.append(Hand(box, score, ways, with_card, with_fan, below))
+            else:
+                sight.fans.append(Fan(box, score))
+    return sight
 
 
 def distinct(sight: Sight) -> Sight:
-    """Each card and hand once, by its best sighting."""
-    kept = Sight()
-    for card in sorted(sight.cards, key=lambda card: -card.score):
-        if not any(_same_card(card, other) for other in kept.cards):
-            kept.cards.append(card)
-    for hand in sorted(sight.hands, key=lambda hand: -hand.score):
-        if not any(_nested(hand.box, other.box) > 0.75 for other in kept.hands):
-            kept.hands.append(hand)
+    """Each thing once, by its best sighting."""
+    return Sight(
+        _once(sight.cards, _same_card),
+        _once(sight.hands, lambda a, b: _nested(a.box, b.box) > 0.75),
+        _once(sight.fans, lambda a, b: _nested(a.box, b.box) > 0.6),
+    )
+
+
+def _once(things: list[Found], same: Callable[[Found, Found], bool]) -> list[Found]:
+    kept: list[Found] = []
+    for thing in sorted(things, key=lambda it: -it.score):
+        if not any(same(thing, other) for other in kept):
+            kept.append(thing)
     return kept
 
 
@@ -189,8 +247,3 @@ def _groups(boxes: Points, scores: Points, overlap: float) -> list[Points]:
             groups.append(left[near & (areas[left] > 0)])
         left = left[~near]
     return groups
-
-
-def _blend(boxes: Points, weights: Points) -> Box:
-    x0, y0, x1, y1 = np.average(boxes, axis=0, weights=weights).tolist()
-    return x0, y0, x1, y1

@@ -2,27 +2,38 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import cv2
 import numpy as np
 
-from vision.images.geometry import Box, Picture, box_area, box_overlap, clockwise, turned_like
-from vision.networks.detector import Card, Detector, Hand, Sight, distinct
+from vision.images.geometry import (
+    Box,
+    Picture,
+    Points,
+    box_area,
+    box_gap,
+    box_overlap,
+    clockwise,
+    shared_area,
+    turned_like,
+)
+from vision.networks.detector import Card, Detector, Fan, Found, Hand, Sight, distinct
 
-SURE_CARD, SURE_HAND = 0.45, 0.35
+SURE_CARD, SURE_HAND, SURE_FAN = 0.35, 0.2, 0.3
 """Chosen on the validation split: see models/README.md."""
+CLEAR_CARD, SAME_SIZE = 0.55, 0.15
+AT_THE_FINGERS = 0.15
+"""In hand sizes."""
 SIDES = (160, 256, 352, 480, 640)
 """The photo's longest side in each look, in pixels."""
 SMALLEST, LARGEST = 44, 150
 """A look votes on things of these sizes in its own pixels, which is what the model knows best."""
 
-Found = TypeVar("Found", Card, Hand)
-
 
 def glances(detector: Detector, picture: Picture) -> Iterator[Sight]:
     """One sight for each of `SIDES`, the cheapest first."""
-    return (detector.find(picture, side / max(picture.shape[:2])) for side in SIDES)
+    return (detector.quick.find(picture, side / max(picture.shape[:2])) for side in SIDES)
 
 
 def look_at(
@@ -32,11 +43,46 @@ def look_at(
     # A mistake is seldom made twice, in the picture and in its mirror.
     mirrored = [_mirrored(sight, picture.shape[1]) for sight in glances(detector, cv2.flip(picture, 1))]
     sights = [*glances(detector, picture), *mirrored]
-    cards = _voted([sight.cards for sight in sights], longest)
-    hands = _voted([sight.hands for sight in sights], longest)
+    hands = [_cut_off(it, picture) for it in _voted([sight.hands for sight in sights], longest)]
+    hands = [it for it in hands if it.score >= sure_hand]
+    cards = [_in_a_hand(it, hands) for it in _voted([sight.cards for sight in sights], longest)]
+    sure = [it for it in cards if it.score > CLEAR_CARD]
+    cards = [_among(it, sure) for it in cards]
+    fans = [_in_a_hand(it, hands) for it in _voted([sight.fans for sight in sights], longest)]
     return distinct(
-        Sight([c for c in cards if c.score >= sure_card], [h for h in hands if h.score >= sure_hand])
+        Sight(
+            [it for it in cards if it.score >= sure_card], hands, [it for it in fans if it.score >= SURE_FAN]
+        )
     )
+
+
+def _cut_off(hand: Hand, picture: Picture) -> Hand:
+    """Fingertips that reach into the picture show too little to score well."""
+    room = min(*hand.box[:2], *np.subtract(picture.shape[1::-1], hand.box[2:]))
+    return _likelier(hand) if room < AT_THE_FINGERS * np.sqrt(box_area(hand.box)) else hand
+
+
+def _in_a_hand(thing: Found, hands: list[Hand]) -> Found:
+    """What is held is half hidden and often blurred, but fingers on it speak for it."""
+    held = any(box_gap(thing.box, it.grip) < AT_THE_FINGERS * np.sqrt(box_area(it.box)) for it in hands)
+    return _likelier(thing) if held else thing
+
+
+def _among(card: Card, sure: list[Card]) -> Card:
+    """The cards on one table are of one size and shape, so clear ones speak for a faint one beside them."""
+    alike = [it for it in sure if np.abs(np.log(_sides(card) / _sides(it))).max() < SAME_SIZE]
+    apart = all(shared_area(card.box, it.box) < 0.3 * box_area(card.box) for it in sure)
+    return _likelier(card) if len(alike) > 1 and apart else card
+
+
+def _sides(card: Card) -> Points:
+    sides = np.linalg.norm(card.corners - np.roll(card.corners, 1, axis=0), axis=1)
+    return np.sort(sides[:2] + sides[2:]) + 1
+
+
+def _likelier(thing: Found) -> Found:
+    """As if it had been seen twice."""
+    return replace(thing, score=1 - (1 - thing.score) ** 2)
 
 
 def _mirrored(sight: Sight, width: int) -> Sight:
@@ -48,7 +94,8 @@ def _mirrored(sight: Sight, width: int) -> Sight:
             replace(it, box=across(it.box), corners=clockwise(it.corners * (-1, 1) + (width, 0)))
             for it in sight.cards
         ],
-        [replace(it, box=across(it.box)) for it in sight.hands],
+        [replace(it, box=across(it.box), arm=it.arm * (-1, 1)) for it in sight.hands],
+        [replace(it, box=across(it.box)) for it in sight.fans],
     )
 
 
@@ -81,7 +128,7 @@ def _voted(looks: list[list[Found]], longest: int) -> list[Found]:
     return voted
 
 
-def _corners(votes: Sequence[Card | Hand]) -> dict[str, Any]:
+def _corners(votes: Sequence[Card | Hand | Fan]) -> dict[str, Any]:
     """For a card: the mean of the corners that agree with those of its first, best sighting."""
     cards = [found for found in votes if isinstance(found, Card)]
     if not cards:

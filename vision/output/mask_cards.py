@@ -31,13 +31,12 @@ class Veil:
             cards = [card for card in watch.scanner.sight.cards if watch.ruler.to_piles(card.centre) > 0.6]
             self._cards = [card.corners for card in reversed(cards)]
             places += [(card.centre, 1.2) for card in cards] + [
-                (hand.centre, 1.6) for hand in watch.tracker.tracks
+                (hand.centre, 1.6) for hand in watch.people.tracks
             ]
-            if watch.pile.at_rest and watch.pile.top:
-                middle = watch.pile.top.corners.mean(axis=0)
-                self._windows.append(
-                    middle + (watch.pile.top.corners - middle) * (1.6 if watch.pile.clear else 1.04)
-                )
+            places += [(fan.centre, 1.6) for fan in watch.scanner.sight.fans]
+            if watch.plays and (pile := watch.plays.pile).at_rest and pile.top:
+                middle = pile.top.corners.mean(axis=0)
+                self._windows.append(middle + (pile.top.corners - middle) * (1.6 if pile.clear else 1.04))
             self._windows += watch.rows.in_plain_view() if watch.rows else []
         for place, radius in places:
             cv2.circle(private, (place * self._scale).astype(int).tolist(), int(radius * FROST), (1,), -1)

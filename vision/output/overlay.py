@@ -19,6 +19,7 @@ def outlined(picture: Picture, sight: Sight, longest: int, labels: Sequence[str]
     shapes = [(card.corners, GOLD) for card in sight.cards] + [
         (box_corners(hand.box), SKY) for hand in sight.hands
     ]
+    shapes += [(box_corners(fan.box), RED) for fan in sight.fans]
     for corners, colour in shapes:
         cv2.polylines(
             small, [np.rint(corners * scale).astype(np.int32)], True, colour, 1 + bool(labels), cv2.LINE_AA

@@ -2,10 +2,14 @@
 
 import numpy as np
 
-from vision.images.geometry import Picture, box_around, card_length, quad_area
+from vision.images.geometry import Picture, box_area, box_around, card_length, quad_area
 from vision.networks.detector import Detector
+from vision.networks.multi_scale import look_at
 from vision.table.layout import Layout, distance
 from vision.table.motion import grown
+
+HAND = 1.25
+"""The mean side of a hand's box, in card lengths."""
 
 
 def guess_length(layout: Layout) -> float:
@@ -14,6 +18,8 @@ def guess_length(layout: Layout) -> float:
 
 def measure_cards(detector: Detector, layout: Layout, picture: Picture) -> float | None:
     """The length of a card on the piles, or None while none shows there."""
+    if not layout.has_piles:
+        return _measure_anywhere(detector, layout, picture)
     piles, guess = np.array([layout.discard, layout.draw]), guess_length(layout)
     for length in (guess, guess * 2):
         sight = detector.find(picture, 64 / length, grown(box_around(piles), 1.5 * length))
@@ -25,3 +31,15 @@ def measure_cards(detector: Detector, layout: Layout, picture: Picture) -> float
         if lengths:
             return float(np.median(lengths))
     return None
+
+
+def _measure_anywhere(detector: Detector, layout: Layout, picture: Picture) -> float | None:
+    """By any cards on the table, or else by the hands."""
+    sight = look_at(detector, picture)
+    lengths = [
+        card_length(it.corners) / layout.scale_at(it.centre)
+        for it in sight.cards
+        if layout.depth(it.centre) > 0
+    ]
+    hands = [np.sqrt(box_area(it.box)) / HAND / layout.scale_at(it.centre) for it in sight.hands]
+    return float(np.median(lengths or hands)) if lengths or hands else None

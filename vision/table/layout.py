@@ -11,7 +11,7 @@ from referee.errors import InputError
 from vision.images.geometry import Points
 
 FOCAL_LENGTH = 0.8
-"""Of a usual webcam, in picture widths. It is needed only to tell the tilt from a round table."""
+"""Of a usual webcam, in picture widths. It stands in where the table does not tell."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,19 +58,34 @@ class Layout:
         return np.asarray(rim, np.float32)
 
     @cached_property
-    def _horizon(self) -> Points:
+    def horizon(self) -> Points:
         """The line, as (a, b, c), on which the table's plane would end."""
         if self.is_round:
             width, height = np.ptp(self.outline, axis=0)
             tilt = np.arccos(min(height / width + 0.01, 1))
             return np.array([0, np.tan(tilt), FOCAL_LENGTH * self.size[0] - np.tan(tilt) * self.size[1] / 2])
+        return np.asarray(np.cross(*self._vanishing_points))
+
+    @property
+    def _vanishing_points(self) -> Points:
         corners = np.column_stack([self.table, np.ones(4)]).astype(float)
         sides = np.cross(corners, np.roll(corners, -1, axis=0))
-        return np.asarray(np.cross(np.cross(sides[0], sides[2]), np.cross(sides[1], sides[3])))
+        return np.cross(sides[:2], sides[2:])
+
+    @cached_property
+    def focal_length(self) -> float:
+        """In pixels. The corners of a table that is seen askew tell it, since they are square."""
+        usual = FOCAL_LENGTH * max(self.size)
+        if self.is_round:
+            return usual
+        first, second = self._vanishing_points
+        middle, scale = np.array(self.size) / 2, first[2] * second[2]
+        square = -(first[:2] - middle * first[2]) @ (second[:2] - middle * second[2]) / scale if scale else 0
+        return float(np.sqrt(square)) if 0.4 < square / usual**2 < 5 else usual
 
     @cached_property
     def _nearness(self) -> list[float]:
-        return list((self._horizon / (self._horizon @ (*self.discard, 1))).tolist())
+        return list((self.horizon / (self.horizon @ (*self.discard, 1))).tolist())
 
     def scale_at(self, point: Points) -> float:
         """How large a card on the table looks at `point`, beside one on the discard pile."""
@@ -113,6 +128,8 @@ class Ruler:
         return tuple(name for gap, name in gaps if gap < gaps[0][0] + 2.5)
 
     def to_piles(self, point: Points) -> float:
+        if not self.layout.has_piles:
+            return math.inf
         return min(distance(point, self.layout.discard), distance(point, self.layout.draw)) / self.length
 
 

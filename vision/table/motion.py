@@ -16,28 +16,30 @@ class Motion:
         self._known: Picture | None = None
         """Each part of the picture as it was when it last counted as changed, so that slow change adds up."""
         self._changed: Picture = np.zeros((1, 1), np.uint8)
-        self._scale = 1.0
+        self.scale = 1.0
         self.small: Picture = np.zeros((1, 1, 3), np.float32)
         """The latest picture, `WIDTH` pixels wide."""
 
-    def update(self, picture: Picture, reduced: Picture | None = None) -> list[Box]:
+    def update(self, picture: Picture, reduced: Picture | None = None) -> None:
         """`reduced` is a smaller copy of `picture`, if there is one already."""
-        self._scale, reduced = WIDTH / picture.shape[1], picture if reduced is None else reduced
+        self.scale, reduced = WIDTH / picture.shape[1], picture if reduced is None else reduced
         small = self.small = cv2.blur(scaled(reduced, WIDTH / reduced.shape[1]), (3, 3)).astype(np.float32)
         if self._known is None or self._known.shape != small.shape:
-            self._known, self._changed = small, np.ones(small.shape[:2], np.uint8)
-            return [(0, 0, picture.shape[1], picture.shape[0])]
+            self._known, self._changed = small.copy(), np.ones(small.shape[:2], np.uint8)
+            return
         self._known = relit(self._known, small)
         differs = (difference(small, self._known) > CHANGE).astype(np.uint8)
         self._changed = cv2.morphologyEx(differs, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
-        boxes = []
-        for x, y, width, height, _ in cv2.connectedComponentsWithStats(self._changed)[2][1:]:
-            part = np.s_[max(y - 2, 0) : y + height + 2, max(x - 2, 0) : x + width + 2]
-            self._known[part] = small[part]
-            boxes.append(
-                (x / self._scale, y / self._scale, (x + width) / self._scale, (y + height) / self._scale)
-            )
-        return boxes
+        cv2.copyTo(small, cv2.dilate(self._changed, np.ones((7, 7), np.uint8)), self._known)
+
+    def changes(self, within: Picture | None = None) -> list[Box]:
+        """Around each patch that changed in the last update. `within` is a mask of `small`."""
+        patches = cv2.connectedComponentsWithStats(
+            self._changed if within is None else cv2.bitwise_and(self._changed, within)
+        )
+        return [
+            (x, y, x + across, y + down) for x, y, across, down in (patches[2][1:, :4] / self.scale).tolist()
+        ]
 
     def share(self, box: Box) -> float:
         """How much of `box` changed in the last update."""
@@ -46,7 +48,7 @@ class Motion:
 
     def part(self, box: Box) -> tuple[slice, slice]:
         """Where `box` is in `small`."""
-        x0, y0, x1, y1 = (max(0, round(edge * self._scale)) for edge in box)
+        x0, y0, x1, y1 = (max(0, round(edge * self.scale)) for edge in box)
         return np.s_[y0:y1, x0:x1]
 
 

@@ -20,6 +20,8 @@ CARD_PIXELS = (80, 56, 104)
 """A card's length in the first look and in those after it: the same look would fail the same way."""
 SPREAD = 0.95
 """How far from its place, in card lengths, the middle of a card on the pile may lie."""
+SMALLEST = 0.35
+"""In card lengths squared: half a card. Less is a mug, or a drawing on a card."""
 PATIENCE = 1.5
 """Seconds after which a hand that rests on the pile, or a card that cannot be read, is taken as it is."""
 
@@ -147,6 +149,7 @@ class PileWatcher:
         sight = self._detector.find(view.picture, pixels / self._length)
         place = self._place - self._corner
         cards = [card for card in sight.cards if distance(card.centre, place) < SPREAD * self._length]
+        cards = [card for card in cards if quad_area(card.corners) > SMALLEST * self._length**2]
         faces = []
         for card in sorted(cards, key=promise, reverse=True)[:3]:
             faces.append(self._reader.read(view.picture, card.corners))

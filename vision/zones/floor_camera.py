@@ -1,10 +1,11 @@
 """A second camera, under the table, that sees cards land."""
 
 from referee.observations import CardLanded
-from vision.images.geometry import Picture, card_length
+from vision.images.geometry import Picture, card_length, own_corners
 from vision.networks.detector import Detector
+from vision.table.floor import Floor
+from vision.table.layout import Layout, Ruler
 from vision.table.motion_scanner import Scanner
-from vision.zones.floor import Floor
 
 EVERY = 0.19
 """Seconds between looks."""
@@ -23,10 +24,13 @@ class FloorCamera:
         if 0 <= t - self._looked_at < EVERY:
             return []
         self._looked_at, length = t, picture.shape[1] / CARDS_ACROSS
-        self._scanner = self._scanner or Scanner(self._detector, lambda _: length)
+        if not self._scanner:
+            corners = own_corners(picture)
+            floor = Layout(picture.shape[1::-1], corners, corners.mean(axis=0), corners.mean(axis=0), {})
+            self._scanner = Scanner(self._detector, Ruler(floor, length))
         cards = [
             (it.centre, card_length(it.corners))
-            for it in self._scanner.update(picture).cards
+            for it in self._scanner.update(t, picture).cards
             if it.score >= SURE
         ]
         return [CardLanded(t, card.since) for card in self._floor.update(t, cards)]

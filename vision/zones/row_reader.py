@@ -12,6 +12,7 @@ from vision.images.geometry import (
     Points,
     box_around,
     box_gap,
+    box_overlap,
     card_length,
     quad_area,
     shared_quad_area,
@@ -24,22 +25,30 @@ CARD_PIXELS = 64, 92
 """A card's length in the close look, and in one more if that finds none."""
 HELD = 0.36
 """Card lengths from a hand's box to the middle of a card that is in that hand."""
+STILL = 0.85
+"""The overlap of a hand's box with an earlier one, from which it has not moved."""
 OFF_THE_PILES, WIDTH = 0.85, 0.68
 
 
 class RowReader:
     def __init__(self, detector: Detector, reader: FaceReader, ruler: Ruler) -> None:
         self._detector, self._reader, self._strips, self._ruler = detector, reader, StripReader(reader), ruler
-        self._hands: list[tuple[float, str | None, Box]] = []
+        self._hands: list[tuple[float, str, Box]] = []
         """Of the last seconds."""
         self._moving: list[Box] = []
+        self._fans: list[Box] = []
 
-    def follow(self, t: float, tracks: list[Track]) -> None:
+    def follow(self, t: float, tracks: list[Track], fans: list[Box]) -> None:
+        self._fans = fans
         self._hands = [hand for hand in self._hands if t - hand[0] < 4]
-        self._hands += [(t, track.owner, track.box) for track in tracks if track.in_sight]
+        self._hands += [(t, track.seat, track.box) for track in tracks if track.in_sight]
         # A row of orange cards can pass for a hand. Whether a motionless one holds a card, its face tells.
-        earlier = {box for at, _, box in self._hands if 0.3 < t - at < 0.7}
-        self._moving = [box for at, _, box in self._hands if at == t and box not in earlier]
+        earlier = [box for at, _, box in self._hands if 0.3 < t - at < 0.7]
+        self._moving = [
+            box
+            for at, _, box in self._hands
+            if at == t and all(box_overlap(box, old) < STILL for old in earlier)
+        ]
 
     def hand_gap(self, quad: Points) -> float:
         """Card lengths to the nearest hand that moves."""
@@ -56,11 +65,15 @@ class RowReader:
             and ruler.to_piles(centre) > OFF_THE_PILES
             and 0.65 < card_length(quad) / ruler.length_at(centre) < 1.4
             and self.hand_gap(quad) > held
+            and self._gap(quad, self._fans) > 0
         )
+
+    def is_beside_a_fan(self, quad: Points) -> bool:
+        return self._gap(quad, self._fans) < HELD
 
     def touched(self, card: Laid) -> dict[str, float]:
         reach = 0.6 * self._ruler.length_at(card.centre)
-        return {seat: at for at, seat, box in self._hands if seat and box_gap(box, card.centre) < reach}
+        return {seat: at for at, seat, box in self._hands if box_gap(box, card.centre) < reach}
 
     def read(
         self, t: float, picture: Picture, places: list[Points], old: list[Laid], others: list[Laid]

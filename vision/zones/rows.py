@@ -9,6 +9,7 @@ from vision.cards.face_reader import FaceReader
 from vision.cards.strip_reader import Laid
 from vision.hands.tracker import Track
 from vision.images.geometry import (
+    Box,
     Picture,
     Points,
     box_around,
@@ -25,7 +26,7 @@ from vision.zones.row_reader import HELD, OFF_THE_PILES, RowReader
 
 DIFFERS = 24
 """Levels, in good light, by which a part of the table has to change to be read again."""
-SEARCH_EVERY, SECOND_LOOK, FORGOTTEN_AFTER = 0.25, 0.4, 15.0
+SEARCH_EVERY, SECOND_LOOK, LAST_LOOK, FORGOTTEN_AFTER = 0.25, 0.4, 1.6, 15.0
 
 
 @dataclass(eq=False)
@@ -49,7 +50,7 @@ class Rows:
         self._second_looks: list[tuple[float, Points]] = []
         self.rows: tuple[Row, ...] = ()
 
-    def update(self, t: float, picture: Picture, sight: Sight, tracks: list[Track]) -> bool:
+    def update(self, t: float, picture: Picture, sight: Sight, tracks: list[Track], fans: list[Box]) -> bool:
         """True if a row has changed or was read again."""
         motion, first = self._motion, self._read is None
         self._read = motion.small.copy() if self._read is None else relit(self._read, motion.small)
@@ -60,7 +61,7 @@ class Rows:
             self._second_looks = [
                 (t, card.corners) for card in sight.cards if self._reader.may_lie(card.corners, 0)
             ]
-        self._reader.follow(t, tracks)
+        self._reader.follow(t, tracks, fans)
         places = [it.card.corners for it in self.known]
         places += [card.corners for card in sight.cards if self._reader.may_lie(card.corners, HELD)]
         if t >= self._searched + SEARCH_EVERY:
@@ -147,7 +148,11 @@ class Rows:
         self._second_looks = [it for it in self._second_looks if not any(it[1] is quad for quad in places)]
         # The first look after a change is often past the hand that made it, or through its blur.
         if new or (stirred and near_motion) or any(it.hidden_since is None for it in missing):
-            self._second_looks.append((t + SECOND_LOOK, (found[0].corners if found else places[0]).copy()))
+            place = found[0].corners if found else places[0]
+            self._second_looks.append((t + SECOND_LOOK, place.copy()))
+        if stirred and any(self._reader.touched(card) for card in found):
+            # A hand was here, so a card may have come that its shadow still spoils.
+            self._second_looks.append((t + LAST_LOOK, found[0].corners.copy()))
         cloth = Cloth(self._ruler.layout, self._motion.small) if missing else None
         for it in missing:
             # A passing sleeve can have the table's colour, so the place has to be bare twice.
@@ -187,6 +192,7 @@ class Rows:
                     self._ruler.seats_near(np.mean([it.card.centre for it in cards], axis=0)),
                     all(self._is_sure(it) for it in cards),
                     {seat: at for at, seat in touched},
+                    any(self._reader.is_beside_a_fan(it.card.corners) for it in cards),
                 )
             )
         return tuple(sorted(rows, key=lambda row: (row.seats, row.faces)))

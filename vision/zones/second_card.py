@@ -1,15 +1,21 @@
 """Looks for a second card under one that was just played. Two cards that lie exactly as one do not show."""
 
+from functools import reduce
+from itertools import product
+
 import cv2
 import numpy as np
 
 from vision.images.geometry import Picture, Points
+from vision.images.pixels import difference
 
 LENGTH = 64
 """Of a card, in the pictures that are compared."""
 DIFFERS = 22
 RIM, SLIP = 4, 24
 """Pixels around the top card: its own shadow and blur, and as far as a second card can slip out."""
+SLIDE, PATCH = 5, 5
+"""Pixels: how far a card of the pile may slide, and the side of a part that is looked for."""
 LEAST_ALONG, MOST_ELSEWHERE = 0.6, 0.03
 
 
@@ -17,6 +23,19 @@ def second_card(before: Picture, after: Picture, top: Points) -> bool:
     """Whether a new strip with a light rim runs along a side of the `top` card, and nothing else changed."""
     along, elsewhere = changed_beside(before, after, top)
     return along >= LEAST_ALONG and elsewhere <= MOST_ELSEWHERE
+
+
+def _slid(old: Picture, new: Picture) -> Picture:
+    """Where `new` looks like `old` moved a little: the cards of a pile slide when one is laid on them."""
+    padded, (height, width) = (
+        cv2.copyMakeBorder(old, SLIDE, SLIDE, SLIDE, SLIDE, cv2.BORDER_REPLICATE),
+        old.shape[:2],
+    )
+    errors = (
+        cv2.blur(difference(padded[y : y + height, x : x + width], new), (PATCH, PATCH))
+        for y, x in product(range(2 * SLIDE + 1), repeat=2)
+    )
+    return np.asarray(reduce(np.minimum, errors) < DIFFERS)
 
 
 def changed_beside(before: Picture, after: Picture, top: Points) -> tuple[float, float]:
@@ -30,7 +49,8 @@ def changed_beside(before: Picture, after: Picture, top: Points) -> tuple[float,
     ratio = new / old
     shaded = (np.ptp(ratio, axis=2) < 0.12) & (ratio.min(axis=2) > 0.68) & (ratio.max(axis=2) < 1)
     bared = np.abs(new - np.median(new[away > SLIP], axis=0)).max(axis=2) < 0.7 * DIFFERS
-    changed = ((np.abs(new - old).max(axis=2) > DIFFERS) & ~shaded & ~bared).astype(np.float32)
+    differs = (difference(new, old) > DIFFERS) & ~shaded & ~bared
+    changed = (differs & ~_slid(old, new)).astype(np.float32)
     light = new.min(axis=2)
     rim = (light > 0.8 * np.quantile(light[away == 0], 0.95)).astype(np.float32)
     along = 0.0

@@ -12,7 +12,7 @@ from referee.errors import InputError
 from vision.cards.face_reader import FaceReader
 from vision.cards.photo_reader import study_photo
 from vision.decks.reference_pictures import cut_out_looks
-from vision.images.pixels import jpeg, read_picture
+from vision.images.pixels import is_dark, jpeg, read_picture
 from vision.networks.detector import Detector
 from vision.networks.matcher import Matcher
 from vision.output.overlay import outlined
@@ -31,6 +31,8 @@ def run(options: Namespace) -> int:
         except InputError as error:
             status = complain(error)
             continue
+        if is_dark(picture):
+            complain(f"{name} is too dark to see anything. Take it again with more light.")
         sight, studies = study_photo(detector, reader, picture)
         faces = [study.face for study in studies]
         if options.json:
@@ -44,11 +46,15 @@ def run(options: Namespace) -> int:
                 }
                 for card, study in zip(sight.cards, studies, strict=True)
             ]
-            hands = [{"box": _pixels(hand.box), "score": round(hand.score, 3)} for hand in sight.hands]
-            print(json.dumps({"image": name, "cards": cards, "hands": hands}))
+            hands, fans = (
+                [{"box": _pixels(it.box), "score": round(it.score, 3)} for it in things]
+                for things in (sight.hands, sight.fans)
+            )
+            print(json.dumps({"image": name, "cards": cards, "hands": hands, "fans": fans}))
         else:
+            held = f", {count(len(sight.fans), 'fan')}" if sight.fans else ""
             named = f" ({', '.join(face or 'unknown' for face in faces)})" if reader and faces else ""
-            print(f"{name}: {count(len(faces), 'card')}{named}, {count(len(sight.hands), 'hand')}")
+            print(f"{name}: {count(len(faces), 'card')}{named}, {count(len(sight.hands), 'hand')}{held}")
         if options.out:
             stem = Path(name).stem
             while (out := options.out / f"{stem}-seen.jpg") in written:

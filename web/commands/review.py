@@ -9,10 +9,11 @@ from referee.match.events import sentence
 from referee.match.match import Match
 from referee.review.guard_notes import compare
 from vision.networks.detector import Detector
-from vision.pipeline import Eyes
+from vision.pipeline import Blind, Eyes
 from vision.sources.open_source import Recording
 from web.commands.output import complain
 from web.commands.progress import progress, say
+from web.live.blindness import SAYS
 from web.review.annotated_video import AnnotatedVideo
 from web.review.run import review
 from web.storage.recordings import FLOOR, NOTES, TABLE, VIDEO, read_notes
@@ -38,12 +39,16 @@ def run(options: Namespace) -> int:
     if options.out and options.out.exists() and any(it and options.out.samefile(it) for it in (path, floor)):
         raise InputError("--out names the video itself. Give the new one another name.")
     under = Recording(floor) if floor else None
+    told = {Blind.NO_CARDS}  # if that lasts, it is an error at the end
     with ExitStack() as stack:
         out = stack.enter_context(closing(AnnotatedVideo(options.out))) if options.out else None
         bar = stack.enter_context(progress(video.seconds, "s of video"))
 
         def on_look(eyes: Eyes, match: Match) -> None:
             bar.update(int(eyes.frame.t if eyes.frame else 0) - bar.n)
+            if eyes.blind and eyes.blind not in told:
+                told.add(eyes.blind)
+                complain(SAYS[eyes.blind])
             if out:
                 out.add(eyes, match)
 

@@ -5,6 +5,7 @@ import time
 
 from referee.messages import joined, message
 from vision.pipeline import Eyes
+from web.live.blindness import SAYS
 from web.live.camera_thread import CameraThread
 
 ASLEEP_AFTER, SLEEP_SHOWS_FOR = 15.0, 60.0
@@ -36,8 +37,7 @@ class Health:
             return joined(trouble, message("camera.by-taps", "You can go on by taps.")) if eyes else trouble
         if camera_thread.source and camera_thread.frame is None:
             return message("camera.opening", "Opening the camera.")
-        waits = eyes and eyes.layout.has_piles and not eyes.watch
-        return message("camera.no-card-yet", "Waiting to see a card on the piles.") if waits else None
+        return SAYS[eyes.blind] if eyes and eyes.blind else None
 
     def warnings(self, unsaved: bool, recorder: str | None) -> list[str]:
         found = {

@@ -19,7 +19,7 @@ from referee.messages import message
 from referee.observations import Observation
 from vision.images.pixels import jpeg, shrunk
 from vision.networks.detector import Detector
-from vision.sources.open_source import LOOKS_A_SECOND, Frame, Source
+from vision.sources.open_source import Frame, Source
 from vision.zones.floor_camera import FloorCamera
 from web.live import usual_view
 from web.live.camera_thread import CameraThread
@@ -301,9 +301,7 @@ class Station:
 
     def see(self, frame: Frame) -> None:
         if view := self.view:
-            observations = view.look(
-                frame, self.camera_thread.looks_a_second < LOOKS_A_SECOND, not self._paused
-            )
+            observations = view.look(frame, not self._paused)
             if view.eyes:
                 self._judge(observations, frame.t)
                 self.recorder.film(recordings.VIDEO, view.eyes.frame)

@@ -20,13 +20,11 @@ class TableView:
     def card_picture(self, name: str) -> bytes | None:
         return next((jpeg(face, CARD_QUALITY) for card, face in self.pipeline.faces if card == name), None)
 
-    def look(self, frame: Frame, hurry: bool, keep: bool) -> list[Observation]:
+    def look(self, frame: Frame, keep: bool) -> list[Observation]:
         """Without `keep`, no replay can reach back to this frame."""
         if (eyes := self.eyes) is None:
             self._buffer.add_unknown(frame)
             return []
-        if hurry:
-            eyes.hurry()
         try:
             observations = eyes.update(frame)
         except InputError:

@@ -66,7 +66,7 @@ class FrameBuffer:
             return
         self._picture = eyes.frame.picture
         self._veil, scale = Veil(eyes), WIDTH / eyes.layout.size[0]
-        tracks = eyes.watch.tracker.tracks if eyes.watch else []
+        tracks = eyes.watch.people.tracks if eyes.watch else []
         shot = BufferedFrame(
             eyes.frame.t,
             jpeg(self._veil.view((0, 0, *eyes.layout.size), WIDTH), 80),

@@ -53,9 +53,11 @@ class AnnotatedVideo:
             rows = [it.card.corners for it in watch.rows.known] if watch.rows else []
             for corners in rows + [card.corners for card in watch.scanner.sight.cards]:
                 outline(corners, GREEN)
-            if watch.pile.top and watch.pile.at_rest:
-                outline(watch.pile.top.corners, WHITE, watch.pile.top.reading.face)
-            for track in (track for track in watch.tracker.tracks if track.in_sight):
+            if watch.plays and (pile := watch.plays.pile).top and pile.at_rest:
+                outline(pile.top.corners, WHITE, pile.top.reading.face)
+            for fan in watch.scanner.sight.fans:
+                outline(box_corners(fan.box), RED)
+            for track in (track for track in watch.people.tracks if track.in_sight):
                 outline(box_corners(track.box), BLUE, track.seat)
         picture = cv2.copyMakeBorder(picture, 0, BAND, 0, 0, cv2.BORDER_CONSTANT, value=(43, 16, 18))
         events = [

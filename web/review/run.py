@@ -44,5 +44,9 @@ def review(
                 on_look(eyes, match)
 
     yield from judge(umpire, looks())
+    if not table.layout.has_piles and eyes.watch is None:
+        raise InputError(
+            "I never saw a card or a hand. Check that the video shows the table, in enough light."
+        )
     if table.layout.has_piles and (eyes.watch is None or match.now.phase == "dealing"):
         raise InputError("I never saw a card on the piles. Check that the table file belongs to this video.")

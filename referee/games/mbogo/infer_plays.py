@@ -98,7 +98,11 @@ class PlayFinder:
     def _compare(self) -> Comparison:
         herds = list(self.lying.herds)
         for (owner, animal), size in list(self._remains.items()):
-            left = [it for it in herds if it.animal == animal and it.size <= size and owner in it.row.seats]
+            left = [
+                it
+                for it in herds
+                if it.animal == animal and it.size - it.unseen <= size and owner in it.row.seats
+            ]
             if left and (owner, animal) not in self._turns.game.herds:
                 herds.remove(min(left, key=lambda it: it.rank(owner)))
             elif self._sightings[animal] > 1:

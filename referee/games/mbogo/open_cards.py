@@ -22,6 +22,8 @@ class Group:
     """It lies alone among other animals."""
     whole: bool = True
     """For a capture: both the Hunter and the Trap show."""
+    unseen: int = 0
+    """How many of its cards are taken to be hidden."""
 
     def rank(self, player: str) -> int:
         return self.row.seats.index(player) if player in self.row.seats else NOT_NEAR
@@ -57,7 +59,10 @@ def read_open_cards(rows: tuple[Row, ...]) -> OpenCards:
             lying.captures.append(Group(animals.pop(nearest), 1, row, whole=number < pairs))
         sizes = Counter(animals.values())
         for animal, size in (it for it in sizes.items() if it[1] > 1 or not tools):
-            lying.herds.append(Group(animal, size, row, stray=size == 1 and max(sizes.values()) >= HERD))
+            # Doubt the camera before the child: a herd that is one short behind a fan is whole.
+            unseen = int(size == HERD - 1 and row.behind_a_fan)
+            stray = size == 1 and max(sizes.values()) >= HERD
+            lying.herds.append(Group(animal, size + unseen, row, stray, unseen=unseen))
     return lying
 
 
@@ -75,7 +80,7 @@ class Comparison:
         return sum(group.size for group in self.herds[herd])
 
     def is_sure(self, herd: Herd) -> bool:
-        return all(group.row.sure for group in self.herds[herd])
+        return all(group.row.sure and not group.unseen for group in self.herds[herd])
 
 
 def compare(lying: OpenCards, game: Mbogo) -> Comparison:

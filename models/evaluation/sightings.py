@@ -1,0 +1,47 @@
+"""Keeps what the detector saw in a rendered game, so that the stages after it can be tested in a second."""
+
+import json
+import lzma
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vision.networks.detector import Card, Fan, Hand, Sight
+from vision.table.layout import Layout, Ruler
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Sightings:
+    ruler: Ruler
+    looks: list[tuple[float, Sight]]
+    truth: list[dict[str, Any]]
+
+    def write(self, path: Path) -> None:
+        plain = json.dumps({"version": VERSION} | asdict(self), default=lambda array: array.tolist())
+        rounded = json.loads(plain, parse_float=lambda number: round(float(number), 2))
+        path.write_bytes(lzma.compress(json.dumps(rounded).encode()))
+
+    @classmethod
+    def read(cls, path: Path) -> "Sightings":
+        stored = json.loads(lzma.decompress(path.read_bytes()))
+        layout = stored["ruler"]["layout"]
+        layout["seats"] = {name: np.array(place) for name, place in layout["seats"].items()}
+        kinds = {"cards": Card, "hands": Hand, "fans": Fan}
+        looks = [
+            (t, Sight(*([_built(kind, it) for it in sight[name]] for name, kind in kinds.items())))
+            for t, sight in stored["looks"]
+        ]
+        return cls(Ruler(_built(Layout, layout), stored["ruler"]["length"]), looks, stored["truth"])
+
+
+def _built(kind: Any, values: dict[str, Any]) -> Any:
+    """JSON has only lists, for both tuples and arrays."""
+    made = [values[field.name] for field in fields(kind)]
+    for index, (field, value) in enumerate(zip(fields(kind), made, strict=True)):
+        if isinstance(value, list):
+            made[index] = tuple(value) if field.name in ("box", "size") else np.array(value, np.float32)
+    return kind(*made)

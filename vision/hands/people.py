@@ -1,0 +1,89 @@
+"""All that follows from the detector's sightings alone, so that recorded ones can be played again."""
+
+from referee.observations import CardDrawn, CardGone, CardLanded, CardTaken, HandDown, Visit
+from vision.hands.carried_cards import Trips
+from vision.hands.grip import Grips
+from vision.hands.own_cards import OwnCards
+from vision.hands.pile_visits import Reaches
+from vision.hands.tracker import Track, Tracker
+from vision.images.geometry import Box, box_centre, box_gap, card_length
+from vision.networks.detector import Card, Sight
+from vision.table.floor import Floor
+from vision.table.layout import Ruler
+from vision.table.viewpoint import Viewpoint
+
+DOWN_FOR = 2.0
+"""Seconds for which a hand that went out of sight at the edge is taken to be under the table."""
+SURE_BELOW = 0.4
+"""The least score of a card on a lap or on the floor."""
+AT_A_SEAT = 3.0
+"""Card lengths."""
+
+
+class People:
+    def __init__(self, ruler: Ruler) -> None:
+        self._ruler, self._viewpoint = ruler, Viewpoint(ruler.layout, ruler.length)
+        self._tracker, self._own = Tracker(ruler, self._viewpoint), OwnCards(ruler)
+        self._grips = Grips(ruler, self._own)
+        self._trips, self._floor = Trips(ruler, self._viewpoint, self._own), Floor()
+        self.reaches = Reaches(ruler)
+        self._visits: set[tuple[str, str]] = set()
+
+    @property
+    def tracks(self) -> list[Track]:
+        return self._tracker.tracks
+
+    @property
+    def fans(self) -> list[Box]:
+        return self._own.fans
+
+    def update(
+        self, t: float, sight: Sight
+    ) -> list[CardDrawn | CardTaken | HandDown | CardGone | CardLanded]:
+        tracks = self._tracker.update(t, sight)
+        self._own.update(t, sight, tracks)
+        self._grips.update(t, sight, tracks)
+        free = [it for it in tracks if not self._own.held_by(it)]
+        return [
+            *(self.reaches.update(t, tracks) if self._ruler.layout.has_piles else []),
+            *(HandDown(t, seat) for seat in dict.fromkeys(it.seat for it in free if self._is_down(t, it))),
+            *self._trips.update(t, tracks),
+            *self._landed(t, sight),
+        ]
+
+    def new_visits(self, t: float) -> list[Visit]:
+        """Of a hand to another player's place."""
+        before, self._visits, layout = self._visits, set(), self._ruler.layout
+        for track in self.tracks:
+            host, clearly = layout.seat_at(track.hand.grip)
+            at_seat = clearly > 0.4 and self._ruler.between(track.hand.grip, layout.seats[host]) < AT_A_SEAT
+            if track.in_sight and track.seat != host and at_seat:
+                self._visits.add((track.seat, host))
+        return [Visit(t, *pair) for pair in sorted(self._visits - before)]
+
+    def _is_down(self, t: float, track: Track) -> bool:
+        edge = self._trips.past_edge(track.hand.grip)
+        if track.in_sight:
+            return edge > 0.4 or track.hand.below > 0.6
+        return t - track.last_seen < DOWN_FOR and edge > -0.8
+
+    def _landed(self, t: float, sight: Sight) -> list[CardLanded]:
+        ruler, landed = self._ruler, []
+        below = [
+            (box_centre(it.box), card_length(it.corners)) for it in sight.cards if self._lies_below(it, sight)
+        ]
+        for card in self._floor.update(t, below):
+            laps = tuple(seat for seat in ruler.layout.seats if self._viewpoint.on_lap(card.place, seat))
+            landed.append(CardLanded(t, card.since, laps or ruler.seats_near(card.place), bool(laps)))
+        return landed
+
+    def _lies_below(self, card: Card, sight: Sight) -> bool:
+        """By the part that shows, as the table's edge may hide the rest."""
+        middle = box_centre(card.box)
+        reach = 0.15 * self._ruler.length_at(middle)
+        held = [it.box for it in sight.hands] + [it.box for it in sight.fans if self._own.is_own(it)]
+        return (
+            card.score > SURE_BELOW
+            and self._ruler.depth(middle) < -0.05
+            and all(box_gap(box, middle) > reach for box in held)
+        )

@@ -1,0 +1,92 @@
+"""Joins each change of the discard pile with the hand that made it."""
+
+import math
+from collections import deque
+from dataclasses import replace
+from itertools import pairwise
+
+from referee.observations import CardDrawn, Observation, PileSeen, TwoCardsLaid
+from vision.cards.face_reader import FaceReader
+from vision.hands.people import People
+from vision.hands.pile_visits import Reach
+from vision.images.geometry import Box, Picture, box_around, box_corners
+from vision.networks.detector import Detector
+from vision.table.bare_table import Cloth
+from vision.table.layout import Ruler, distance
+from vision.table.motion import Motion, grown
+from vision.zones.discard_pile import Change, PileWatcher
+
+SETS_OUT = 0.2
+"""Seconds before a hand is near the piles, in which its shadow may be there."""
+
+
+class Plays:
+    def __init__(
+        self, detector: Detector, reader: FaceReader, ruler: Ruler, motion: Motion, people: People, rows: bool
+    ) -> None:
+        self.pile = PileWatcher(detector, reader, ruler.layout.discard, ruler.length)
+        self.stock_stirred: deque[float] = deque([0.0], maxlen=100)
+        self._ruler, self._motion, self._people, self._rows = ruler, motion, people, rows
+        self._last_play: Reach | None = None
+
+    def update(self, t: float, picture: Picture) -> list[Observation]:
+        pile, seen = self.pile, list[Observation]()
+        if self._may_be_drawing():
+            self.stock_stirred.append(t)
+        if change := pile.update(t, picture, self._motion, self._people.tracks, self._is_bare):
+            seen += self._explained(t, change)
+        elif self._rows and pile.at_rest and pile.top and (twin := self._people.reaches.claim_twin()):
+            seen.append(PileSeen(t, pile.top.reading, twin.seat, same_face=True))
+        if pile.two_were_laid(self._motion) and (play := self._last_play):
+            seen.append(TwoCardsLaid(t, play.seat, play.began))
+        return seen
+
+    def in_context(self, drawn: CardDrawn) -> CardDrawn:
+        changed = self.pile.changed_at if self.pile.at_rest else drawn.t
+        return replace(drawn, pile_changed=changed, stock_stirred=self._stirred_before(drawn.began, drawn.t))
+
+    def _stirred_before(self, reach: float, t: float) -> float:
+        return max((at for at in self.stock_stirred if at <= reach - SETS_OUT), default=t)
+
+    def _may_be_drawing(self) -> bool:
+        """Something moves at the stock, and it is not a hand or an arm that is seen to pass over it."""
+        layout, length = self._ruler.layout, self._ruler.length
+        if self._motion.share(grown(box_around(layout.draw[None]), 0.3 * length)) < 0.1:
+            return False
+        out = [
+            it
+            for it in self._people.tracks
+            if it.in_sight
+            and distance(it.hand.grip, layout.seats[it.seat])
+            > 0.75 * distance(layout.draw, layout.seats[it.seat])
+        ]
+        return not out or any(
+            distance(it.hand.grip, layout.draw) < 0.8 * length and math.hypot(*it.velocity) < 4 * length
+            for it in out
+        )
+
+    def _is_bare(self, box: Box) -> bool:
+        return Cloth(self._ruler.layout, self._motion.small).is_bare(box_corners(box), [])
+
+    def _explained(self, t: float, change: Change) -> list[PileSeen]:
+        reaches, seen = self._people.reaches.claim_discard(change.since), []
+        # In a game with rows, a whole turn lies between two discards.
+        for reach, following in pairwise(() if self._rows else reaches):
+            if top := self.pile.between(reach.turned, following.turned):
+                seen.append(PileSeen(t, top, reach.seat, brought=True))
+        # The hand that brings a card to the discard pile is next to the stock, and draws nothing.
+        stirred = self._stirred_before(reaches[-1].began, t) if reaches else self.stock_stirred[-1]
+        pile = PileSeen(
+            t, change.top, same_face=change.same_face, uncovered=change.uncovered, stock_stirred=stirred
+        )
+        if not reaches:
+            self._last_play = None
+            return [pile]
+        last = reaches[-1]
+        self._last_play = last if last.brought else None
+        return [
+            *seen,
+            replace(
+                pile, seat=last.seat, or_seats=last.or_seats, brought=last.brought, came_empty=last.came_empty
+            ),
+        ]
