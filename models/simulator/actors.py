@@ -27,9 +27,6 @@ class Troupe:
         """What happened, for scoring. The pipeline never sees it."""
         self.pace = dict.fromkeys(self.players, 1.0)
         self.busy: set[str] = set()
-        self.orders: list[tuple[str, str]] = []
-        """What the page tells a player to do: a kind of chore, and who."""
-        self.paused = False
         self.game = new_game(setup)
         self.moves: list[Move] = []
         self.stock = stock

@@ -12,9 +12,20 @@ from tests.support.helpers import PATIENT, jpegs_of, mjpeg_camera, score, servin
 from web.review.run import review
 
 
+def test_a_rendered_game_is_refereed_from_first_card_to_winner(detector):
+    def only(events, *kinds):
+        return [(e["player"], e.get("card"), e.get("rule")) for e in events if e["event"] in kinds]
+
+    game = demo_game("moths")
+    said = list(review(game.frames(), demo_table(), detector))
+    assert only(said, "play", "draw", "foul") == only(game.truth, "play", "draw", "foul")
+    assert only(said, "suspicion") == only(game.truth, "cheat") != []
+
+
 def test_the_demo_plays_on_after_a_catch(page):
     with serving("demo") as (url, _):
         page.goto(url)
+        expect(page.locator("body")).to_contain_text("Keep an eye on East")
         expect(page.locator("#history")).to_contain_text("East plays", timeout=PATIENT)
         expect(page.locator("#live img")).to_have_js_property("naturalWidth", 960)
         page.locator("#alert.suspicion").get_by_role("button", name="Caught").tap(timeout=PATIENT)
@@ -24,7 +35,6 @@ def test_the_demo_plays_on_after_a_catch(page):
 
 
 @pytest.mark.alone
-@pytest.mark.slow
 def test_a_live_stream_reaches_the_tablet_and_a_killed_game_is_not_lost(shared, page, tmp_path):
     clip = shared / "data/staged/moths-1.mp4"
     with mjpeg_camera(jpegs_of(clip, 24)) as camera:
@@ -43,6 +53,7 @@ def test_a_live_stream_reaches_the_tablet_and_a_killed_game_is_not_lost(shared, 
             expect(page.locator("#history")).to_contain_text("East is caught")
 
 
+@pytest.mark.alone
 def test_the_mbogo_demo_is_followed_to_the_winners_screen(page):
     game = demo_game("mbogo")
     deeds = list(game.dealer.deeds())
@@ -67,7 +78,7 @@ def test_a_card_that_is_dropped_in_mbogo_is_lost(detector):
     assert [(event["event"], event.get("player")) for event in said] == [("start", None), ("lost", "East")]
 
 
-@pytest.mark.parametrize("clip", [pytest.param("moths-2", marks=pytest.mark.slow), "moths-3", "mbogo-2"])
+@pytest.mark.parametrize("clip", ["moths-2", "moths-3", "mbogo-2"])
 def test_a_staged_clip(shared, clip):
     """Those with a twist: a lamp goes off, or the camera is bumped."""
     scores = score(shared, "clips", shared / f"data/staged/{clip}.mp4")
@@ -81,7 +92,7 @@ def test_a_staged_clip(shared, clip):
 @pytest.mark.parametrize(
     ("photos", "label", "recall", "precision"),
     [
-        pytest.param("cards", "card", 0.96, 0.97, marks=pytest.mark.slow),
+        ("cards", "card", 0.96, 0.97),
         ("hands-at-tables", "hand", 0.8, 0.9),
     ],
 )
@@ -89,3 +100,17 @@ def test_real_photos(shared, photos, label, recall, precision):
     scores = score(shared, "boxes", shared / "data/test" / photos, label)
     assert scores["recall"] >= recall
     assert scores["precision"] >= precision
+
+
+def test_real_tables_of_other_games(shared):
+    scores = score(shared, "points", shared / "data/test/tables")
+    assert min(scores["hand_recall"], scores["hand_precision"]) >= 0.92
+    assert scores["card_recall"] >= 0.88
+    assert scores["card_precision"] >= 0.97
+
+
+def test_seated_people_seen_from_a_shelf(shared):
+    scores = score(shared, "clips", shared / "data/room/moths-shelf.mp4")
+    assert (scores["fouls_found"], scores["fouls_false"], scores["moves_false"]) == (1, 0, 0)
+    assert scores["moves_found"] >= 0.96
+    assert (scores["cheats_found"] >= 0.55, scores["cheats_false"]) == (True, 0)

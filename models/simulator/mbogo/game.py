@@ -98,13 +98,11 @@ class MbogoGame(Troupe):
 
     def frames(self, script: Act | None = None) -> Iterator[Frame]:
         """Ends once someone has won, or with the `script` that is acted in place of the game."""
-        return self._filming.frames(self, [script or self._play()])
+        return self._filming.frames(self, [script or self.whole_game()])
 
-    def _play(self) -> Act:
+    def whole_game(self) -> Act:
         yield from self.wait(1.5)
         for deed in self.dealer.deeds():
-            while self.paused:
-                yield
             player = self.players[deed.move.player]
             self.pace[player.name] = self.rng.uniform(1.0, 1.4)
             yield from self._act(player, deed)

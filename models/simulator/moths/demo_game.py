@@ -1,4 +1,4 @@
-"""The demo: four drawn players act out a whole game of False Moths, cheats included."""
+"""Four drawn players act out a whole game of False Moths, cheats included."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,9 +12,8 @@ from models.simulator.moths.actors import MothsTroupe
 from models.simulator.renderer import Room
 from models.simulator.table_state import Player
 from models.sprites import furniture
-from referee.game import Move, Setup
+from referee.game import Setup
 from referee.games.moths.names import MOTH
-from referee.games.moths.rules import Moths
 from vision.sources.open_source import LOOKS_A_SECOND, Frame
 
 STAGE = Stage(
@@ -61,14 +60,10 @@ class ActedGame(MothsTroupe):
     def _play(self) -> Act:
         yield from self.wait(1)
         while self.game.turn and self.stock:
-            if self.orders:
-                order, name = self.orders.pop(0)
-                yield from self.perform(self.players[name], self._obey(order, self.players[name]))
-            elif not self.paused:
-                player = self.players[self.game.turn]
-                yield from self.perform(player, self._turn_or_foul(player))
-                if self.truth[-1]["event"] == "foul":
-                    yield from self.wait(5)
+            player = self.players[self.game.turn]
+            yield from self.perform(player, self._turn_or_foul(player))
+            if self.truth[-1]["event"] == "foul":
+                yield from self.wait(5)
             yield from self.wait(0.7)
         yield from self.wait(2)
 
@@ -80,31 +75,12 @@ class ActedGame(MothsTroupe):
         else:
             yield from self.take_turn(player)
 
-    def _obey(self, order: str, player: Player) -> Act:
-        pile, last = self.moment.discard, self.moves[-1] if self.moves else None
-        if order == "pick-up":
-            self.push(Move(player.name, "caught"))
-            taken = len(pile)
-        elif order == "take-back" and last and (last.player, last.verb) == (player.name, "plays"):
-            self.moves.pop()
-            self.game, taken = Moths(self.game.setup), 1
-            for move in self.moves:
-                self.game.push(move)
-        else:
-            return
-        if taken:
-            yield from self.reach(player, pile[-1].centre, 0.9)
-            cards = [pile.pop().card for _ in range(taken)]
-            player.holding = cards[:1]
-            yield from self.stow(player, cards)
-            yield from self.wait(1.5)
-
     def _sneak(self) -> Act:
         drop, under, lap = cheats.drop, cheats.slide_under, cheats.hand_to_lap
         for index, way in enumerate([drop, lap, under, under, lap, drop]):
             yield from self.wait(self.rng.uniform(5, 8))
             player = self.players["South" if way is lap else CHEATS[index in (2, 5)]]
-            while self.paused or self.game.turn == player.name:
+            while self.game.turn == player.name:
                 yield
             if self.game.turn and self.game.guard != player.name:
                 yield from self.perform(player, way(self, player))
