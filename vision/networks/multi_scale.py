@@ -77,7 +77,7 @@ def _among(card: Card, sure: list[Card]) -> Card:
 
 def _sides(card: Card) -> Points:
     sides = np.linalg.norm(card.corners - np.roll(card.corners, 1, axis=0), axis=1)
-    return np.sort(sides[:2] + sides[2:]) + 1
+    return np.sort(sides[:2] + sides[2:] + 1)
 
 
 def _likelier(thing: Found) -> Found:
