@@ -31,7 +31,6 @@ def _oak(rng: np.random.Generator) -> Picture:
 
 
 def _write(path: Path, frames: Iterable[Frame]) -> None:
-    """Its first frame is at time 0."""
     with closing(VideoWriter(path, SIZE, quality=27, small=True)) as writer:
         for frame in frames:
             writer.write(frame.t, frame.picture)

@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from referee.observations import PileSeen, Reading
+from tests.support.flat_games import demo_table
 from tests.support.games import cheat
 from tests.support.helpers import seat, see, tap
-from web.commands.demo import demo_table
 
 SAFARI_14 = """
     window.webkitAudioContext = AudioContext;

@@ -49,7 +49,7 @@ def test_a_move_is_entered_corrected_and_undone(game, page):
 
 def test_caught_hands_over_the_pile_and_the_guards_role(game, page):
     see(game, cheat(0, "West"))
-    expect(page.locator("#alert")).to_contain_text("West's hand took a card under the table")
+    expect(page.locator("#alert")).to_contain_text("West's hand took a card out of sight")
     expect(page.locator("#alert img")).to_have_js_property("naturalWidth", 1280)
     tap(page, "Caught")
     expect(seat(page, "West").locator(".count")).to_have_text("6")

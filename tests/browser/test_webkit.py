@@ -16,10 +16,10 @@ from selenium.webdriver.remote.remote_connection import RemoteConnection
 from selenium.webdriver.support.wait import WebDriverWait
 
 from referee.observations import PileSeen, Reading
+from tests.support.flat_games import demo_table
 from tests.support.games import cheat
 from tests.support.helpers import free_port, see, table_without_camera
 from tests.support.live_sources import until
-from web.commands.demo import demo_table
 
 
 class Tablet:

@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from tests.support.flat_games import demo_table
 from tests.support.live_sources import until
-from web.commands.demo import demo_table
 from web.http import listener
 from web.http.server import Server
 

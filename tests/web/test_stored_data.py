@@ -16,11 +16,11 @@ from referee.errors import InputError
 from referee.files import read_text
 from referee.game import Move
 from referee.rules.game_text import read_game
+from tests.support.flat_games import demo_table
 from tests.support.games import started_match
 from tests.support.helpers import PICTURE, paired, table_without_camera, tap
 from tests.support.live_sources import until
 from vision.sources.open_source import Frame, Recording
-from web.commands.demo import demo_table
 from web.http.server import Server
 from web.live.station import Station
 from web.storage import data_folder, recordings

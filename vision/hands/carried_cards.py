@@ -15,7 +15,7 @@ from vision.images.geometry import Points
 from vision.table.layout import Ruler
 from vision.table.viewpoint import Viewpoint
 
-AT_OWN, AT_PILES, LAID_WITHIN, FAR = 0.3, 0.8, 1.0, 3.0
+OFF_THE_TABLE, AT_OWN, AT_PILES, LAID_WITHIN, FAR = 0.2, 0.3, 0.8, 1.0, 3.0
 STOPS_BELOW = 2.5
 """Card lengths a second. A quicker hand only passes over its player's cards."""
 HIDDEN, GLANCE = 0.25, 0.35
@@ -29,7 +29,10 @@ PALMED_FOR = 2.5
 FORGOTTEN_AFTER = 20.0
 BLIND_FOR = 1.0
 """Seconds with no frame, in which a card may have gone anywhere."""
-CLEAR_HAND, CLEAR_CARD = 0.45, 0.45
+CLEAR_HAND, SURE_HAND = 0.45, 0.6
+"""The detector's scores."""
+EVEN_ODDS, CLEAR_CARD, LIKELY, GLIMPSED = 0.4, 0.45, 0.5, 0.55
+"""How likely a hand holds a card. The detector misses more than it invents, so 0.4 is even odds."""
 LOOKS_A_LENGTH = 6
 """The most that count for each length that a card moves. A resting hand can pass for holding one."""
 BORDER = 8
@@ -56,7 +59,7 @@ class _Look:
 
     @property
     def is_away(self) -> bool:
-        return self.past_edge > 0.2 or self.below > 0.5
+        return self.past_edge > OFF_THE_TABLE or self.below > LIKELY
 
 
 @dataclass(eq=False)
@@ -69,12 +72,14 @@ class _Trip:
     @property
     def with_card(self) -> int:
         """How many of the looks came before the card was gone: the split that fits them best."""
-        return int(np.cumsum([0, *(it.card - 0.4 for it in self.looks)]).argmax() or _last_clear(self.looks))
+        return int(
+            np.cumsum([0, *(it.card - EVEN_ODDS for it in self.looks)]).argmax() or _last_clear(self.looks)
+        )
 
 
 def _last_clear(looks: list[_Look]) -> int:
     """For a card that showed only for a moment, after looks that missed it."""
-    return max((n + 1 for n, it in enumerate(looks) if it.card > 0.55), default=0)
+    return max((n + 1 for n, it in enumerate(looks) if it.card > GLIMPSED), default=0)
 
 
 class Trips:
@@ -126,7 +131,7 @@ class Trips:
             gap < AT_OWN
             and speed < STOPS_BELOW
             and hand.score > CLEAR_HAND
-            and hand.below < 0.5
+            and hand.below < LIKELY
             and not just_up
         )
         at_piles = self._ruler.to_piles(hand.grip) < AT_PILES
@@ -139,7 +144,7 @@ class Trips:
                 (it.own >= AT_OWN and it.is_away) or it.unseen > HIDDEN for it in [*trip.looks, look]
             )
             return self._sum_up(t, track, trip, look.unseen, at_own) if trip and was_away else None
-        if trip is None and track.carries < 0.5:
+        if trip is None and track.carries < LIKELY:
             return None
         trip = trip or _Trip(t, own)
         trip.looks.append(look)
@@ -147,7 +152,7 @@ class Trips:
         shown = [it.t for it in trip.looks[trip.with_card :] if not it.is_away]
         lately = [it for it in trip.looks if t - it.t < EMPTY_FOR + 0.05]
         empty = bool(shown) and t - shown[0] > EMPTY_FOR - 0.05 and len(lately) > 2
-        if went and empty and all(it.card < 0.5 and not it.is_away for it in lately):
+        if went and empty and all(it.card < LIKELY and not it.is_away for it in lately):
             return self._sum_up(t, track, trip)
         if t - trip.began < (FORGOTTEN_AFTER if went else PALMED_FOR):
             self._trips[track] = trip
@@ -167,7 +172,7 @@ class Trips:
         counted = [it for it in carrying if it.card > CLEAR_CARD and (it.own > AT_OWN or dives)]
         moved = max((self._ruler.between(it.fingers, counted[0].fingers) for it in counted), default=0)
         onward = [last, *after]
-        hidden = max((n for n, it in enumerate(after) if it.unseen > HIDDEN or it.below > 0.5), default=0)
+        hidden = max((n for n, it in enumerate(after) if it.unseen > HIDDEN or it.below > LIKELY), default=0)
         return CardGone(
             t,
             track.seat,
@@ -177,17 +182,19 @@ class Trips:
             fan=float(np.mean([it.fan for it in carrying or trip.looks])),
             from_pile=trip.from_pile,
             from_own=trip.from_own,
-            to_own=min(it.own for it in onward if it.t - last.t < 0.25),
+            to_own=min(it.own for it in onward if it.t - last.t < HIDDEN),
             turned_back=max(it.own for it in carrying) - last.own if carrying else 0,
             left_the_picture=any(it.at_border for it in onward) and all(it.past_edge < ROOM for it in onward),
             back_at_own=at_own or trip.looks[-1].own < AT_OWN,
-            seen_empty=sum((1 - it.card) * min(it.score / 0.6, 1) for it in after[hidden:] if it.below < 0.5),
+            seen_empty=sum(
+                (1 - it.card) * min(it.score / SURE_HAND, 1) for it in after[hidden:] if it.below < LIKELY
+            ),
             past_edge=max(it.past_edge for it in onward),
             below=max(it.below for it in onward),
             unseen=sum(it.unseen for it in after) + unseen,
             left_lying=last.past_edge < 0
             and any(
-                t - it.last_seen < 0.25 and self._ruler.between(it.card.centre, last.fingers) < LAID_WITHIN
+                t - it.last_seen < HIDDEN and self._ruler.between(it.card.centre, last.fingers) < LAID_WITHIN
                 for it in self._own.lying
             ),
         )

@@ -48,8 +48,6 @@ class Card:
     """How many of its corners are in sight, from 0 (none) to 1 (all)."""
     held: float = 0
     """How likely it is in a hand."""
-    below: float = 0
-    """How likely it is lower than the table top."""
 
     @cached_property
     def centre(self) -> Points:
@@ -194,9 +192,7 @@ def _gathered(boxes: Points, scores: Points, points: Points) -> Sight:
                 quad = np.tensordot(
                     weights, [turned_like(it, best[:, :2]) for it in points[group, :4, :2]], 1
                 )
-                sight.cards.append(
-                    Card(box, clockwise(quad), score, float(best[:, 2].mean()), with_card, below)
-                )
+                sight.cards.append(Card(box, clockwise(quad), score, float(best[:, 2].mean()), with_card))
             elif kind == 1:
                 ways = (arm[:, :2] - box_centre(box)) / np.sqrt(box_area(box))
                 sight.hands.append(Hand(box, score, ways, with_card, with_fan, below))
