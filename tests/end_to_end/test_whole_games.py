@@ -85,8 +85,8 @@ def test_a_staged_clip(shared, clip):
     print(scores)
     assert (scores["fouls_false"], scores["moves_false"], scores["cheats_false"]) == (0, 0, 0)
     assert scores["fouls_found"] in (1, None)
-    assert scores["moves_found"] >= 0.96
-    assert scores["cheats_found"] is None or scores["cheats_found"] >= 0.85
+    assert scores["moves_found"] >= 0.98
+    assert scores["cheats_found"] is None or scores["cheats_found"] >= 0.9
 
 
 @pytest.mark.parametrize(
