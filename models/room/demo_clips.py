@@ -86,7 +86,7 @@ def film_moths(folder: Path) -> None:
 
 
 def film_mbogo(folder: Path) -> None:
-    """A whole game for two, with a capture, a foul and a steal."""
+    """A whole game for three, with a capture, a foul and a steal."""
     game = MbogoGame(MBOGO_SEED, plain=True)
     for player in game.players.values():
         player.shows_faces = True

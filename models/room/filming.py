@@ -144,7 +144,8 @@ class SeatedFilming:
     def _blurred(self, shot: Shot) -> Picture:
         """Each moving hand is smeared along its way, with what it holds."""
         picture = cv2.GaussianBlur(shot.picture, (3, 3), 0.55)
-        for index, hand in enumerate(it for it in shot.drawn if it.label.kind == HAND):
+        hands = [it for it in zip(shot.drawn, shot.whose, strict=True) if it[0].label.kind == HAND]
+        for index, (hand, owner) in enumerate(hands):
             grip = np.asarray(hand.label.grip)
             smear = (grip - self._grips.get(index, grip)) * self._troupe.rate * SHUTTER
             self._grips[index], reach = grip, int(np.abs(smear).max() / 2)
@@ -152,7 +153,6 @@ class SeatedFilming:
             if reach and (part := picture[y0:y1, x0:x1]).size:
                 kernel = np.zeros((2 * reach + 1, 2 * reach + 1), np.float32)
                 cv2.line(kernel, paint.pixel(reach - smear / 2), paint.pixel(reach + smear / 2), (1,))
-                owner = shot.whose[next(tag for tag, it in enumerate(shot.drawn) if it is hand)]
                 moves = np.array([False] + [name == owner for name in shot.whose])[shot.owner[y0:y1, x0:x1]]
                 mask = cv2.filter2D(moves.astype(np.float32), -1, kernel).clip(0, 1)
                 part[:] = cv2.blendLinear(cv2.filter2D(part, -1, kernel / kernel.sum()), part, mask, 1 - mask)
