@@ -34,7 +34,7 @@ def moth(pen: Pen) -> None:
     _fur(pen.at(0, -4), 48, "#f3d5a4")
     _fur(pen.at(0, -34), 56, WHITE)
     _fur(pen.at(0, -96), 68, CREAM)
-    _face(pen.at(0, -98, 1.2), glance=5)
+    face(pen.at(0, -98, 1.2), glance=5)
     # One raised eyebrow: this is the cheat of the deck.
     pen.stroke(spline((-36, -130), (-24, -137), (-11, -133)), INK, 4)
     pen.stroke([(10, -123), (34, -129)], INK, 4)
@@ -61,8 +61,8 @@ def spider(pen: Pen) -> None:
         [(40, 65), (104, 98), (128, 158), (104, 218)],
     )
     for side in pen.both_sides():
-        for leg in legs:
-            _leg(side, leg, "#4c3382", 17)
+        for joints in legs:
+            leg(side, joints, "#4c3382", 17)
     with pen.inside(arc(0, -68, 92, 100), "#35235f", 6) as belly:
         belly.oval(-8, -80, 78, 84, "#4c3382")
         belly.stroke(arc(0, -68, 74, 82, -66, -32), "#a48bdb", 9)
@@ -71,7 +71,7 @@ def spider(pen: Pen) -> None:
             for side in belly.both_sides():
                 side.dot(x, y, radius, GOLD)
     pen.oval(0, 50, 76, 66, "#6b4bb0", 6)
-    _face(pen.at(0, 44, 1.4))
+    face(pen.at(0, 44, 1.4))
     for side in pen.both_sides():
         side.fill([(7, 85), (12, 98), (17, 81)], WHITE, 2)
         for x, y in ((12, 2), (34, 6)):
@@ -95,8 +95,8 @@ def ant(pen: Pen) -> None:
         [(15, 12), (88, 66), (118, 164), (140, 174)],
     )
     for side in pen.both_sides():
-        for leg in legs:
-            _leg(side, leg, "#7a1f1f", 14)
+        for joints in legs:
+            leg(side, joints, "#7a1f1f", 14)
         side.stroke([(22, -180), (36, -244), (84, -266)], INK, 8)
         side.oval(86, -267, 11, 11, shell, 5)
     pen.oval(0, 44, 15, 20, shell, 6)
@@ -107,7 +107,7 @@ def ant(pen: Pen) -> None:
     pen.oval(0, -16, 36, 53, shell, 6)
     pen.stroke(arc(0, -16, 21, 36, -105, -55), shine, 8)
     pen.fill(symmetric((0, -196), (52, -182), (72, -134), (48, -82), (0, -64)), "#d9452f", 6)
-    _face(pen.at(0, -138, 1.3), glance=-2)
+    face(pen.at(0, -138, 1.3), glance=-2)
 
 
 def cockroach(pen: Pen) -> None:
@@ -117,9 +117,9 @@ def cockroach(pen: Pen) -> None:
         [(60, 64), (126, 108), (134, 204), (152, 226)],
     )
     for side in pen.both_sides():
-        for leg in legs:
-            _spines(side, leg[1:3])
-            _leg(side, leg, "#8a4a22", 15)
+        for joints in legs:
+            _spines(side, joints[1:3])
+            leg(side, joints, "#8a4a22", 15)
         side.stroke(spline((16, -170), (24, -232), (46, -288), (80, -310), (104, -284)), INK, 9, 4)
         side.stroke([(18, 196), (36, 246)], INK, 13, 4)
     with pen.inside(arc(0, 90, 62, 130), "#d99a52", 6) as belly:
@@ -135,10 +135,10 @@ def cockroach(pen: Pen) -> None:
     with pen.inside(symmetric((0, -130), (58, -112), (82, -58), (54, -30), (0, -22)), "#d99a52", 6) as shield:
         shield.oval(0, -80, 62, 42, "#542813")
     pen.oval(0, -134, 60, 54, "#a85c28", 6)
-    _face(pen.at(0, -142, 1.15), glance=2)
+    face(pen.at(0, -142, 1.15), glance=2)
 
 
-def _face(pen: Pen, glance: float = 0) -> None:
+def face(pen: Pen, glance: float = 0) -> None:
     for side in pen.both_sides():
         side.oval(35, 21, 8, 5.5, _BLUSH)
     for x in (-19, 19):
@@ -148,7 +148,7 @@ def _face(pen: Pen, glance: float = 0) -> None:
     pen.stroke(arc(0, 19, 16, 12, 105, 255), INK, 4)
 
 
-def _leg(pen: Pen, joints: Points, colour: str, width: float) -> None:
+def leg(pen: Pen, joints: Points, colour: str, width: float) -> None:
     pen.stroke(joints, INK, width + 7, width * 0.4 + 6)
     pen.stroke(joints, colour, width - 1, width * 0.4 - 2)
     for x, y in joints[1:-1]:

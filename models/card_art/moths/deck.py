@@ -139,13 +139,15 @@ def picture_path(folder: Path, name: str, low_ink: bool = False) -> Path:
     return folder / name / (f"{name}_low_ink.png" if low_ink else f"{name}.png")
 
 
-def write_deck(folder: Path, cards: Mapping[str, int], draw: Callable[[str, bool], Image.Image]) -> None:
-    """Write a folder with both pictures of each card, and `deck.toml`."""
-    for name, low_ink in product((*cards, "back"), (False, True)):
+def write_deck(
+    folder: Path, cards: Mapping[str, int], draw: Callable[[str, bool], Image.Image], low_ink: bool = True
+) -> None:
+    """Write a folder with `deck.toml` and each card's picture, and with `low_ink` its pale one too."""
+    for name, pale in product((*cards, "back"), {False, low_ink}):
         (folder / name).mkdir(parents=True, exist_ok=True)
         # Median cut would spend its palette on the large flat areas and lose the smooth edges.
-        picture = draw(name, low_ink).quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-        picture.save(picture_path(folder, name, low_ink), optimize=True, dpi=(203.2, 203.2))
+        picture = draw(name, pale).quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        picture.save(picture_path(folder, name, pale), optimize=True, dpi=(203.2, 203.2))
     counts = "".join(f"{name} = {count}\n" for name, count in cards.items())
     (folder / "deck.toml").write_text(f"version = 1\n\n[counts]\n{counts}", encoding="utf-8")
 

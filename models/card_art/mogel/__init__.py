@@ -1,0 +1,1 @@
+"""An invented deck in the layout of the boxed game, to test with. None of the art is the publisher's."""

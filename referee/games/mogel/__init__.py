@@ -1,0 +1,1 @@
+"""The boxed game: Mogel Motte, Cheating Moth or Valse Motten."""
