@@ -139,6 +139,7 @@ class Station:
     def changing(self) -> Iterator[None]:
         with self.revisions.lock:
             yield
+            self._check_view()  # now, or a new game would show Start until the clock took it away
             self._settle(forced=True)
 
     @contextmanager

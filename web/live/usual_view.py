@@ -12,6 +12,8 @@ SIZE = 48, 27
 """Too small to show a card or a face."""
 LEAST_ALIKE = 0.4
 """The correlation of two thumbnails' edges. Raising it warns when people merely sit otherwise."""
+FAINT = 0.02
+"""Edges below this strength are noise. Those of a laid table are 0.12 to 0.25."""
 
 
 def _thumbnail(picture: Picture) -> Picture:
@@ -23,7 +25,9 @@ def _edges(thumbnail: Picture) -> Picture:
     """On a log scale, so that more or less light changes nothing."""
     levels = np.log1p(thumbnail.astype(np.float32))
     edges = cv2.GaussianBlur(levels, (0, 0), 0.8) - cv2.GaussianBlur(levels, (0, 0), 3)
-    return np.asarray(edges.ravel() / max(float(np.linalg.norm(edges)), 1e-3))
+    # One faint edge that every picture has, or two bare pictures would be compared by their noise.
+    padded = np.append(edges / np.sqrt(edges.size), FAINT)
+    return np.asarray(padded / np.linalg.norm(padded))
 
 
 def remember(settings: Settings, picture: Picture) -> None:
