@@ -125,7 +125,8 @@ class SeatedFilming:
             yield Frame(troupe.t, self.film())
             index += 1
 
-    def film(self) -> Picture:
+    def pose(self) -> Moment:
+        """Moves everyone on by one frame."""
         troupe, state = self._troupe, self._troupe.moment
         for body in self._bodies:
             body.follow(troupe.t, troupe.rate)
@@ -135,6 +136,10 @@ class SeatedFilming:
         ]
         moment = Moment(self.room.people, _cards(state.discard), stock, light=state.light)
         moment.loose = _cards(state.open + state.aside + state.floor)
+        return moment
+
+    def film(self) -> Picture:
+        moment, state = self.pose(), self._troupe.moment
         things = [Drawing(mesh, placed(np.eye(3), it.centre * METRES)) for it, mesh in self._things.items()]
         across, down, _ = state.bump / self.camera.focal
         camera = replace(self.camera, aim=self.camera.aim + np.array([across, down, 0]))
