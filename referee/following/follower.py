@@ -8,7 +8,9 @@ from referee.following.duplicates import Duplicates
 from referee.game import Game, Move
 from referee.match.events import Event
 from referee.match.match import Match
+from referee.messages import message
 from referee.observations import Observation
+from referee.verbs import Verb
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,11 @@ class Follower:
     @property
     def question(self) -> Question | None:
         return None
+
+    def hidden_moves(self, game: Game) -> list[tuple[Move, str]]:
+        """What the player in turn may have done unseen, the likeliest first, each with its question."""
+        player = str(game.turn)
+        return [(Move(player, Verb.DRAWS), message("ask.draw", "Did {player} draw?", player=player))]
 
     def cards_may_leave(self, t: float) -> bool:
         """Whether the rules have a card leave the table now, so that it is neither lost nor a cheat."""

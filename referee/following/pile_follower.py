@@ -6,9 +6,11 @@ import math
 from referee.deck import BACK
 from referee.following.duplicates import Duplicates, Told
 from referee.following.follower import Follower
-from referee.game import UNREAD, ChoreKind, Move
+from referee.game import UNREAD, ChoreKind, Game, Move
 from referee.match.events import Event, step_events
+from referee.match.history import Step
 from referee.match.match import Match
+from referee.messages import message
 from referee.observations import CardDrawn, Observation, PileSeen
 from referee.verbs import Verb
 
@@ -25,6 +27,8 @@ class PileFollower(Follower):
         """The log has a discard pile, and the camera saw none: it is covered, or was picked up untold."""
         self._played_on_at: float | None = None
         """When a card was played on a pile that a caught player still had to pick up."""
+        self._twin_at = -math.inf
+        """When the top card last moved with no hand seen: it was pushed, or its twin came on it."""
 
     def observe(self, seen: Observation) -> list[Event]:
         now = self.match.now
@@ -38,6 +42,15 @@ class PileFollower(Follower):
             return []
         sure = seen.card_seen and seen.seat is not None
         return self._move(Move(seen.seat or now.game.turn, Verb.DRAWS), seen, guessed=not sure)
+
+    def hidden_moves(self, game: Game) -> list[tuple[Move, str]]:
+        player = str(game.turn)
+        passes = Move(player, Verb.PASSES), message("ask.pass", "Did {player} pass?", player=player)
+        plays = (
+            Move(player, Verb.PLAYS, UNREAD),
+            message("ask.play", "Did {player} play a card?", player=player),
+        )
+        return [*([passes] if passes[0] in game.legal_moves() else super().hidden_moves(game)), plays]
 
     def _pile(self, seen: PileSeen) -> list[Event]:
         now, top = self.match.now, seen.top
@@ -62,6 +75,8 @@ class PileFollower(Follower):
             self._name_top(top.face)
             return []
         if not self._is_play(seen, top.face):
+            if seen.same_face and seen.seat is None and not seen.uncovered:
+                self._twin_at = seen.t
             return []
         player = seen.seat or game.turn
         card = top.face or next((card for card in top.maybe if card in game.playable(player)), UNREAD)
@@ -102,31 +117,50 @@ class PileFollower(Follower):
         if self._duplicates.pair(move, seen.t, tapped=False):
             return []
         t = round(seen.t, 2)
-        filled = self._catch_up(move, t, seen.stock_stirred)
-        step = self.match.see(move, t, guessed, seen.picture, blind)
+        overtook = self._overtook(move, seen.began) if isinstance(seen, CardDrawn) else None
+        filled = [] if overtook else self._catch_up(move, t, seen.stock_stirred)
+        step = self.match.see(move, t, guessed, seen.picture, blind, before=overtook)
         self._duplicates.note(Told(seen.t, move, step.id, tapped=False))
         return filled + step_events(step, t)
+
+    def _overtook(self, draw: Move, began: float) -> Step | None:
+        """The last move, if it is a foul only for want of this draw, which was under way by then."""
+        now = self.match.now
+        last = now.steps[-1] if now.steps else None
+        if last is None or not 0 < began < (last.t or 0) or not now.foul_waits(last):
+            return None
+        asked = (it for it in now.questions.values() if it.step == last.id and it.excuses)
+        return last if any(it.choices[0].move == draw for it in asked) else None
 
     def _catch_up(self, move: Move, t: float, stock_stirred: float) -> list[Event]:
         """Doubts the camera before the child: those who were skipped may have drawn unseen.
 
         That is so for all of them after a blind spell, and for one if something has moved at the draw pile.
+        If only the top card has moved, that one laid its twin.
         """
         now, events = self.match.now, []
         if move.player in now.game.left:
             return []
         last = now.steps[-1] if now.steps else None
-        stirred = ((last.t or t) if last else AFTER_A_MOVE) + AFTER_A_MOVE < stock_stirred < t
-        draws = math.inf if last and last.blind and last.guessed else int(stirred)
+        since = ((last.t or t) if last else AFTER_A_MOVE) + AFTER_A_MOVE
+        stirred = since < stock_stirred < t
+        twin = not stirred and since < self._twin_at < t
+        most = math.inf if last and last.blind and last.guessed else int(stirred or twin)
         trial, missed = copy.deepcopy(now.game), list[Move]()
         while trial.turn and (
             trial.turn != move.player or (move.verb == Verb.PLAYS and trial.owes(move.player))
         ):
-            if len(missed) >= draws:
+            if len(missed) >= most:
                 return []
-            missed.append(Move(trial.turn, Verb.DRAWS))
+            laid = Move(trial.turn, Verb.PLAYS, trial.top)
+            if twin and not missed and laid in trial.legal_moves():
+                missed.append(laid)
+            elif stirred or most > 1:
+                missed.append(Move(trial.turn, Verb.DRAWS))
+            else:
+                return []
             trial.push(missed[-1])
-        at = round(stock_stirred, 2) if stirred else t
-        for draw in missed:
-            events += step_events(self.match.see(draw, at, True, None), at)
+        at = round(stock_stirred if stirred else self._twin_at if twin else t, 2)
+        for hidden in missed:
+            events += step_events(self.match.see(hidden, at, True, None), at)
         return events

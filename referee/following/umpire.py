@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from referee.cheats.incidents import Incidents
 from referee.cheats.scoring import Suspicion, as_last_card
+from referee.following.doubts import Doubts
 from referee.following.duplicates import Duplicates, Told
 from referee.following.follower import FOLLOWERS, Follower
 from referee.following.pile_follower import PileFollower
@@ -46,6 +47,7 @@ class Umpire:
         game = match.now.game
         usual = PileFollower if Zone.PILES in game.zones else Follower
         self.follower = FOLLOWERS.get(type(game), usual)(match, self._duplicates)
+        self._doubts = Doubts(self.follower)
         self._chore_since: float | None = None
         self._head: tuple[int, float] | None = None
         """The oldest alert that can lapse, and when its time began."""
@@ -91,7 +93,9 @@ class Umpire:
             self.hold()
         elif t - self._head[1] > ALERT_LAPSES:
             guarding.lapse(self.match, head)
-        return self.follower.tick(t) + self._raise(self._incidents.due(t, self.match.now.help.alert_from))
+        events = self.follower.tick(t)
+        self._doubts.ask_about_new_fouls()
+        return events + self._raise(self._incidents.due(t, self.match.now.help.alert_from))
 
     def finish(self, t: float) -> list[Event]:
         """What was still waiting for the table to settle when the video ended."""
@@ -123,6 +127,7 @@ class Umpire:
             seen = replace(seen, seat=now.game.turn)
         if not isinstance(seen, CardGone | CardLanded | HandDown | TwoCardsLaid):
             events = self.follower.observe(seen)
+            self._doubts.ask_about_new_fouls()
             self._incidents.played_at |= {it["player"]: seen.t for it in events if it["event"] == "play"}
             return events
         if now.checklist or self.follower.cards_may_leave(seen.t) or (now.chore and now.chore.stops_play):

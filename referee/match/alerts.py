@@ -13,6 +13,9 @@ class AlertKind(StrEnum):
     ACCUSATION = "accusation"
     FOUL = "foul"
     QUESTION = "question"
+    """Which card an unread one is."""
+    CHOICE = "choice"
+    """A question of the follower's, with its answers."""
     LOST = "lost"
 
 

@@ -21,6 +21,35 @@ class Answer(StrEnum):
     SKIP = "skip"
     LAPSED = "lapsed"
     CAMERA_WRONG = "camera-wrong"
+    NO = "no"
+
+
+class Look(StrEnum):
+    """How the page draws a choice: as a word, or as that part of its move."""
+
+    YES = "yes"
+    NO = "no"
+    CARD = "card"
+    PLAYER = "player"
+    OWNER = "owner"
+
+
+class Place(StrEnum):
+    """Where a chosen move goes, from the move that the question is about."""
+
+    BEFORE = "before"
+    INSTEAD = "instead"
+    AFTER = "after"
+
+
+@dataclass(frozen=True)
+class Choice:
+    look: Look
+    move: Move | None = None
+    """With none, nothing is booked; or, `INSTEAD` of a move, that move is removed."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {"look": self.look, "move": self.move and self.move.as_json()}
 
 
 @dataclass(frozen=True)
@@ -92,6 +121,21 @@ class Answered:
 
 
 @dataclass(frozen=True)
+class Asked:
+    """A question to the guard. Unanswered, the game stands as it is booked."""
+
+    step: int
+    player: str
+    says: str
+    place: Place
+    choices: tuple[Choice, ...]
+    guess: int | None = None
+    """The choice that is booked already."""
+    excuses: bool = False
+    """It is asked only for the sake of the step's foul, and goes with that."""
+
+
+@dataclass(frozen=True)
 class Counted:
     """A hand, to settle an alert. It books nothing: a player who is caught takes the card back."""
 
@@ -151,7 +195,7 @@ class Renamed:
 
 Body = (
     Started | Moved | Corrected | Removed | Lost | Suspected | Accused | Answered
-    | Ticked | ChoreDone | Paused | HelpSet | CalledOff | Confirmed | Counted | Undone | Renamed
+    | Ticked | ChoreDone | Paused | HelpSet | CalledOff | Confirmed | Counted | Undone | Renamed | Asked
 )  # fmt: skip
 KINDS: dict[str, type[Body]] = {
     "start": Started,
@@ -172,6 +216,7 @@ KINDS: dict[str, type[Body]] = {
     "count": Counted,
     "undo": Undone,
     "rename": Renamed,
+    "question": Asked,
 }
 """These names, and those of the fields, are stored in families' logs and never change."""
 
@@ -201,6 +246,9 @@ class Entry:
             values["move"] = self.body.move.as_json()
         if isinstance(self.body, Sighting):
             values["why_ids"] = parts_of(self.body.why)
+        if isinstance(self.body, Asked):
+            values["says_ids"] = parts_of(self.body.says)
+            values["choices"] = [it.as_json() for it in self.body.choices]
         if self.chore:
             values |= {"chore": vars(self.chore), "chore_ids": parts_of(self.chore.says)}
         return {key: value for key, value in values.items() if value is not None}
@@ -216,6 +264,11 @@ class Entry:
             values["verdict"] = Answer(values["verdict"])
         if "why_ids" in stored:
             values["why"] = from_parts(stored["why_ids"])
+        if KINDS[kind] is Asked:
+            values["says"], values["place"] = from_parts(stored["says_ids"]), Place(stored["place"])
+            values["choices"] = tuple(
+                Choice(Look(it["look"]), it["move"] and Move(**it["move"])) for it in stored["choices"]
+            )
         if chore := stored.get("chore"):
             says = from_parts(stored["chore_ids"]) if "chore_ids" in stored else chore["says"]
             chore = Chore(ChoreKind(chore["kind"]), chore["player"], says, tuple(chore["cards"]))

@@ -74,7 +74,7 @@ def lapse(match: Match, alert: Alert) -> None:
 
 
 def answers_to(match: Match, alert: Alert) -> list[Answer]:
-    if alert.kind in (AlertKind.QUESTION, AlertKind.HINT):
+    if alert.kind in (AlertKind.QUESTION, AlertKind.CHOICE, AlertKind.HINT):
         return [Answer.SKIP]
     if alert.kind == AlertKind.LOST:
         return [Answer.FOUND, Answer.INNOCENT]

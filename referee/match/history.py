@@ -10,6 +10,7 @@ from referee.match.entries import (
     Accused,
     Answer,
     Answered,
+    Asked,
     CalledOff,
     ChoreDone,
     Confirmed,
@@ -20,6 +21,7 @@ from referee.match.entries import (
     Lost,
     Moved,
     Paused,
+    Place,
     Removed,
     SecretlySuspected,
     Started,
@@ -54,7 +56,8 @@ class Step:
     called: list[Foul] = field(default_factory=list)
     """Nobody is blamed for what a move that the camera missed would explain."""
     quiet: bool = False
-    """An earlier move was corrected since, so its fouls are listed and raise no alert."""
+    """A correction may have caused its fouls, so they are listed and raise no alert."""
+    follows_correction: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,13 +83,17 @@ class History:
         self.verdicts: dict[int, Entry] = {}
         self.counts: list[tuple[int, Counted]] = []
         """Each with its entry's id."""
+        self.questions: dict[int, Asked] = {}
+        """By their entries' ids, but for those that the game has overtaken."""
+        self._just_corrected = False
         self._doubted: set[int] = set()
         """The moves of which the guard said that the camera was wrong."""
         for entry in self.undoing.standing:
             self._read(entry)
         self.game = new_game(self.setup)
         self.checklist: Checklist | None = None
-        doubted = 0
+        doubted = shaken = 0
+        alerted = False
         for step in self.steps:
             before = self.game.checklist
             step.fouls = self.game.push(step.move)
@@ -96,6 +103,13 @@ class History:
             doubted = len(self.game.players) + 1 if step.id in self._doubted else doubted - 1
             if doubted > 0 and step.by == "camera":
                 step.called = []
+            # After a correction one foul is shown, and no other until a round has gone well.
+            if step.follows_correction:
+                shaken, alerted = len(self.game.players) + 1, False
+            if shaken > 0 and step.called and step.by == "camera":
+                step.quiet, shaken, alerted = step.quiet or alerted, len(self.game.players), True
+            else:
+                shaken -= 1
             if self.game.checklist is not before:
                 self.checklist = Checklist(step, self.game.checklist, self._ticks.get(step.id, set()))
         if self.checklist and (
@@ -118,6 +132,8 @@ class History:
                 self.suspicions.append(Alert(entry.id, AlertKind.ACCUSATION, player, says, picture, t=t))
             case Lost(player, t, why):
                 self.suspicions.append(Alert(entry.id, AlertKind.LOST, player, why, picture, t=t))
+            case Asked() as asked:
+                self.questions[entry.id] = asked
             case Counted() as count:
                 self.counts.append((entry.id, count))
             case Answered(Answer.CAMERA_WRONG) if entry.answers:
@@ -142,6 +158,11 @@ class History:
                 step = self.step(number)
                 if by == "tap" and step.move.card != UNREAD:
                     self._hush_after(number)
+                elif by == "tap":
+                    # A card that gets its name may show up a true foul.
+                    step.follows_correction = True
+                if by == "tap" or move != step.move:
+                    self._overtake(step, Place.INSTEAD, entry)
                 if step.move.verb == Verb.CAUGHT and move != step.move:
                     self.chore = None
                 step.move, step.guessed, step.by = move, guessed, by or step.by
@@ -154,8 +175,14 @@ class History:
             case Moved() as it:
                 place = len(self.steps) if it.before is None else self.steps.index(self.step(it.before))
                 self.steps.insert(place, Step(entry.id, it.move, it.by, it.guessed, picture, it.blind, it.t))
-                if it.by == "tap" and it.move.verb != Verb.CAUGHT:
-                    self._hush_after(entry.id)
+                if it.before is None:
+                    self.steps[place].follows_correction, self._just_corrected = self._just_corrected, False
+                else:
+                    self._overtake(self.steps[place + 1], Place.BEFORE, entry, it.move)
+                    if it.by == "tap" and it.move.verb != Verb.CAUGHT:
+                        self._hush_after(entry.id)
+                if place:
+                    self._overtake(self.steps[place - 1], Place.AFTER, entry, it.move)
                 if it.instead_of is not None:
                     self.steps.remove(self.step(it.instead_of))
                 if it.move.verb == Verb.PLAYS:
@@ -165,8 +192,29 @@ class History:
         self.chore = entry.chore or self.chore
 
     def _hush_after(self, number: int) -> None:
+        self._just_corrected = True
         for step in list(dropwhile(lambda it: it.id != number, self.steps))[1:]:
             step.quiet = True
+
+    def _overtake(self, step: Step, place: Place, entry: Entry, move: Move | None = None) -> None:
+        """Drops the questions that this entry settles without being their answer."""
+        self.questions = {
+            number: it
+            for number, it in self.questions.items()
+            if (it.step, it.place) != (step.id, place)
+            or number == entry.answers
+            or number in self.verdicts
+            or (move and all(not choice.move or choice.move.verb != move.verb for choice in it.choices))
+        }
+
+    def foul_waits(self, step: Step) -> bool:
+        """For the answer to a question about it."""
+        return any(number not in self.verdicts for number in self._doubts_of(step))
+
+    def _doubts_of(self, step: Step) -> list[int]:
+        return [
+            number for number, it in self.questions.items() if it.step == step.id and it.place != Place.AFTER
+        ]
 
     def answer_to(self, alert: int) -> Answer | None:
         """As it stands after any correction. None while it is open, or taken up by an accusation."""
@@ -215,6 +263,11 @@ class History:
         ]
         for step in self.steps[: self.steps.index(self.checklist.step) if self.checklist else None]:
             player = step.move.player
+            if (fouls := step.called) or step.move.card == UNREAD:
+                # Nobody is blamed aloud for what the guard could not say.
+                doubts = [self.verdicts.get(number) for number in self._doubts_of(step)]
+                if any(verdict is None or verdict.left_open for verdict in doubts):
+                    continue
             if step.move.card == UNREAD and self.game.asks_for_card(step.move, step.blind):
                 alerts.append(
                     Alert(
@@ -225,9 +278,17 @@ class History:
                         step.picture,
                     )
                 )
-            elif (fouls := step.called) and not step.quiet:
+            elif fouls and not step.quiet:
                 says, rules = joined(*(foul.says for foul in fouls)), tuple(foul.rule for foul in fouls)
                 alerts.append(Alert(step.id, AlertKind.FOUL, fouls[0].player, says, step.picture, rules))
+        for number, asked in self.questions.items():
+            about = (
+                None
+                if number in self.verdicts
+                else next((it for it in self.steps if it.id == asked.step), None)
+            )
+            if about and (not asked.excuses or (about.called and not about.quiet)):
+                alerts.append(Alert(number, AlertKind.CHOICE, asked.player, asked.says, about.picture))
         return sorted(
             (alert for alert in alerts if alert.id not in self.verdicts), key=lambda alert: alert.id
         )

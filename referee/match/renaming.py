@@ -47,6 +47,8 @@ def _renamed(record: Any, names: Names) -> Any:
             changes[key] = tuple(names.get(name, name) for name in value)
         elif key in SENTENCE_FIELDS:
             changes[key] = from_parts([_reworded(part, names) for part in parts_of(value)])
+        elif key == "choices":
+            changes[key] = tuple(_renamed(it, names) for it in value)
         elif isinstance(value, Move | Chore):
             changes[key] = _renamed(value, names)
     return replace(record, **changes)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from referee.game import Game, Move, Setup
-from referee.match.entries import Corrected, Entry, Moved, Renamed
+from referee.match.entries import Asked, Corrected, Entry, Moved, Renamed
 from referee.match.history import History
 from referee.match.log import DAMAGE
 from referee.rules.game_text import write_move
@@ -15,11 +15,7 @@ def salvaged(setup: Setup, entries: list[Entry]) -> History:
     game = new_game(setup)
     names = [*game.players, game.setup.guard]
     names += [name for it in entries if isinstance(it.body, Renamed) for name in it.body.new]
-    entries[:] = [
-        it
-        for it in entries
-        if not isinstance(it.body, Moved | Corrected) or _has_known_names(it.body.move, game, names)
-    ]
+    entries[:] = [it for it in entries if all(_has_known_names(move, game, names) for move in _moves(it))]
     with suppress(*DAMAGE):
         return History(setup, entries)
     sound: list[Entry] = []
@@ -29,6 +25,12 @@ def salvaged(setup: Setup, entries: list[Entry]) -> History:
             sound.append(entry)
     entries[:] = sound
     return History(setup, entries)
+
+
+def _moves(entry: Entry) -> list[Move]:
+    if isinstance(entry.body, Asked):
+        return [it.move for it in entry.body.choices if it.move]
+    return [entry.body.move] if isinstance(entry.body, Moved | Corrected) else []
 
 
 def _has_known_names(move: Move, game: Game, names: list[str | None]) -> bool:

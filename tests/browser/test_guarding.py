@@ -123,11 +123,34 @@ def test_after_the_camera_was_wrong_no_row_of_fouls_follows(moths, screens):
     for player, card in (("South", "9"), ("East", "4")):
         see(moths, PileSeen(0, Reading(card), player, brought=True))
     expect(page.locator("#alert")).to_contain_text("1 more waiting")
-    tap(page, "The camera was wrong")
+    tap(page, "No", "The camera was wrong")
     expect(page.locator("#alert")).to_be_hidden()
     see(moths, PileSeen(0, Reading("2"), "West", brought=True))
     expect(page.locator("#history li")).to_have_count(3)
     expect(page.locator("#alert, #history .foul").filter(visible=True)).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("locale", "asks", "taps"),
+    [
+        ("en-GB", "Did East draw?", ("Yes", "Undo", "No")),
+        ("nl-NL", "Heeft East getrokken?", ("Ja", "Ongedaan", "Nee")),
+    ],
+)
+def test_a_foul_that_a_hidden_draw_explains_is_first_a_question(moths, server, new_page, locale, asks, taps):
+    from_the_wifi(server)
+    page = new_page(locale=locale)
+    page.add_init_script(VOICES)
+    page.goto(server.url)
+    see(moths, PileSeen(0, Reading("9"), "South", brought=True))
+    expect(page.locator("#alert.choice")).to_contain_text(asks)
+    expect(page.locator("#history .foul")).to_have_count(0)
+    assert page.evaluate("spoken")[-1][2] == asks
+    tap(page, taps[0])
+    expect(page.locator("#alert")).to_be_hidden()
+    assert moves(moths) == ["East draws", "South plays"]
+    tap(page, *taps[1:])
+    expect(page.locator("#alert.foul")).to_contain_text("South")
 
 
 def test_a_hunch_is_a_mark_for_a_guard_with_full_help_alone(moths, screens):

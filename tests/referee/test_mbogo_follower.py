@@ -6,6 +6,7 @@ from models.evaluation.mbogo_games import noisy
 from referee.following.umpire import Umpire
 from referee.game import Move
 from referee.match import guarding
+from referee.match.questions import choose
 from referee.observations import CardDrawn, PileSeen, Reading, Row, RowsSeen, Visit
 from tests.support.games import cheat, started_match
 
@@ -41,6 +42,11 @@ class Table:
     @property
     def moves(self):
         return self.match.text().splitlines()[3:]
+
+    def say_no(self, to):
+        (alert,) = self.match.now.alerts
+        assert alert.says == to
+        choose(self.match, alert.id, 1)
 
     @property
     def fouls(self):
@@ -132,11 +138,14 @@ def test_a_draw_is_guessed_only_if_something_moved_at_the_stock(table, stirred, 
     table.stock = table.t if stirred else table.stock
     table.wait(1)
     table.discards("Bo", "lion")
+    if not stirred:
+        table.say_no("Did Bo draw?")
     assert (table.fouls, "Bo draws" in table.moves) == (fouls, stirred)
 
 
 def test_a_missing_discard_is_charged_to_its_player(table):
     table.draws("Bo")
+    table.say_no("Did Ann discard?")
     assert table.fouls == [("Ann", "no-discard")]
 
 

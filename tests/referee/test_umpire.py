@@ -113,6 +113,13 @@ def test_one_draw_is_filled_in_if_something_moved_at_the_draw_pile(umpire, stirr
     assert [it["event"] for it in umpire.observe(laid(6, player, "5", stock_stirred=stirred))] == said
 
 
+def test_a_twin_that_landed_unseen_is_filled_in_once_the_next_player_moves(umpire):
+    umpire.observe(laid(1, "East", "4"))
+    assert umpire.observe(PileSeen(4, Reading("4"), same_face=True)) == []
+    umpire.observe(CardDrawn(6, "North", True, stock_stirred=0))
+    assert (moves(umpire)[1:], umpire.match.now.alerts) == (["South plays 4", "North draws"], [])
+
+
 def test_an_arm_that_fits_two_seats_is_that_of_the_player_whose_turn_it_is(umpire):
     (event,) = umpire.observe(laid(1, "North", "4", or_seats=("East",)))
     assert event["player"] == "East"

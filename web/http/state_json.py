@@ -115,7 +115,7 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
                     for task in now.checklist.tasks
                 ],
             },
-            "moves": [_move(step) for step in now.steps],
+            "moves": [_move(step, bool(step.called) and now.foul_waits(step)) for step in now.steps],
             "help": now.help.level,
             "sensitivity": now.help.sensitivity,
             "alerts": [
@@ -131,9 +131,10 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
     )
 
 
-def _move(step: Step) -> dict[str, Any]:
+def _move(step: Step, foul_waits: bool = False) -> dict[str, Any]:
     seen = {"by": step.by, "guessed": step.guessed, "picture": step.picture}
-    return {"id": step.id, **step.move.as_json(), **seen, "fouls": [foul.rule for foul in step.called]}
+    fouls = [] if foul_waits else [foul.rule for foul in step.called]
+    return {"id": step.id, **step.move.as_json(), **seen, "fouls": fouls}
 
 
 def _alert(station: Station, alert: Alert) -> dict[str, Any]:
@@ -146,6 +147,10 @@ def _alert(station: Station, alert: Alert) -> dict[str, Any]:
         "says", alert.says
     )
     now = station.umpire.match.now
+    if alert.kind == AlertKind.CHOICE:
+        asked = now.questions[alert.id]
+        choices = [it.as_json() for it in asked.choices]
+        told |= {"step": asked.step, "place": asked.place, "choices": choices, "guess": asked.guess}
     if can_count(now, alert):
         told["should"] = now.game.holds(alert.player)
         if count := counted(now, alert.id):

@@ -45,7 +45,7 @@ def order_replay(replays: Replays, match: Match, entry: Entry) -> None:
             hinted = [it.began - BEFORE for it in hints if isinstance(it, Sighting)]
             replays.order(entry.id, player, min([t - ACCUSED_WITHIN, *hinted]), t)
         case Moved(move, t=t) if t is not None:
-            if any(alert.id == entry.id and alert.kind == AlertKind.FOUL for alert in match.now.alerts):
+            if any(step.id == entry.id and step.called and not step.quiet for step in match.now.steps):
                 replays.order(entry.id, move.player, t - BEFORE_A_FOUL, t + AFTER)
 
 

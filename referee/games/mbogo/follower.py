@@ -5,7 +5,7 @@ import math
 from referee.deck import BACK
 from referee.following.duplicates import Duplicates
 from referee.following.follower import Follower, Question, follows
-from referee.game import UNREAD, Move
+from referee.game import UNREAD, Game, Move
 from referee.games.mbogo.infer_plays import PlayFinder
 from referee.games.mbogo.missed_moves import STIR_AFTER, TurnLog
 from referee.games.mbogo.rules import MBOGO, RESET, STEAL, Mbogo
@@ -13,6 +13,7 @@ from referee.games.mbogo.steal_or_reset import StealOrReset
 from referee.games.mbogo.verbs import MbogoVerb
 from referee.match.events import Event, step_events
 from referee.match.match import Match
+from referee.messages import message
 from referee.observations import CardDrawn, CardTaken, Observation, PileSeen, RowsSeen
 from referee.verbs import Verb
 
@@ -60,6 +61,11 @@ class MbogoFollower(Follower):
     def question(self) -> Question | None:
         player = self.card.player
         return Question(MBOGO, player, MBOGO, (Move(player, STEAL), Move(player, RESET))) if player else None
+
+    def hidden_moves(self, game: Game) -> list[tuple[Move, str]]:
+        player = str(game.turn)
+        says = message("mbogo.ask-discard", "Did {player} discard?", player=player)
+        return [*super().hidden_moves(game), (Move(player, MbogoVerb.DISCARDS, UNREAD), says)]
 
     def cards_may_leave(self, t: float) -> bool:
         recent = self.match.now.steps[-2:]

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, Response, g, request
 
 from referee.game import Move
-from referee.match import counting, guarding
+from referee.match import counting, guarding, questions
 from referee.match.match import Match
 from referee.rules.game_text import LARGEST_COUNT, make_move
 from referee.spelling import fold, whole_number
@@ -167,6 +167,15 @@ def answer(number: int) -> dict[str, Any]:
     with station.changing():
         guard_only()
         guarding.answer(match(), number, verdict)
+    return state()
+
+
+@blueprint.post(f"/alerts/{ID}/choose")
+def choose(number: int) -> dict[str, Any]:
+    choice = whole_number(body().get("choice"), "A choice", LARGEST_COUNT)
+    with station.changing():
+        guard_only()
+        questions.choose(match(), number, choice)
     return state()
 
 

@@ -4,6 +4,7 @@ import { send } from "../lib/api.js";
 import { chime } from "../lib/sound-and-wake.js";
 import { button, byId, choices, el, icon, name, redraw } from "../lib/dom.js";
 import { recall } from "../lib/storage.js";
+import { choiceButtons, choicePicture } from "./choice.js";
 import { countOffer, hold } from "./count.js";
 import { cardButtons } from "./moves.js";
 import { creatureOf } from "./people.js";
@@ -32,6 +33,7 @@ function answers(state, alert) {
     alert.kind === "question" && cardButtons(state.cards, (card) => send(`moves/${alert.id}`, { ...move, card })),
     countOffer(alert),
     choices(
+      alert.kind === "choice" && choiceButtons(state, alert),
       alert.answers.map(give),
       alert.kind === "accusation" && button([icon("close"), t("cancel")], () => send(`alerts/${alert.id}/cancel`)),
     ),
@@ -75,7 +77,7 @@ const parts = (alert) => [
     "div",
     { className: "says" },
     el("h1", {}, el("b", {}, t(`alert.${alert.kind}`)), el("span", {}, creatureOf(alert.player), name(alert.player))),
-    el("p", {}, say(alert.says_ids)),
+    el("p", {}, choicePicture(alert), say(alert.says_ids)),
     el("p", { id: "waiting" }),
   ),
   el("div", { id: "evidence" }),

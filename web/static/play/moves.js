@@ -46,10 +46,12 @@ const verbsOf = (state) => [...new Set(rulesIn(state).phrases.map(verbOf))];
 const phrasesOf = (state, verb) => rulesIn(state).phrases.filter((phrase) => verbOf(phrase) === verb);
 const verbName = (verb) => t(`verb.${verb}`, {}, verb);
 
-function verbLabel(state, verb) {
+export function verbPicture(state, verb) {
   const picture = partIn(state).pictures?.[verb] ?? PICTURES[verb];
-  return [picture && icon(picture), verbName(verb)];
+  return picture && icon(picture);
 }
+
+const verbLabel = (state, verb) => [verbPicture(state, verb), verbName(verb)];
 
 export function sentence({ player, verb, card, count, owner }) {
   const values = { player, card: card && cardName(card), n: count ?? 1, owner };

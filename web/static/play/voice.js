@@ -4,7 +4,7 @@ import { language, say, t } from "../lib/i18n.js";
 import { recall } from "../lib/storage.js";
 import { countMeans, shouldHold } from "./count.js";
 
-const PUBLIC = ["foul", "question", "lost", "accusation"];
+const PUBLIC = ["foul", "question", "choice", "lost", "accusation"];
 
 // Another kind of voice would send the names to its maker.
 export const ownVoice = () =>
