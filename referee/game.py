@@ -39,10 +39,15 @@ class Move:
     card: str | None = None
     count: int | None = None
     owner: str | None = None
-    """Whose cards on the table it touches."""
+    """Whose cards it touches, on the table or in the hand."""
+    counts: tuple[int, ...] = ()
+    """For a move that tells several numbers."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "counts", tuple(self.counts))  # JSON gives a list
 
     def as_json(self) -> dict[str, Any]:
-        return {key: value for key, value in asdict(self).items() if key != "owner" or value is not None}
+        return {key: value for key, value in asdict(self).items() if value or key not in ("owner", "counts")}
 
 
 @dataclass(frozen=True)
@@ -121,7 +126,10 @@ class Game(ABC):
     """Empty for a game that neither reads nor counts cards."""
     options: ClassVar[Mapping[str, Option]]
     phrases: ClassVar[tuple[str, ...]]
-    """How each move is written. PLAYER, CARD, COUNT and OWNER stand for the fields of a `Move`."""
+    """How each move is written. PLAYER, CARD, COUNT and OWNER stand for the fields of a `Move`.
+
+    Any other word in capitals is one of its `counts`.
+    """
     verbs: ClassVar[Mapping[str, Usage]] = COMMON_VERBS
     zones: ClassVar[tuple[Zone, ...]] = (Zone.PILES,)
     has_starter: ClassVar[bool] = True
@@ -267,8 +275,16 @@ class Game(ABC):
     def check(self, move: Move) -> None:  # noqa: B027
         """Refuses a move that means nothing in this game, as a slip of the pen and not as a foul."""
 
+    def points(self) -> dict[str, int] | None:
+        """This round's, as far as they are known, in a game that the lowest total over its rounds wins."""
+        return None
+
+    @classmethod
+    def may_follow_the_end(cls, move: Move) -> bool:
+        return move.verb in cls.verbs and cls.verbs[move.verb].after_the_end
+
     def push(self, move: Move) -> list[Foul]:
-        if self.has_ended:
+        if self.has_ended and not self.may_follow_the_end(move):
             return [Foul(move.player, Rule.GAME_OVER, message("foul.game-over", "The game is already over."))]
         return self._apply(move)
 

@@ -24,6 +24,9 @@ class Rule(StrEnum):
     EXTRA_CARD = "extra-card"
     WRONG_COUNT = "wrong-count"
     GAME_OVER = "game-over"
+    MOTH_PLAYED = "moth-played"
+    OWES_CARD = "owes-card"
+    GUARD_CAUGHT = "guard-caught"
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ class Usage:
     """The recap leaves it out."""
     put_back: Callable[[str, str], str] | None = None
     """Tells a player how to take it back at the table, given their name and the card's."""
+    after_the_end: bool = False
+    """It can still be said when the game has ended, as what a hand is worth can."""
 
 
 def back_in_hand(player: str, card: str) -> str:

@@ -227,7 +227,10 @@ class History:
     @property
     def last_move(self) -> Step:
         """The last that was made before the game had ended."""
-        return next(it for it in reversed(self.steps) if all(f.rule != Rule.GAME_OVER for f in it.fouls))
+        in_time = [it for it in self.steps if all(foul.rule != Rule.GAME_OVER for foul in it.fouls)]
+        return next(
+            (it for it in reversed(in_time) if not self.game.may_follow_the_end(it.move)), in_time[-1]
+        )
 
     def step(self, number: int) -> Step:
         return {step.id: step for step in self.steps}[number]

@@ -97,8 +97,12 @@ class Match:
         elif move.verb == Verb.CAUGHT:
             self.catch(move.player)
         else:
-            self.require("playing")
+            self.require("playing", *self._late(move))
             self.write(Moved(move, "tap"))
+
+    def _late(self, *moves: Move) -> tuple[Phase, ...]:
+        """The phases after the win, if these moves can be made then."""
+        return ("ending", "over") if all(map(self.now.game.may_follow_the_end, moves)) else ()
 
     def catch(self, player: str, answers: int | None = None) -> None:
         self.require("playing", "ending")
@@ -111,7 +115,7 @@ class Match:
             )
         # The cheat came before the win: it costs a caught winner the win, and any other winner nothing.
         win = self.now.last_move if self.now.phase == "ending" else None
-        if win and win.move.player != player:
+        if win and not win.move.player == game.winner == player:
             self.write(Moved(move, "tap", before=win.id), answers=answers)
         else:
             caught = Moved(move, "tap", instead_of=win.id if win else None)
@@ -135,11 +139,11 @@ class Match:
         self.write(Corrected(step.id, move, step.guessed))
 
     def correct(self, step: int, move: Move) -> None:
-        self.require("playing", "ending")
+        self.require("playing", "ending", *self._late(move, self._step(step).move))
         self.write(Corrected(self._step(step).id, move, by="tap"))
 
     def remove(self, step: int) -> None:
-        self.require("playing", "ending")
+        self.require("playing", "ending", *self._late(self._step(step).move))
         self.write(Removed(self._step(step).id))
 
     def undo_deed(self, entry: int, undone: bool = True) -> None:
@@ -154,7 +158,7 @@ class Match:
         if self.now.phase == "over" and not self.now.game.has_ended:
             self.write(CalledOff(False))
             return
-        if self.now.phase == "over":
+        if self.now.phase == "over" and not self._late(self.now.steps[-1].move):
             self.write(Confirmed(False))
         if not self.now.steps:
             raise InputError(message("undo.nothing", "There is nothing to undo yet."))

@@ -15,6 +15,7 @@ from referee.spelling import choose, fold, whole_number
 
 VERSION = 1
 MOST_CARD_NAMES, MOST_HOUSE_RULES, LARGEST_COUNT = 500, 100, 9999
+FIELDS = ("PLAYER", "CARD", "COUNT", "OWNER")
 SETUP_LINES = {
     "version": "version NUMBER",
     "game": "game NAME",
@@ -104,11 +105,18 @@ def write_move(move: Move, rules: type[Game]) -> str:
     given = {"PLAYER": move.player, "CARD": move.card, "COUNT": move.count, "OWNER": move.owner}
     parts = {field: _quoted(str(value)) for field, value in given.items() if value is not None}
     phrase = _phrase(rules.phrases, move.verb, set(parts))
+    parts |= dict(zip(_counted(phrase), map(str, move.counts), strict=True))
     return " ".join(parts.get(part, UNREAD if part.isupper() else part) for part in phrase.split())
 
 
 def make_move(
-    game: Game, player: str, verb: str, card: object = None, count: object = None, owner: object = None
+    game: Game,
+    player: str,
+    verb: str,
+    card: object = None,
+    count: object = None,
+    owner: object = None,
+    counts: object = None,
 ) -> Move:
     """A move from its parts as someone typed or tapped them. Parts that its verb lacks are dropped."""
     verb = choose(verb, map(_verb, game.phrases), "move")
@@ -120,9 +128,23 @@ def make_move(
         game.card(str(card)) if "CARD" in phrase else None,
         whole_number(count, "A count of cards", LARGEST_COUNT) if "COUNT" in phrase else None,
         choose(str(owner), game.players, "player") if "OWNER" in phrase else None,
+        _counts(phrase, counts),
     )
     game.check(move)
     return move
+
+
+def _counted(phrase: str) -> list[str]:
+    """The words that stand for a move's `counts`."""
+    return [part for part in phrase.split() if part.isupper() and part not in FIELDS]
+
+
+def _counts(phrase: str, given: object) -> tuple[int, ...]:
+    if not (names := _counted(phrase)):
+        return ()
+    if not isinstance(given, list | tuple) or len(given) != len(names):
+        raise InputError(f"This move needs {len(names)} counts: {', '.join(names).lower()}.")
+    return tuple(whole_number(count, "A count of cards", LARGEST_COUNT) for count in given)
 
 
 def _phrase(phrases: Iterable[str], verb: str, fields: set[str]) -> str:
@@ -183,9 +205,9 @@ def _move(words: list[str], game: Game) -> Move:
         if not fixed[0]:
             continue
         if all(fixed) and len(words) == len(phrase.split()):
-            return make_move(
-                game, parts["PLAYER"], _verb(phrase), *map(parts.get, ("CARD", "COUNT", "OWNER"))
-            )
+            card, count, owner = map(parts.get, FIELDS[1:])
+            counts = [parts[name] for name in _counted(phrase)]
+            return make_move(game, parts["PLAYER"], _verb(phrase), card, count, owner, counts)
         meant.append(phrase)
     if _keyword(words[0]) in SETUP_LINES:
         raise InputError("Set-up lines come before all moves. Move this line up.")

@@ -11,7 +11,7 @@ from models.simulator.moths.demo_game import STAGE, ActedGame
 from models.simulator.renderer import card_sprites
 from models.sprites import furniture
 from referee.games.moths.rules import Moths
-from referee.rules.registry import shop_decks, stands_for
+from referee.rules.registry import stands_for
 from tests.browser.test_setup import type_names
 from tests.support.helpers import PATIENT, tap
 
@@ -67,7 +67,7 @@ def test_a_preset_maps_what_is_printed_to_false_moths():
         "7",
         "back",
     ]
-    for preset in shop_decks().values():
+    for preset in Moths.shop_decks.values():
         assert Moths.suits(dict.fromkeys(preset.values(), 4)) and {"ant", "cockroach", "moth", "spider"} < {
             *preset.values()
         }

@@ -8,7 +8,7 @@ import pytest
 from referee.errors import InputError
 from referee.game import UNREAD, Setup
 from referee.games import GAMES, new_game
-from referee.rules.game_text import make_move, read_game, write_game
+from referee.rules.game_text import FIELDS, make_move, read_game, write_game
 
 NAMES = [
     "Zoë",
@@ -49,10 +49,10 @@ def any_move(rng, game):
     verb = " ".join(word for word in phrase.split() if word.islower() and word not in ("to", "from"))
     count = rng.randint(0, rng.choice([4, 15])) if "COUNT" in phrase else None
     owner = rng.choice(game.players) if "OWNER" in phrase else None
+    counts = [rng.randint(0, 3) for word in phrase.split() if word.isupper() and word not in FIELDS]
+    player, card = rng.choice(game.people(verb)), rng.choice([*game.counts, UNREAD])
     try:
-        return make_move(
-            game, rng.choice(game.people(verb)), verb, rng.choice([*game.counts, UNREAD]), count, owner
-        )
+        return make_move(game, player, verb, card, count, owner, counts)
     except InputError:
         return any_move(rng, game)
 
@@ -72,7 +72,7 @@ def test_random_games_keep_the_invariants(name, seed):
             assert game.card_total() == sum(game.counts.values())
             states.append(game.state())
             assert min(*states[-1]["hands"].values(), states[-1]["draw"]) >= 0
-            if {"no-such-card", "game-over"} & {foul.rule for foul in fouls}:
+            if {"no-such-card", "game-over", "no-action"} & {foul.rule for foul in fouls}:
                 assert states[-1] == states[-2]
 
         text = write_game(game.setup, moves)

@@ -20,6 +20,7 @@ from vision.table.layout import Layout
 from web.http.deeds import described
 from web.live.records import records
 from web.live.rematch import earlier, fits, other_games
+from web.live.rounds import standings
 from web.live.station import Station
 from web.replays.stills import may_see
 from web.storage.table_file import describe
@@ -125,6 +126,7 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
             ],
             "wins": {player: wins[player] for player in game.players},
             "look_for": evening.look_for,
+            "evening": (rounds := standings(evening.games, match)) and vars(rounds),
             "to_find": recap(now).to_find if now.phase == "over" else 0,
             "practice": practice and practice.results(),
         }

@@ -43,10 +43,13 @@ class Evening:
         self.wins: Counter[str] = Counter()
         self.look_for = 0
         """Cards that vanished in the last game."""
+        self.games: list[Match] = []
+        """The newest first."""
         try:
             games = [it for _, began, it in earlier(log, current, MOST_GAMES) if it and tonight(began)]
         except InputError:
             return
+        self.games = games
         self.wins.update(it.now.game.winner for it in games if it.now.phase == "over" and it.now.game.winner)
         if games and games[0].now.phase == "over":
             self.look_for = recap(games[0].now).to_find

@@ -8,7 +8,8 @@ from models.simulator.camera_and_table import DISCARD
 from models.simulator.table_state import Lying, Player
 from referee.game import Move, Setup
 from referee.games.moths.names import MOTH
-from referee.games.moths.rules import Moths, number
+from referee.games.moths.rules import Moths
+from referee.rules.cheating import number
 
 
 class MothsTroupe(Troupe):

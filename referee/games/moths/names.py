@@ -7,6 +7,3 @@ COCKROACH, SPIDER, ANT, MOTH = SPECIALS = ("cockroach", "spider", "ant", "moth")
 
 class MothsRule(StrEnum):
     TOO_LOW = "too-low"
-    MOTH_PLAYED = "moth-played"
-    OWES_CARD = "owes-card"
-    GUARD_CAUGHT = "guard-caught"

@@ -30,7 +30,7 @@ blueprint.get("/state")(state)
 
 
 def _move(values: dict[str, Any]) -> Move:
-    parts = (values.get(key) for key in ("card", "count", "owner"))
+    parts = (values.get(key) for key in ("card", "count", "owner", "counts"))
     move = make_move(match().now.game, str(values.get("player")), str(values.get("verb")), *parts)
     _check_role(move.verb in GUARDS_VERBS)
     return move

@@ -11,6 +11,8 @@
 //   pictures                   for each of its verbs, the name of an icon
 //   asksFirst                  the verbs that take a second tap
 //   owners(state, move)        whose cards a tapped move can touch; ownerName(player) labels each
+//   notTapped                  the verbs that the list of moves to enter leaves out
+//   glance                     on its tile in the set-up: `cards`, the signs `between` them, and if they are `dark`
 //   story(told)                a panel in the recap
 
 import described from "/games.js";

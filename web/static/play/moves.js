@@ -155,7 +155,8 @@ function pickMove(state, title, player, chosen, extras = []) {
   );
   // Whoever was caught is the guard by now, and that catch can still be corrected.
   const judges = latest().device.guard && (correcting || player !== state.guard);
-  const verbs = verbsOf(state).filter((verb) => verb !== "plays" && (judges || !GUARDS_VERBS.includes(verb)));
+  const apart = ["plays", ...(partIn(state).notTapped ?? [])];
+  const verbs = verbsOf(state).filter((verb) => !apart.includes(verb) && (judges || !GUARDS_VERBS.includes(verb)));
   openSheet(
     title,
     extras.length > 0 && choices(extras),

@@ -3,9 +3,9 @@
 import { ask } from "../lib/api.js";
 import { showPrinting, showTeaching } from "./decks.js";
 import { button, choice, choices, el, field, fill, icon, name, select, toast } from "../lib/dom.js";
-import { GAMES, gamesWithDecks, gameTitle, hasDeck } from "../lib/games.js";
+import { GAMES, gamesWithDecks, gameTitle, hasDeck, partOf } from "../lib/games.js";
 import { helpLevels } from "../lib/labels.js";
-import { t } from "../lib/i18n.js";
+import { has, t } from "../lib/i18n.js";
 import { liveCheck, refusal } from "./check.js";
 import { cameraSection, clockwise, draft, rename, save, seated, switchGame, tidy } from "./draft.js";
 import { figure, handle } from "./figure.js";
@@ -101,6 +101,16 @@ const grownUpGuard = (players) => ({
   guard: players.includes(t("guard.grown_up")) ? `${t("guard.grown_up")} 2` : t("guard.grown_up"),
 });
 
+// The rule in three small cards, for games whose names do not tell them apart.
+function glance(game) {
+  const { cards, between, dark } = partOf(game).glance;
+  const row = cards.map((number, index) => [el("i", {}, number), between[index]]);
+  return [
+    el("span", { className: `glance${dark ? " dark" : ""}`, ariaHidden: true }, row),
+    el("small", {}, t(`game.${game}.glance`)),
+  ];
+}
+
 let offer = null;
 
 function gameForm(redo) {
@@ -111,7 +121,7 @@ function gameForm(redo) {
   const afresh = (game) => ({ ...switchGame(game, { ...offer.last[game], ...guardOf(game) }), quick: false });
   if (!fits(draft.game)) save(afresh(gamesWithDecks.find(fits)));
   const rules = GAMES[draft.game];
-  const decks = offer.decks.filter((deck) => deck.games.includes(draft.game));
+  const decks = offer.decks.filter((deck) => deck.games.includes(draft.game) && (!deck.ours || deck.name === draft.game));
   if (!decks.some((deck) => deck.name === draft.deck)) save({ deck: draft.game });
   if (!players.includes(draft.guard) && !draft.guardWatches) save({ guard: players[0] });
   const game = ([key, { seats }]) =>
@@ -120,6 +130,7 @@ function gameForm(redo) {
         [
           el("b", {}, gameTitle(key)),
           el("span", {}, t(`game.${key}.says`, {}, "")),
+          partOf(key).glance && glance(key),
           el("small", {}, t("game.players", { n: seats[0], m: seats[seats.length - 1] })),
         ],
         key === draft.game,
@@ -128,7 +139,7 @@ function gameForm(redo) {
       { disabled: !fits(key) },
     );
   const deck = (it) =>
-    choice(`${it.ours ? t("deck.ours") : it.name} · ${it.cards}`, it.name === draft.deck, () =>
+    choice(`${it.ours ? t(`deck.ours.${it.name}`, {}, t("deck.ours")) : it.name} · ${it.cards}`, it.name === draft.deck, () =>
       redo({ deck: it.name }),
     );
   const role = (key, current) =>
@@ -148,8 +159,9 @@ function gameForm(redo) {
       hasDeck(draft.game) && [
         el("h2", {}, t("deck")),
         choices(decks.map(deck)),
+        !draft.byTaps && has(`deck.ours.${draft.deck}.says`) && el("p", {}, t(`deck.ours.${draft.deck}.says`)),
         choices(
-          button(t("print"), showPrinting, "quiet"),
+          rules.printable && button(t("print"), showPrinting, "quiet"),
           button(t("teach"), () => showTeaching(offer, draft.game, taught), "quiet"),
         ),
       ],
