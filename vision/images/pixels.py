@@ -10,6 +10,7 @@ import pillow_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from referee.errors import InputError
+from referee.messages import message
 from vision.images.geometry import Picture
 
 MOST_PIXELS = 80_000_000
@@ -20,12 +21,21 @@ TOO_DARK = 40
 """In levels."""
 
 
-def read_picture(file: Path | BinaryIO) -> Picture:
+def read_picture(file: Path | BinaryIO, page: int = 0) -> Picture:
     """The picture upright, in BGR, with anything transparent on white."""
     path = file if isinstance(file, Path) else "That file"
-    too_large = InputError(f"{path} has over {MOST_PIXELS // 10**6} megapixels. Save a smaller copy.")
+    too_large = InputError(
+        message(
+            "picture.too-large",
+            "{x} has over {n} megapixels. Save a smaller copy.",
+            x=path,
+            n=MOST_PIXELS // 10**6,
+        )
+    )
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as opened:
+            if page:
+                opened.seek(page)
             if opened.width * opened.height > MOST_PIXELS:
                 raise too_large
             upright = ImageOps.exif_transpose(opened)
@@ -38,10 +48,23 @@ def read_picture(file: Path | BinaryIO) -> Picture:
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:
-        raise InputError(f"{path} is not a picture that I can read. Save it as JPEG, PNG or HEIC.") from None
+        raise InputError(
+            message(
+                "picture.unknown",
+                "{x} is not a picture that I can read. Save it as JPEG, PNG or HEIC.",
+                x=path,
+            )
+        ) from None
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or str(error).strip()
-        raise InputError(f"Cannot read the picture {path}: {cause}. Check the name and the file.") from None
+        raise InputError(
+            message(
+                "picture.damaged",
+                "Cannot read the picture {x}: {y}. Check the name and the file.",
+                x=path,
+                y=cause,
+            )
+        ) from None
 
 
 def shrunk(picture: Picture, longest: int) -> Picture:

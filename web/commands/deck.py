@@ -12,8 +12,9 @@ from referee.deck import BACK, MOST_PICTURES, card_name, read_deck
 from referee.errors import InputError
 from referee.rules.registry import stands_for
 from vision.decks.check import check_deck
-from vision.decks.group_faces import cut_out_spread, group_faces
-from vision.images.pixels import read_picture
+from vision.decks.group_faces import group_faces
+from vision.decks.pages import read_pages
+from vision.decks.sheets import cut_out_page
 from vision.networks.detector import Detector
 from vision.networks.matcher import Matcher
 from web.commands.output import complain, count
@@ -50,10 +51,11 @@ def _learn(options: Namespace, detector: Detector, matcher: Matcher) -> int:
     status, cards = 0, []
     for photo, folder in counted(photos, "photos"):
         try:
-            cuts, left_out = cut_out_spread(read_picture(photo), detector)
+            pages = [cut_out_page(page, detector) for page in read_pages(photo)]
         except InputError as error:
             status = complain(error)
             continue
+        cuts, left_out = [cut for page, _ in pages for cut in page], sum(it for _, it in pages)
         if left_out or not cuts:
             found = (
                 f"I left out {count(left_out, 'card')} that is covered or cut off"

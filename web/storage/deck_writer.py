@@ -43,10 +43,14 @@ def list_photos(given: list[Path]) -> list[tuple[Path, str | None]]:
             for photo in inside
             if not (photo.name == OVERVIEW and photo.with_name("deck.toml").exists())
         ]
-        for photo in filter(is_picture, inside) if path.is_dir() else [path]:
+        for photo in filter(_is_photo_or_scan, inside) if path.is_dir() else [path]:
             sorted_into = photo.parent.name if path.is_dir() and photo.parent != path else None
             photos.setdefault(photo.resolve(), (photo, sorted_into))
     return list(photos.values())
+
+
+def _is_photo_or_scan(path: Path) -> bool:
+    return is_picture(path) or (path.suffix.lower() == ".pdf" and not path.name.startswith("."))
 
 
 def name_from(photo: Path, folder: str | None, cards: int) -> str | None:

@@ -1,0 +1,58 @@
+"""Cards on a flatbed, on a sheet, and on the pages of a TIFF or a PDF."""
+
+from io import BytesIO
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from models import DECKS
+from referee.deck import read_deck
+from referee.errors import InputError
+from vision.decks.pages import MOST_PAGES, read_pages
+from vision.decks.sheets import cut_out_page
+from vision.images.pixels import read_picture, shrunk
+
+FACES = {name: read_picture(paths[0]) for name, paths in read_deck(DECKS / "moths").pictures.items()}
+COLOURS = [(200, 30, 30), (30, 200, 30), (30, 30, 200)]
+
+
+def file_of(colours, form):
+    first, *others = (Image.new("RGB", (60, 40), colour) for colour in colours)
+    first.save(file := BytesIO(), form, save_all=True, append_images=others)
+    return BytesIO(file.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("name", "cards"), [("flatbed-apart.jpg", 9), ("sheet.jpg", 10), ("scan3.tiff", 9), ("scan3.pdf", 9)]
+)
+def test_every_card_of_a_scan_is_found(shared, detector, name, cards):
+    pages = [cut_out_page(page, detector) for page in read_pages(shared / "data/field" / name)]
+    assert (sum(len(cuts) for cuts, _ in pages), sum(left_out for _, left_out in pages)) == (cards, 0)
+
+
+def test_a_sheet_with_an_empty_place_gives_its_cards_in_order(detector, reader):
+    names = ["1", "2", "ant", "4", "moth", "6", "7", "8", "spider", "10", "back"]
+    cells = [shrunk(FACES[name], 264) for name in names]
+    cells.append(np.full_like(cells[0], 255))
+    cuts, _ = cut_out_page(np.vstack([np.hstack(cells[row : row + 4]) for row in (0, 4, 8)]), detector)
+    assert [reader.resemblances(cut.card)[0].name for cut in cuts] == names
+
+
+def test_the_scan_of_one_card_stays_one_card(detector):
+    assert len(cut_out_page(FACES["back"], detector)[0]) == 1
+
+
+@pytest.mark.parametrize(("form", "pages"), [("TIFF", 3), ("PDF", 3), ("MPO", 1)])
+def test_pages_come_in_order_and_a_photos_previews_are_no_pages(form, pages):
+    seen = [page[10, 10, ::-1] for page in read_pages(file_of(COLOURS, form))]
+    assert np.allclose(seen, COLOURS[:pages], atol=6) and len(seen) == pages
+
+
+@pytest.mark.parametrize("form", ["TIFF", "PDF"])
+def test_a_file_that_is_too_long_or_cut_off_is_refused(form):
+    with pytest.raises(InputError, match=f"over {MOST_PAGES} pages"):
+        next(read_pages(file_of(COLOURS[:1] * (MOST_PAGES + 1), form)))
+    whole = file_of(COLOURS, form).getvalue()
+    with pytest.raises(InputError, match=r"damaged|Cannot read"):
+        list(read_pages(BytesIO(whole[: len(whole) // 2])))
