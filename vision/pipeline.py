@@ -96,10 +96,10 @@ class Watch:
             return [*by_hands]
         by_hands = [self.plays.in_context(it) if isinstance(it, CardDrawn) else it for it in by_hands]
         seen = [*self.plays.update(t, picture), *by_hands]
+        visits = self.people.new_visits(t)
         if self.rows:
-            visits = self.people.new_visits(t)
             moved = visits or any(isinstance(it, PileSeen | CardDrawn | CardTaken) for it in seen)
             # Each move is judged against the table as it lies then.
             if self.rows.update(t, picture, sight, self.people.tracks, self.people.fans) or moved:
                 return [RowsSeen(t, self.rows.rows, self.plays.stock_stirred[-1]), *visits, *seen]
-        return seen
+        return [*visits, *seen]

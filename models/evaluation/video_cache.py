@@ -7,10 +7,11 @@ from typing import Any
 
 from models.room.games import SeatedGame
 from models.simulator.mbogo.game import MbogoGame
+from models.simulator.mogel.round import MogelRound
 from vision.output.video_writer import VideoWriter
 
 
-def filmed(game: SeatedGame | MbogoGame, cache: Path) -> tuple[Path, list[dict[str, Any]]]:
+def filmed(game: SeatedGame | MbogoGame | MogelRound, cache: Path) -> tuple[Path, list[dict[str, Any]]]:
     """The game's video, and what happened in it."""
     video = cache / f"{game.setup.game}-{game.seed}.mp4"
     truth = video.with_suffix(".truth.jsonl")

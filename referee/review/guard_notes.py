@@ -25,7 +25,8 @@ def take_notes(match: Match, times: Mapping[int, float]) -> list[Note]:
     corrected = {entry.body.step for entry in entries if isinstance(entry.body, Corrected)}
     notes: list[Note] = []
     t = float("inf")
-    for step in reversed([step for step in now.steps if step.id in times]):
+    in_play = [step for step in now.steps if step.id in times and not now.game.may_follow_the_end(step.move)]
+    for step in reversed(in_play):
         # A move that was entered late happened before the one that follows it.
         t = min(t, times[step.id])
         notes += [{"t": t, "event": "foul", "player": foul.player, "rule": foul.rule} for foul in step.called]

@@ -97,7 +97,8 @@ function countHand(player) {
   openSheet(t("mogel.holds", { player }), form);
 }
 
-function scores(state) {
+function result(state) {
+  if (!state.winner) return null;
   const { round, rounds, points, totals, winners } = state.evening;
   const cell = (player) => (it, index) => {
     const cost = own(it, player);
@@ -119,17 +120,18 @@ function scores(state) {
   const uncounted = playing(state).some((player) => own(state.points, player) === undefined);
   const next = uncounted ? "mogel.count_first" : round < rounds ? "mogel.next" : "mogel.undecided";
   const won = t("mogel.evening_won", { n: winners.length, players: winners.join(" & ") });
-  return panel(
-    winners.length > 0 ? won : t("mogel.round_of", { n: round, m: rounds }),
-    "evening",
+  return el(
+    "div",
+    { className: "evening" },
+    el("h2", {}, winners.length > 0 ? won : t("mogel.round_of", { n: round, m: rounds })),
     el("table", { className: "records" }, el("tr", {}, el("td"), heads), state.players.map(row)),
     winners.length === 0 && el("p", {}, t(next, { n: rounds })),
   );
 }
 
+// For an earlier round. The one on the table has its points above the story.
 function story({ game, players, state: { points } }) {
-  const state = latest();
-  if (game === state.game && state.winner) return scores(state);
+  if (game === latest().game) return null;
   const row = (player) => el("tr", {}, el("th", { scope: "row" }, name(player)), el("td", {}, own(points, player) ?? "–"));
   return Object.keys(points).length > 0 && panel(t("mogel.total"), "", el("table", { className: "records" }, players.map(row)));
 }
@@ -137,6 +139,7 @@ function story({ game, players, state: { points } }) {
 export default {
   glance: { cards: [2, 3, 4], between: ["←", "→"], dark: true },
   progress,
+  result,
   story,
   seat: ({ evening }, player) =>
     evening.points.length > 0 &&

@@ -152,6 +152,10 @@ class Mogel(CheatingGame):
             says = message("mogel.caught-draw", "{player}, take your card back, and draw one.", player=player)
         return Chore(ChoreKind.PUT_BACK, player, says, tuple(self.discard))
 
+    def asks_for_card(self, move: Move, blind: bool) -> bool:
+        """A card that was filled in unseen lies under the next by then."""
+        return not blind
+
     def check(self, move: Move) -> None:
         if move.owner == move.player:
             raise InputError(

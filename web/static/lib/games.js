@@ -13,6 +13,7 @@
 //   owners(state, move)        whose cards a tapped move can touch; ownerName(player) labels each
 //   notTapped                  the verbs that the list of moves to enter leaves out
 //   glance                     on its tile in the set-up: `cards`, the signs `between` them, and if they are `dark`
+//   result(state)              beside the winner in the recap, before the rematch
 //   story(told)                a panel in the recap
 
 import described from "/games.js";

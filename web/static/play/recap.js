@@ -196,6 +196,7 @@ export function showRecap(state) {
           el("ul", { className: "score", ariaLabel: t("recap.score") }, state.players.map(wins)),
           state.to_find > 0 && el("p", {}, t("look_for", { n: state.to_find })),
         ),
+        partOf(state.table.game).result?.(state),
         rematches(state),
       ),
       told,

@@ -152,10 +152,10 @@ function gameForm(redo) {
   };
   const grownUp = () => redo(grownUpGuard(players));
   return [
+    el("div", { className: "game-tiles" }, Object.entries(GAMES).map(game)),
     el(
       "div",
       {},
-      el("div", { className: "game-tiles" }, Object.entries(GAMES).map(game)),
       hasDeck(draft.game) && [
         el("h2", {}, t("deck")),
         choices(decks.map(deck)),

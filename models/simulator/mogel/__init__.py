@@ -1,0 +1,1 @@
+"""Rounds of the boxed game, played with an invented deck."""
