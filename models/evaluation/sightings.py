@@ -2,7 +2,7 @@
 
 import json
 import lzma
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -40,8 +40,6 @@ class Sightings:
 
 def _built(kind: Any, values: dict[str, Any]) -> Any:
     """JSON has only lists, for both tuples and arrays."""
-    made = [values[field.name] for field in fields(kind)]
-    for index, (field, value) in enumerate(zip(fields(kind), made, strict=True)):
-        if isinstance(value, list):
-            made[index] = tuple(value) if field.name in ("box", "size") else np.array(value, np.float32)
-    return kind(*made)
+    lists = {name: value for name, value in values.items() if isinstance(value, list)}
+    made = {name: tuple(it) if name in ("box", "size") else np.float32(it) for name, it in lists.items()}
+    return kind(**values | made)

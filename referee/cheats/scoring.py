@@ -10,6 +10,7 @@ WEIGHTS = {
     "start": -7.5,
     "a card in the hand": 4.0,
     "came back empty": 2.5,
+    "stayed away": 1.0,
     "from own cards": 1.0,
     "away from own cards": 1.2,
     "left the table": 2.0,
@@ -25,6 +26,8 @@ WEIGHTS = {
 """Log odds for each clue. They are set so that no single clue alerts, and were checked on rendered games."""
 PATH_ALONE = 0.35
 """The most that a hand's path scores, since scratching a knee looks the same."""
+OVER_THE_TABLE = 0.55
+"""The most for a card that was lost to view on the table: it may lie behind a hand or a mug."""
 HUNCH_FROM = 0.12
 SEEN = 0.9
 """The looks at a card in the hand from which it is said to have been there."""
@@ -62,6 +65,7 @@ def clues(gone: CardGone, landed: bool) -> dict[str, float]:
         "start": 1,
         "a card in the hand": _ramp(gone.looks, 0.4, 1.8),
         "came back empty": _ramp(gone.seen_empty, 0.5, 2.2),
+        "stayed away": _went_under(gone) * (gone.unseen > 2.5 and gone.seen_empty < 0.5),
         "from own cards": 0 if gone.from_own is None or gone.from_pile else _ramp(gone.from_own, 2.0, 1.0),
         "away from own cards": max(_ramp(gone.to_own, 0.2, 0.9), _went_under(gone)),
         "left the table": left_the_table(gone),
@@ -83,7 +87,8 @@ def as_last_card(gone: CardGone) -> CardGone:
 
 def weigh(gone: CardGone, landed: CardLanded | None, t: float) -> Suspicion:
     odds = sum(WEIGHTS[name] * clue for name, clue in clues(gone, landed is not None).items())
-    most = 0.99 if landed or gone.looks >= SEEN else PATH_ALONE
+    most = 0.99 if left_the_table(gone) else OVER_THE_TABLE
+    most = most if landed or gone.looks >= SEEN else PATH_ALONE
     score = min(round(1 / (1 + math.exp(-odds)), 2), most)
     why = joined(_path(gone), where(landed)) if landed else _path(gone)
     return Suspicion(t, gone.seat, score, why, gone.began, gone.picture)

@@ -11,7 +11,7 @@ from referee.observations import CardGone, CardLanded, HandDown
 from vision.hands.people import People
 from vision.images.geometry import box_around, box_corners, card_length
 from vision.networks.detector import Card, Fan, Hand, Sight
-from vision.table.floor import Floor
+from vision.table.floor import Floor, Spotted
 from vision.table.layout import Layout, Ruler
 from vision.table.viewpoint import Viewpoint
 
@@ -146,5 +146,5 @@ def test_each_card_on_the_floor_is_new_once_even_when_kicked_or_stood_on():
     scenes = [[old], [old, first], [old], [old, first], [old, kicked], [old, kicked, second]]
     floor, new = Floor(), []
     for look in range(60):
-        new += floor.update(look / 10, [(np.array(place), 40) for place in scenes[look // 10]])
+        new += floor.update(look / 10, [Spotted(np.array(place), 40) for place in scenes[look // 10]])
     assert [tuple(card.place) for card in new] == [first, second]

@@ -26,6 +26,8 @@ EMPTY_FOR = 0.5
 """Seconds that a hand must be seen empty. Raising it delays every alert."""
 PALMED_FOR = 2.5
 """Seconds that a hand may rest with a card under it."""
+STAYS_AWAY = 3.0
+"""Seconds out of sight after which a hand is not waited for: its place of rest may be hidden."""
 FORGOTTEN_AFTER = 20.0
 BLIND_FOR = 1.0
 """Seconds with no frame, in which a card may have gone anywhere."""
@@ -92,13 +94,21 @@ class Trips:
     def update(self, t: float, tracks: list[Track]) -> list[CardGone]:
         if t - self._t > BLIND_FOR:
             self._trips.clear()
-        gone = [it for track in tracks if track.in_sight and (it := self._follow(t, track))]
+        gone = [self._follow(t, it) if it.in_sight else self._give_up(t, it) for it in tracks]
         self._t = t
-        return gone
+        return [it for it in gone if it]
 
     def past_edge(self, place: Points) -> float:
         """Only as far as it is so at any likely height."""
         return -max(self._ruler.depth(place), self._ruler.depth(self._viewpoint.under(place, RAISED)))
+
+    def _give_up(self, t: float, track: Track) -> CardGone | None:
+        trip, unseen = self._trips.get(track), t - track.last_seen
+        if not trip or not trip.looks or unseen < STAYS_AWAY:
+            return None
+        del self._trips[track]
+        lost = replace(trip.looks[-1], t=t, score=0, card=0, unseen=unseen)
+        return self._sum_up(t, track, replace(trip, looks=[*trip.looks, lost]))
 
     def _follow(self, t: float, track: Track) -> CardGone | None:
         hand, own, before = track.hand, self._own.gap(track), self._seen_at.get(track, self._t)
@@ -109,6 +119,8 @@ class Trips:
         if t - before > FORGOTTEN_AFTER:
             return None
         edge, gap = self.past_edge(hand.grip), FAR if own is None else min(own, FAR)
+        if track.raised:
+            edge = max(edge, ROOM)  # wherever it shows in the picture, it has left the table
         at_border = min(*hand.box[:2], *np.subtract(self._ruler.layout.size, hand.box[2:])) < BORDER
         fan = 0 if self._own.held_by_the_other(track) else track.holds_fan
         look = _Look(
@@ -134,7 +146,7 @@ class Trips:
             and hand.below < LIKELY
             and not just_up
         )
-        at_piles = self._ruler.to_piles(hand.grip) < AT_PILES
+        at_piles = self._ruler.to_piles(hand.grip) < AT_PILES and not track.raised
         if at_own or at_piles:
             # A card can go from a fan at the table's edge straight under it.
             looks = [*(trip.looks if trip else []), look]
@@ -172,6 +184,9 @@ class Trips:
         counted = [it for it in carrying if it.card > CLEAR_CARD and (it.own > AT_OWN or dives)]
         moved = max((self._ruler.between(it.fingers, counted[0].fingers) for it in counted), default=0)
         onward = [last, *after]
+        by_own = any(it.own < AT_OWN for it in carrying[:-1])
+        # A hand that goes down at the edge shows further in again, as it sinks under the table.
+        sinking = [it for it in carrying if last.t - it.t < LEAVES_IN and it.own >= AT_OWN]
         hidden = max((n for n, it in enumerate(after) if it.unseen > HIDDEN or it.below > LIKELY), default=0)
         return CardGone(
             t,
@@ -180,8 +195,8 @@ class Trips:
             last_seen=last.t - (0 if carrying else last.unseen),
             looks=min(sum(it.card for it in counted), LOOKS_A_LENGTH * moved),
             fan=float(np.mean([it.fan for it in carrying or trip.looks])),
-            from_pile=trip.from_pile,
-            from_own=trip.from_own,
+            from_pile=trip.from_pile and not by_own,
+            from_own=0 if by_own and trip.from_own is not None else trip.from_own,
             to_own=min(it.own for it in onward if it.t - last.t < HIDDEN),
             turned_back=max(it.own for it in carrying) - last.own if carrying else 0,
             left_the_picture=any(it.at_border for it in onward) and all(it.past_edge < ROOM for it in onward),
@@ -189,7 +204,7 @@ class Trips:
             seen_empty=sum(
                 (1 - it.card) * min(it.score / SURE_HAND, 1) for it in after[hidden:] if it.below < LIKELY
             ),
-            past_edge=max(it.past_edge for it in onward),
+            past_edge=max(it.past_edge for it in sinking + onward),
             below=max(it.below for it in onward),
             unseen=sum(it.unseen for it in after) + unseen,
             left_lying=last.past_edge < 0

@@ -18,6 +18,8 @@ STAYS = 0.45
 """Seconds in one place that make a card a player's own, and not one that is passing."""
 REMEMBERED = 2.5
 """Seconds. The hand that takes a card from a fan hides it meanwhile."""
+BEHIND_A_HEAD = 20.0
+"""Seconds for a fan that was last seen over the table, and so has not gone to the lap."""
 
 
 @dataclass(eq=False)
@@ -86,14 +88,17 @@ class OwnCards:
     def gap(self, track: Track) -> float | None:
         """Card lengths from this hand's fingers to its player's cards. None if they show none."""
         places: list[Box] = []
-        if track.seat in self._fans and self._t - self._fans[track.seat][0] < REMEMBERED:
-            places.append(self._fans[track.seat][1].box)
+        seen_at, fan = self._fans.get(track.seat, (0, None))
+        if fan and self._t - seen_at < REMEMBERED:
+            places.append(fan.box)
         for other in self._others(track):
             if other.holds_fan > HOLDS or other.carries > 0.5:
                 places.append(box_around(other.hand.grip[None]))
         places = places or [
             it.card.box for it in self.lying if _stays(it) and self._is_before(track.seat, it.card.centre)
         ]
+        if not places and fan and self._t - seen_at < BEHIND_A_HEAD and self._ruler.depth(fan.centre) > 0.5:
+            places.append(fan.box)
         fingers = track.hand.grip
         return (
             min(box_gap(box, fingers) for box in places) / self._ruler.length_at(fingers) if places else None

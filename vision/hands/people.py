@@ -8,7 +8,7 @@ from vision.hands.pile_visits import Reaches
 from vision.hands.tracker import Track, Tracker
 from vision.images.geometry import Box, box_centre, box_gap, card_length
 from vision.networks.detector import Card, Sight
-from vision.table.floor import Floor
+from vision.table.floor import Floor, Spotted
 from vision.table.layout import Ruler
 from vision.table.viewpoint import Viewpoint
 
@@ -70,9 +70,11 @@ class People:
     def _landed(self, t: float, sight: Sight) -> list[CardLanded]:
         ruler, landed = self._ruler, []
         below = [
-            (box_centre(it.box), card_length(it.corners)) for it in sight.cards if self._lies_below(it, sight)
+            Spotted(box_centre(it.box), card_length(it.corners), it.tint)
+            for it in sight.cards
+            if self._lies_below(it, sight)
         ]
-        for card in self._floor.update(t, below):
+        for card in self._floor.update(t, below, [it.hand.grip for it in self.tracks if it.in_sight]):
             laps = tuple(seat for seat in ruler.layout.seats if self._viewpoint.on_lap(card.place, seat))
             landed.append(CardLanded(t, card.since, laps or ruler.seats_near(card.place), bool(laps)))
         return landed

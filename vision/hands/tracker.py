@@ -13,10 +13,16 @@ from vision.table.viewpoint import Viewpoint
 
 LOST_AFTER = 0.45
 """Seconds. A hand that was unseen for longer may turn up anywhere that its owner can reach."""
-LARGEST = 2.6
-"""A "hand" with a longer mean side is a shirt or a face."""
+LARGEST, RAISED_TO_THE_LENS = 2.6, 4.0
+"""A "hand" with a longer mean side is a shirt or a face, unless it was followed there."""
+GROWN_UPS, RAISED = 2.0, 1.35
 HEADS_FROM, SURE_AMONG_HEADS = 2.0, 0.55
-"""This far beyond the table's edge, a hand needs this score."""
+"""This far beyond the table's edge, a hand needs this score, and has to be followed there too."""
+FOLLOWED_FOR, FOLLOWED_WITHIN = 1.2, 4.5
+CLEARLY_ANOTHERS = 1.2
+"""A lost hand is not found again in one that fits another seat better by this much."""
+FAINT, FAINT_STEP = 0.55, 1.5
+"""A sighting with a lower score, further from where a hand was, is as often a piece of the other hand."""
 AT_A_FAN, ONE_GRIP, TOGETHER = 0.2, 0.45, 1.0
 ROLES_CHANGE_IN = 2.0
 """Seconds: longer than the free hand stays at the fan."""
@@ -56,6 +62,9 @@ class Track:
     """How likely, over the last looks."""
     carries: float = 0
     """How likely it holds one card, at the last look."""
+    size: float = 0
+    usual_size: float = GROWN_UPS
+    """Its box's mean side at the last look, and that which a quarter of the looks exceed."""
     misfits: dict[str, float] = field(default_factory=dict)
     """For each seat, how much worse than the likeliest it fitted as the owner, at the last look."""
     doubt: float = 0
@@ -68,6 +77,11 @@ class Track:
     @property
     def centre(self) -> Points:
         return self.hand.centre
+
+    @property
+    def raised(self) -> bool:
+        """It looks so large that it must be high above the table."""
+        return self.size > RAISED * max(self.usual_size, GROWN_UPS)
 
     def gap_to(self, point: Points) -> float:
         """Pixels from the hand's box to `point`."""
@@ -97,7 +111,13 @@ class Tracker:
         misfits = [self._misfits(hand) for hand in hands]
         costs = np.full((len(hands), len(self._both) + len(hands)), COSTS.nobodys)
         for row, (hand, misfit) in enumerate(zip(hands, misfits, strict=True)):
-            costs[row, : len(self._both)] = [misfit[it.seat] + self._cost(t, it, hand) for it in self._both]
+            doubtful = self._is_doubtful(hand)
+            for column, track in enumerate(self._both):
+                anothers = misfit[track.seat] > CLEARLY_ANOTHERS and t - track.last_seen > LOST_AFTER
+                barred = anothers or (doubtful and not self._leads_to(t, track, hand))
+                costs[row, column] = misfit[track.seat] + (
+                    2 * COSTS.nobodys if barred else self._cost(t, track, hand)
+                )
         for track in self._both:
             track.in_sight = False
         for row, column in zip(*linear_sum_assignment(costs), strict=True):
@@ -116,9 +136,22 @@ class Tracker:
             leaves.holds_fan, stays.holds_fan = sorted((one.holds_fan, other.holds_fan))
 
     def _may_be_a_hand(self, hand: Hand) -> bool:
-        among_heads = self._ruler.depth(hand.centre) < -HEADS_FROM
-        size = math.sqrt(box_area(hand.box)) / self._ruler.length_at(hand.centre)
-        return size < LARGEST and (hand.score > SURE_AMONG_HEADS or not among_heads)
+        sure = hand.score > SURE_AMONG_HEADS and self._size(hand) < RAISED_TO_THE_LENS
+        return sure or not self._is_doubtful(hand)
+
+    def _size(self, hand: Hand) -> float:
+        return math.sqrt(box_area(hand.box)) / self._ruler.length_at(hand.centre)
+
+    def _is_doubtful(self, hand: Hand) -> bool:
+        return self._size(hand) > LARGEST or self._ruler.depth(hand.centre) < -HEADS_FROM
+
+    def _leads_to(self, t: float, track: Track, hand: Hand) -> bool:
+        near = self._ruler.between(hand.centre, track.centre) < FOLLOWED_WITHIN
+        return near and t - track.last_seen < FOLLOWED_FOR
+
+    def _is_at_the_other(self, track: Track, hand: Hand) -> bool:
+        other = self._both[self._both.index(track) ^ 1]
+        return other.in_sight and self._ruler.between(hand.grip, other.hand.grip) < ONE_GRIP
 
     def _is_part_of(self, hand: Hand, other: Hand) -> bool:
         """A fan cuts its hand in two, and both parts have the one grip and the one forearm."""
@@ -142,6 +175,8 @@ class Tracker:
 
     def _cost(self, t: float, track: Track, hand: Hand) -> float:
         gone, stayed = t - track.last_seen, self._ruler.between(hand.centre, track.centre)
+        if hand.score < FAINT and stayed > FAINT_STEP and self._is_at_the_other(track, hand):
+            return COSTS.nobodys
         role = COSTS.other_role * abs(track.holds_fan - hand.with_fan)
         if gone > LOST_AFTER:
             faint = hand.score < NEW_HAND_SCORE and stayed > 0.7
@@ -164,4 +199,6 @@ class Tracker:
         track.holds_fan += (min(gone, 0.2) / ROLES_CHANGE_IN if track.hand.score else 1) * (
             hand.with_fan - track.holds_fan
         )
+        track.size = self._size(hand)
+        track.usual_size *= 1.015 if track.size > track.usual_size else 0.995
         track.hand, track.last_seen, track.in_sight, track.misfits = hand, t, True, misfits

@@ -43,6 +43,8 @@ def box_area(box: Box) -> float:
 
 
 def shared_area(a: Box, b: Box) -> float:
+    if a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]:
+        return 0.0
     return box_area((max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])))
 
 

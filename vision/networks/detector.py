@@ -48,6 +48,8 @@ class Card:
     """How many of its corners are in sight, from 0 (none) to 1 (all)."""
     held: float = 0
     """How likely it is in a hand."""
+    tint: Points = field(default_factory=lambda: np.zeros(3))
+    """The mean colour of its middle, where the scanner has taken it."""
 
     @cached_property
     def centre(self) -> Points:
@@ -225,7 +227,8 @@ def _same_card(a: Card, b: Card) -> bool:
 
 
 def _nested(a: Box, b: Box) -> float:
-    return shared_area(a, b) / max(1, min(box_area(a), box_area(b)))
+    both = shared_area(a, b)
+    return both and both / max(1, min(box_area(a), box_area(b)))
 
 
 def _groups(boxes: Points, scores: Points, overlap: float) -> list[Points]:

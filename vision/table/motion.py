@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.images.geometry import Box, Picture, box_area, box_around, shared_area
+from vision.images.geometry import Box, Picture, box_area, shared_area
 from vision.images.pixels import difference, scaled
 
 WIDTH = 240
@@ -15,7 +15,7 @@ class Motion:
     def __init__(self) -> None:
         self._known: Picture | None = None
         """Each part of the picture as it was when it last counted as changed, so that slow change adds up."""
-        self._changed: Picture = np.zeros((1, 1), np.uint8)
+        self.changed: Picture = np.zeros((1, 1), np.uint8)
         self.scale = 1.0
         self.small: Picture = np.zeros((1, 1, 3), np.float32)
         """The latest picture, `WIDTH` pixels wide."""
@@ -25,25 +25,23 @@ class Motion:
         self.scale, reduced = WIDTH / picture.shape[1], picture if reduced is None else reduced
         small = self.small = cv2.blur(scaled(reduced, WIDTH / reduced.shape[1]), (3, 3)).astype(np.float32)
         if self._known is None or self._known.shape != small.shape:
-            self._known, self._changed = small.copy(), np.ones(small.shape[:2], np.uint8)
+            self._known, self.changed = small.copy(), np.ones(small.shape[:2], np.uint8)
             return
         self._known = relit(self._known, small)
         differs = (difference(small, self._known) > CHANGE).astype(np.uint8)
-        self._changed = cv2.morphologyEx(differs, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
-        cv2.copyTo(small, cv2.dilate(self._changed, np.ones((7, 7), np.uint8)), self._known)
+        self.changed = cv2.morphologyEx(differs, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+        cv2.copyTo(small, cv2.dilate(self.changed, np.ones((7, 7), np.uint8)), self._known)
 
-    def changes(self, within: Picture | None = None) -> list[Box]:
+    def changes(self, within: Picture) -> list[Box]:
         """Around each patch that changed in the last update. `within` is a mask of `small`."""
-        patches = cv2.connectedComponentsWithStats(
-            self._changed if within is None else cv2.bitwise_and(self._changed, within)
-        )
+        patches = cv2.connectedComponentsWithStats(self.changed & within)
         return [
             (x, y, x + across, y + down) for x, y, across, down in (patches[2][1:, :4] / self.scale).tolist()
         ]
 
     def share(self, box: Box) -> float:
         """How much of `box` changed in the last update."""
-        part = self._changed[self.part(box)]
+        part = self.changed[self.part(box)]
         return np.count_nonzero(part) / part.size if part.size else 0.0
 
     def part(self, box: Box) -> tuple[slice, slice]:
@@ -70,7 +68,7 @@ def merged(boxes: list[Box], margin: float) -> list[Box]:
     while waiting:
         box = waiting.pop()
         for other in done:
-            both = box_around(np.array([box, other]).reshape(4, 2))
+            both = min(box[0], other[0]), min(box[1], other[1]), max(box[2], other[2]), max(box[3], other[3])
             apart = box_area(grown(box, margin)) + box_area(grown(other, margin))
             if shared_area(box, other) or box_area(grown(both, margin)) <= apart:
                 done.remove(other)

@@ -1,68 +1,129 @@
-"""Keeps a view of the table up to date: it looks where something moved, and now and then at all of it."""
+"""Keeps a view of the table up to date: it looks where something moves, and again once that is still."""
+
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from vision.images.geometry import Box, Picture, box_around, box_centre, shared_area
-from vision.networks.detector import Detector, Found, Sight, distinct
+from vision.images.geometry import Box, Picture, box_area, box_around, box_centre, shared_area
+from vision.networks.detector import STRIDE, Card, Detector, Found, Sight, distinct
 from vision.table.layout import Ruler
 from vision.table.motion import Motion, grown, merged
 
 CARD_PIXELS = 38
 """A card's length as the detector gets it. The cost grows with its square; lower, thin cards are lost."""
 LEAST_SCORE = 0.22
-FULL_LOOK_EVERY = 2.0
-"""Seconds. It mends what a look at a part got wrong, and finds what came too slowly to be a change."""
 AROUND_TABLE, AROUND_HAND, IN_VIEW = 1.3, 1.0, 5.0
 """Card lengths. Further out, what moves is a head or a back, unless it is as small as a card."""
+AROUND_CHANGE, MARGIN = 0.25, 0.45
+"""Card lengths. What lies in the margin of a look may be cut off, so the older sighting stands there."""
+STIRRED, KNOWN_STIRRED, FADES = 0.2, 0.05, 0.6
+"""The share of a card's square, and of a known thing's box, that has to change. Less is someone breathing."""
+SWEEP_EVERY, SWEEP_SIDE = 0.29, 3.5
+"""Seconds and card lengths. A sweep mends what a look at movement got wrong, and finds what crept in."""
+STALES, OUTSKIRTS = 0.01, 0.3
+"""Beside a change near the table, which is 1: what a sweep is owed for a wait, and for one further out."""
 
 
 class Scanner:
     def __init__(self, detector: Detector, ruler: Ruler) -> None:
         self.sight, self.motion = Sight(), Motion()
         self.detector, self._ruler = detector, ruler
-        self._full_look = -FULL_LOOK_EVERY
+        self._attention: _Attention | None = None
 
     def update(self, t: float, picture: Picture, reduced: Picture | None = None) -> Sight:
-        ruler, outline = self._ruler, self._ruler.layout.outline
+        ruler, sight = self._ruler, self.sight
         self.motion.update(picture, reduced)
-        if not 0 <= t - self._full_look < FULL_LOOK_EVERY:
-            self._full_look, regions = t, [grown(box_around(outline), IN_VIEW * ruler.length)]
+        if self._attention is None:
+            self._attention = _Attention(ruler, self.motion)
+            regions = [self._attention.view]
         else:
-            regions = self._stirred()
+            regions = self._attention.regions(t, sight)
         for region in regions:
-            margin, old = 0.45 * ruler.length, self.sight
-            seen = self.detector.find(
-                picture, CARD_PIXELS / ruler.length_at(box_centre(region)), grown(region, margin)
+            scale = CARD_PIXELS / ruler.length_at(box_centre(region))
+            seen = self.detector.find(picture, scale, _filled(grown(region, MARGIN * ruler.length), scale))
+            cards = [_tinted(card, picture) for card in seen.cards]
+            sight = Sight(
+                _renewed(sight.cards, cards, region),
+                _renewed(sight.hands, seen.hands, region),
+                _renewed(sight.fans, seen.fans, region),
             )
-            # What lies in the margin may be cut off, so the older sighting stands there.
-            self.sight = distinct(
-                Sight(
-                    _renewed(old.cards, seen.cards, region),
-                    _renewed(old.hands, seen.hands, region),
-                    _renewed(old.fans, seen.fans, region),
-                )
-            )
+        self.sight = distinct(sight) if regions else sight
         return self.sight
 
-    def _stirred(self) -> list[Box]:
-        motion, length, sight = self.motion, self._ruler.length, self.sight
-        watched = np.zeros(motion.small.shape[:2], np.uint8)
-        outline = np.rint(self._ruler.layout.outline * motion.scale).astype(np.int32)
-        cv2.fillConvexPoly(watched, outline, (1,))
-        cv2.polylines(watched, [outline], True, (1,), max(round(2 * AROUND_TABLE * length * motion.scale), 1))
+
+class _Attention:
+    """Chooses the parts of the picture that are worth a look. Its maps are the size of `Motion.small`."""
+
+    def __init__(self, ruler: Ruler, motion: Motion) -> None:
+        self._motion, self._length = motion, ruler.length
+        self.view = grown(box_around(ruler.layout.outline), IN_VIEW * ruler.length)
+        outline = np.rint(ruler.layout.outline * motion.scale).astype(np.int32)
+        self._near = np.zeros_like(motion.changed)
+        cv2.fillConvexPoly(self._near, outline, (1,))
+        cv2.polylines(self._near, [outline], True, (1,), self._pixels(2 * AROUND_TABLE))
+        self._worth = self._near.astype(np.float32)
+        self._worth[motion.part(self.view)] += OUTSKIRTS
+        self._lately, self._owed = np.zeros_like(self._worth), np.zeros_like(self._worth)
+        """What has changed since the last look at it, fading; and since the last sweep."""
+        self._swept = 0.0
+
+    def _pixels(self, lengths: float) -> int:
+        return max(round(lengths * self._length * self._motion.scale), 1)
+
+    def regions(self, t: float, sight: Sight) -> list[Box]:
+        motion = self._motion
+        self._lately = FADES * self._lately + motion.changed
+        self._owed = cv2.max(self._owed, motion.changed.astype(np.float32))
+        known = [it.box for things in (sight.cards, sight.hands, sight.fans) for it in things]
+        stirred = [box for box in known if cv2.mean(self._lately[motion.part(box)])[0] > KNOWN_STIRRED]
+        boxes = [grown(box, AROUND_CHANGE * self._length) for box in self._changes(sight)]
+        if not 0 <= t - self._swept < SWEEP_EVERY:
+            self._swept = t
+            boxes.append(self._sweep(boxes + stirred))
+        # A hand that moves only a finger is still looked at whole.
+        whole = [it.box for it in (*sight.hands, *sight.fans) if any(shared_area(it.box, b) for b in boxes)]
+        regions = merged(boxes + list({*stirred, *whole}), MARGIN * self._length)
+        for region in regions:
+            self._lately[motion.part(region)] = 0
+        return regions
+
+    def _changes(self, sight: Sight) -> list[Box]:
+        motion, length, watched = self._motion, self._length, self._near.copy()
         for hand in sight.hands:
             watched[motion.part(grown(hand.box, AROUND_HAND * length))] = 1
-        changes = motion.changes(watched) + [
+        busy = (cv2.blur(self._lately, (self._pixels(1),) * 2) > STIRRED).view(np.uint8)
+        return motion.changes(watched & busy) + [
             box
-            for box in motion.changes()
+            for box in motion.changes(busy)
             if 0.4 < max(box[2] - box[0], box[3] - box[1]) / length < 1.5
             and min(box[2] - box[0], box[3] - box[1]) > 0.3 * length
         ]
-        # A hand that moves only a finger is still looked at whole.
-        known = [it.box for it in sight.hands] + [it.box for it in sight.fans]
-        whole = [it for it in known if any(shared_area(it, box) for box in changes)]
-        return merged([grown(box, 0.25 * length) for box in changes] + whole, 0.45 * length)
+
+    def _sweep(self, moving: list[Box]) -> Box:
+        self._owed += STALES
+        owed = self._owed * self._worth
+        for box in moving:
+            owed[self._motion.part(box)] = 0
+        owed = cv2.blur(owed, (self._pixels(SWEEP_SIDE),) * 2, borderType=cv2.BORDER_CONSTANT)
+        x, y = np.divide(cv2.minMaxLoc(owed)[3], self._motion.scale).tolist()
+        box = grown((x, y, x, y), SWEEP_SIDE / 2 * self._length)
+        self._owed[self._motion.part(box)] = 0
+        return box
+
+
+def _filled(box: Box, scale: float) -> Box:
+    """The detector pads a picture to whole strides, and more of the room tells it more than grey does."""
+    across, down = (
+        max(-side * scale % STRIDE - 1.5, 0) / scale / 2 for side in np.subtract(box[2:], box[:2])
+    )
+    return box[0] - across, box[1] - down, box[2] + across, box[3] + down
+
+
+def _tinted(card: Card, picture: Picture) -> Card:
+    x0, y0, x1, y1 = (max(round(it), 0) for it in grown(card.box, -0.22 * box_area(card.box) ** 0.5))
+    blue, green, red, _ = cv2.mean(picture[y0:y1, x0:x1])
+    return replace(card, tint=np.array([blue, green, red]))
 
 
 def _renewed(old: list[Found], new: list[Found], region: Box) -> list[Found]:

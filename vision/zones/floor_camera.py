@@ -3,7 +3,7 @@
 from referee.observations import CardLanded
 from vision.images.geometry import Picture, card_length, own_corners
 from vision.networks.detector import Detector
-from vision.table.floor import Floor
+from vision.table.floor import Floor, Spotted
 from vision.table.layout import Layout, Ruler
 from vision.table.motion_scanner import Scanner
 
@@ -29,7 +29,7 @@ class FloorCamera:
             floor = Layout(picture.shape[1::-1], corners, corners.mean(axis=0), corners.mean(axis=0), {})
             self._scanner = Scanner(self._detector, Ruler(floor, length))
         cards = [
-            (it.centre, card_length(it.corners))
+            Spotted(it.centre, card_length(it.corners))
             for it in self._scanner.update(t, picture).cards
             if it.score >= SURE
         ]
