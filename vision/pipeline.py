@@ -13,6 +13,7 @@ from vision.networks.detector import Detector
 from vision.sources.frames import Frame
 from vision.table.card_size import measure_cards
 from vision.table.idle_skip import Doze
+from vision.table.lamp import Lamp
 from vision.table.layout import Layout, Ruler
 from vision.table.motion_scanner import Scanner
 from vision.table.stabiliser import Steadier
@@ -39,9 +40,9 @@ class Eyes:
         self.watch: Watch | None = None
         """Nothing can be watched until a card or a hand has shown how large cards are."""
         self.frame: Frame | None = None
-        """The latest, with any knock against the camera undone."""
+        """The latest, with poor light and any knock against the camera undone."""
         self._detector, self._reader, self._steadier = detector.quick, reader, Steadier()
-        self._doze, self._measure_at = Doze(), 0.0
+        self._doze, self._lamp, self._measure_at = Doze(), Lamp(), 0.0
         self._lit_at = self._hands_due = math.inf
 
     @property
@@ -62,10 +63,10 @@ class Eyes:
             self.frame = replace(frame, picture=self.frame.picture)
             return []
         reduced = halved(frame.picture, REDUCED)
-        steadied = self._steadier.update(frame.t, frame.picture, reduced)
-        reduced = reduced if steadied is frame.picture else halved(steadied, REDUCED)
-        self.frame = frame = replace(frame, picture=steadied)
         self._lit_at = min(self._lit_at, frame.t) if is_dark(reduced) else frame.t
+        mended = self._steadier.update(frame.t, self._lamp.update(frame.picture, reduced), reduced)
+        reduced = reduced if mended is frame.picture else halved(mended, REDUCED)
+        self.frame = frame = replace(frame, picture=mended)
         if self.watch and self.watch.scanner.sight.hands:
             self._hands_due = frame.t + NO_HANDS_FOR
         elif self._hands_due == math.inf:

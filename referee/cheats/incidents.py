@@ -11,7 +11,9 @@ FALL = 2.0
 """Seconds from a hand's letting go to a card at rest on the floor, at most."""
 WAIT = 2.2
 """Seconds that a card on the floor waits for its hand to come back."""
-HUNCH_WAITS = 0.8
+UNCOVERED = 1.0
+"""Seconds from a hand's coming back until its arm no longer hides the floor."""
+HUNCH_WAITS = 1.5
 """Seconds for a card to land, which would make an alert of it."""
 REMEMBERED = 25.0
 TWO_CARDS, LANDED_BY_A_HAND, ON_THE_LAP, LANDED_ALONE = 0.8, 0.75, 0.7, 0.45
@@ -26,7 +28,9 @@ class _Trip:
 
 
 def explains(gone: CardGone, card: CardLanded) -> bool:
-    in_time = gone.last_seen - 0.6 <= card.since <= gone.last_seen + gone.unseen + FALL
+    in_time = (
+        gone.last_seen - 0.6 <= card.since <= max(gone.last_seen + gone.unseen + FALL, gone.t + UNCOVERED)
+    )
     return in_time and left_the_table(gone) > 0 and (not card.seats or gone.seat in card.seats)
 
 

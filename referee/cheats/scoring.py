@@ -18,7 +18,7 @@ WEIGHTS = {
     "a whole fan": -4.0,
     "just drawn": -2.0,
     "shows no other cards": -2.6,
-    "turned back": -1.5,
+    "turned back": -2.5,
     "back at own cards": -1.0,
     "left the picture": -3.0,
     "left lying": -5.0,
@@ -73,7 +73,8 @@ def clues(gone: CardGone, landed: bool) -> dict[str, float]:
         "a whole fan": _ramp(gone.fan, 0.5, 0.8),
         "just drawn": gone.from_pile,
         "shows no other cards": gone.from_own is None,
-        "turned back": _ramp(gone.turned_back, 0.4, 1.2) * (1 - _went_under(gone)),
+        "turned back": _ramp(gone.turned_back, 0.4, 1.2)
+        * (1 - max(_went_under(gone), _ramp(gone.below, 0.5, 0.7))),
         "back at own cards": gone.back_at_own,
         "left the picture": gone.left_the_picture,
         "left lying": gone.left_lying,

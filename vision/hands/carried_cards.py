@@ -74,9 +74,9 @@ class _Trip:
     @property
     def with_card(self) -> int:
         """How many of the looks came before the card was gone: the split that fits them best."""
-        return int(
-            np.cumsum([0, *(it.card - EVEN_ODDS for it in self.looks)]).argmax() or _last_clear(self.looks)
-        )
+        best = int(np.cumsum([0, *(it.card - EVEN_ODDS for it in self.looks)]).argmax())
+        # At its player's own cards every hand seems to hold one, which says nothing of the way after.
+        return best if any(it.own > AT_OWN for it in self.looks[:best]) else _last_clear(self.looks) or best
 
 
 def _last_clear(looks: list[_Look]) -> int:
@@ -138,14 +138,8 @@ class Trips:
         speed = math.hypot(*track.velocity) / self._ruler.length_at(hand.grip)
         lately = [it for it in (trip.looks if trip else []) if t - it.t < GLANCE]
         # A hand that comes up beside its player's cards has first to show what it holds.
-        just_up = trip is not None and any(it.unseen > HIDDEN for it in [*lately, look])
-        at_own = (
-            gap < AT_OWN
-            and speed < STOPS_BELOW
-            and hand.score > CLEAR_HAND
-            and hand.below < LIKELY
-            and not just_up
-        )
+        just_up = trip is not None and any(it.unseen > HIDDEN or it.below > LIKELY for it in [*lately, look])
+        at_own = gap < AT_OWN and speed < STOPS_BELOW and hand.score > CLEAR_HAND and not just_up
         at_piles = self._ruler.to_piles(hand.grip) < AT_PILES and not track.raised
         if at_own or at_piles:
             # A card can go from a fan at the table's edge straight under it.

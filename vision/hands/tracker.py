@@ -43,6 +43,8 @@ class _Costs:
     found_again: float = 1.8
     other_role: float = 0.8
     """The hand that held the fan no longer does, or the reverse."""
+    leaves_its_fan: float = 2.5
+    """A fan is still where this hand was, and so the hand is only hidden by it."""
     nobodys: float = 5.0
 
 
@@ -97,6 +99,7 @@ class Tracker:
             for seat, (x, y) in ruler.layout.seats.items()
             for _ in range(2)
         ]
+        self._pairs = list(zip(self._both[::2], self._both[1::2], strict=True))
 
     @property
     def tracks(self) -> list[Track]:
@@ -110,6 +113,8 @@ class Tracker:
                 hands.append(replace(hand, with_fan=max(hand.with_fan, self._at_a_fan(hand, sight))))
         misfits = [self._misfits(hand) for hand in hands]
         costs = np.full((len(hands), len(self._both) + len(hands)), COSTS.nobodys)
+        holders = [max(pair, key=lambda it: it.holds_fan) for pair in self._pairs]
+        holders = [it for it in holders if it.holds_fan > 0.5 and self._at_a_fan(it.hand, sight)]
         for row, (hand, misfit) in enumerate(zip(hands, misfits, strict=True)):
             doubtful = self._is_doubtful(hand)
             for column, track in enumerate(self._both):
@@ -118,12 +123,14 @@ class Tracker:
                 costs[row, column] = misfit[track.seat] + (
                     2 * COSTS.nobodys if barred else self._cost(t, track, hand)
                 )
+                if track in holders and self._ruler.between(hand.grip, track.hand.grip) > FAINT_STEP:
+                    costs[row, column] += COSTS.leaves_its_fan
         for track in self._both:
             track.in_sight = False
         for row, column in zip(*linear_sum_assignment(costs), strict=True):
             if column < len(self._both):
                 self._follow(t, self._both[column], hands[row], misfits[row])
-        for pair in zip(self._both[::2], self._both[1::2], strict=True):
+        for pair in self._pairs:
             self._tell_apart(*pair)
         return self.tracks
 

@@ -23,6 +23,8 @@ SWEEP_EVERY, SWEEP_SIDE = 0.29, 3.5
 """Seconds and card lengths. A sweep mends what a look at movement got wrong, and finds what crept in."""
 STALES, OUTSKIRTS = 0.01, 0.3
 """Beside a change near the table, which is 1: what a sweep is owed for a wait, and for one further out."""
+FALLS_WITHIN, DROPPED = 1.2, 5.0
+"""Card lengths around a hand that moves off the table, and what a sweep is owed there."""
 
 
 class Scanner:
@@ -56,7 +58,7 @@ class _Attention:
     """Chooses the parts of the picture that are worth a look. Its maps are the size of `Motion.small`."""
 
     def __init__(self, ruler: Ruler, motion: Motion) -> None:
-        self._motion, self._length = motion, ruler.length
+        self._motion, self._ruler, self._length = motion, ruler, ruler.length
         self.view = grown(box_around(ruler.layout.outline), IN_VIEW * ruler.length)
         outline = np.rint(ruler.layout.outline * motion.scale).astype(np.int32)
         self._near = np.zeros_like(motion.changed)
@@ -75,6 +77,12 @@ class _Attention:
         motion = self._motion
         self._lately = FADES * self._lately + motion.changed
         self._owed = cv2.max(self._owed, motion.changed.astype(np.float32))
+        for hand in sight.hands:
+            if (
+                not self._near_table(hand.box)
+                and cv2.mean(motion.changed[motion.part(hand.box)])[0] > STIRRED
+            ):
+                self._owed[motion.part(grown(hand.box, FALLS_WITHIN * self._length))] = DROPPED
         known = [it.box for things in (sight.cards, sight.hands, sight.fans) for it in things]
         stirred = [box for box in known if cv2.mean(self._lately[motion.part(box)])[0] > KNOWN_STIRRED]
         boxes = [grown(box, AROUND_CHANGE * self._length) for box in self._changes(sight)]
@@ -87,6 +95,9 @@ class _Attention:
         for region in regions:
             self._lately[motion.part(region)] = 0
         return regions
+
+    def _near_table(self, box: Box) -> bool:
+        return self._ruler.depth(box_centre(box)) > -0.3
 
     def _changes(self, sight: Sight) -> list[Box]:
         motion, length, watched = self._motion, self._length, self._near.copy()
