@@ -18,7 +18,7 @@ WEIGHTS = {
     "a whole fan": -4.0,
     "just drawn": -2.0,
     "shows no other cards": -2.6,
-    "turned back": -2.5,
+    "turned back": -2.0,
     "back at own cards": -1.0,
     "left the picture": -3.0,
     "left lying": -5.0,
@@ -26,8 +26,6 @@ WEIGHTS = {
 """Log odds for each clue. They are set so that no single clue alerts, and were checked on rendered games."""
 PATH_ALONE = 0.35
 """The most that a hand's path scores, since scratching a knee looks the same."""
-OVER_THE_TABLE = 0.55
-"""The most for a card that was lost to view on the table: it may lie behind a hand or a mug."""
 HUNCH_FROM = 0.12
 SEEN = 0.9
 """The looks at a card in the hand from which it is said to have been there."""
@@ -88,8 +86,7 @@ def as_last_card(gone: CardGone) -> CardGone:
 
 def weigh(gone: CardGone, landed: CardLanded | None, t: float) -> Suspicion:
     odds = sum(WEIGHTS[name] * clue for name, clue in clues(gone, landed is not None).items())
-    most = 0.99 if left_the_table(gone) else OVER_THE_TABLE
-    most = most if landed or gone.looks >= SEEN else PATH_ALONE
+    most = 0.99 if landed or gone.looks >= SEEN else PATH_ALONE
     score = min(round(1 / (1 + math.exp(-odds)), 2), most)
     why = joined(_path(gone), where(landed)) if landed else _path(gone)
     return Suspicion(t, gone.seat, score, why, gone.began, gone.picture)

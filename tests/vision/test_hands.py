@@ -1,5 +1,7 @@
 """What the hands did, from sightings alone. A card is 80 pixels long."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -104,6 +106,45 @@ def test_an_empty_hand_beyond_the_edge_is_a_hunch_only_if_it_came_from_the_fan(s
 def test_a_new_card_beyond_the_edge_is_on_the_lap_or_the_floor_by_its_place(place, on_lap):
     seen, _ = watch([Sight()] * 10, [Sight([card_at(place)])] * 10)
     assert [(type(it), it.seats[0], it.on_lap) for it in seen] == [(CardLanded, "East", on_lap)]
+
+
+@pytest.mark.parametrize(
+    ("by_a_hand", "tint", "new"),
+    [(True, (200, 90, 30), 1), (True, (15, 15, 100), 0), (False, (200, 90, 30), 0)],
+)
+def test_a_card_laid_on_another_in_the_lap_is_new_but_a_shadow_or_a_lamp_is_not(by_a_hand, tint, new):
+    old, now = (replace(card_at((1110, 380)), tint=np.array(it)) for it in ((30, 30, 200), tint))
+    visit = Sight([], [hand_at(1130, 380)] * by_a_hand)
+    seen, _ = watch([Sight([old])] * 10, [visit] * 5, [Sight([now])] * 10)
+    assert sum(isinstance(it, CardLanded) for it in seen) == new
+
+
+def to_the_fan():
+    rest, fan = (990, 260), (1000, 410)
+    return [*glide(rest, fan, None), *glide(fan, fan, None)]
+
+
+def test_a_hand_that_stays_out_of_sight_with_a_card_is_not_waited_for():
+    seen, _ = watch(with_a_fan(to_the_fan(), glide((1000, 410), LAP, AHEAD), [Sight()] * 35))
+    (suspicion,) = (weigh(it, None, 0) for it in seen)
+    assert suspicion.score > 0.65 and "did not see it come back" in suspicion.why
+
+
+@pytest.mark.parametrize(("then", "gone"), [((900, 220), 0), ((960, 340), 1)])
+def test_a_card_is_not_missed_while_the_hand_may_still_cover_it(then, gone):
+    aside = (900, 220)
+    legs = glide((1000, 410), aside, AHEAD), glide(aside, then, None), glide(then, then, None)
+    assert len(watch(with_a_fan(to_the_fan(), *legs))[0]) == gone
+
+
+def test_a_hand_that_its_fan_hides_does_not_turn_up_elsewhere():
+    people = People(RULER)
+    for look, sight in enumerate(with_a_fan([Sight()] * 5)):
+        people.update(look / 10, sight)
+    (holder,) = people.tracks
+    for look in range(5, 20):
+        people.update(look / 10, Sight([], [hand_at(1000, 200), hand_at(900, 330)], sight.fans))
+    assert holder.holds_fan == 1 and tuple(holder.centre) == (1000, 480)
 
 
 def test_hands_that_cross_keep_their_owners():

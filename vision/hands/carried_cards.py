@@ -15,7 +15,7 @@ from vision.images.geometry import Points
 from vision.table.layout import Ruler
 from vision.table.viewpoint import Viewpoint
 
-OFF_THE_TABLE, AT_OWN, AT_PILES, LAID_WITHIN, FAR = 0.2, 0.3, 0.8, 1.0, 3.0
+OFF_THE_TABLE, AT_OWN, AT_PILES, LAID_WITHIN, UNCOVERS, FAR = 0.2, 0.3, 0.8, 1.0, 1.3, 3.0
 STOPS_BELOW = 2.5
 """Card lengths a second. A quicker hand only passes over its player's cards."""
 HIDDEN, GLANCE = 0.25, 0.35
@@ -154,13 +154,17 @@ class Trips:
             return None
         trip = trip or _Trip(t, own)
         trip.looks.append(look)
-        went = trip.with_card or any(it.is_away or it.unseen > HIDDEN for it in trip.looks)
-        shown = [it.t for it in trip.looks[trip.with_card :] if not it.is_away]
+        with_card, left = trip.with_card, any(it.is_away or it.unseen > HIDDEN for it in trip.looks)
+        # On the table, a card may lie under the hand that laid it down, until that moves on.
+        went = left or (
+            with_card and self._ruler.between(hand.grip, trip.looks[with_card - 1].fingers) > UNCOVERS
+        )
+        shown = [it.t for it in trip.looks[with_card:] if not it.is_away]
         lately = [it for it in trip.looks if t - it.t < EMPTY_FOR + 0.05]
         empty = bool(shown) and t - shown[0] > EMPTY_FOR - 0.05 and len(lately) > 2
         if went and empty and all(it.card < LIKELY and not it.is_away for it in lately):
             return self._sum_up(t, track, trip)
-        if t - trip.began < (FORGOTTEN_AFTER if went else PALMED_FOR):
+        if t - trip.began < (FORGOTTEN_AFTER if left or with_card else PALMED_FOR):
             self._trips[track] = trip
         return None
 

@@ -34,7 +34,7 @@ class Motion:
 
     def changes(self, within: Picture) -> list[Box]:
         """Around each patch that changed in the last update. `within` is a mask of `small`."""
-        patches = cv2.connectedComponentsWithStats(self.changed & within)
+        patches = cv2.connectedComponentsWithStats(cv2.bitwise_and(self.changed, within))
         return [
             (x, y, x + across, y + down) for x, y, across, down in (patches[2][1:, :4] / self.scale).tolist()
         ]

@@ -76,7 +76,7 @@ class _Attention:
     def regions(self, t: float, sight: Sight) -> list[Box]:
         motion = self._motion
         self._lately = FADES * self._lately + motion.changed
-        self._owed = cv2.max(self._owed, motion.changed.astype(np.float32))
+        self._owed = np.maximum(self._owed, motion.changed)
         for hand in sight.hands:
             if (
                 not self._near_table(hand.box)
@@ -90,7 +90,8 @@ class _Attention:
             self._swept = t
             boxes.append(self._sweep(boxes + stirred))
         # A hand that moves only a finger is still looked at whole.
-        whole = [it.box for it in (*sight.hands, *sight.fans) if any(shared_area(it.box, b) for b in boxes)]
+        held = [it.box for it in sight.hands] + [it.box for it in sight.fans]
+        whole = [it for it in held if any(shared_area(it, box) for box in boxes)]
         regions = merged(boxes + list({*stirred, *whole}), MARGIN * self._length)
         for region in regions:
             self._lately[motion.part(region)] = 0
@@ -113,7 +114,7 @@ class _Attention:
 
     def _sweep(self, moving: list[Box]) -> Box:
         self._owed += STALES
-        owed = self._owed * self._worth
+        owed: Picture = self._owed * self._worth
         for box in moving:
             owed[self._motion.part(box)] = 0
         owed = cv2.blur(owed, (self._pixels(SWEEP_SIDE),) * 2, borderType=cv2.BORDER_CONSTANT)

@@ -16,7 +16,7 @@ SURE = 0.45
 
 class FloorCamera:
     def __init__(self, detector: Detector) -> None:
-        self._detector, self._floor = detector, Floor()
+        self._detector, self._floor = detector.quick, Floor()
         self._scanner: Scanner | None = None
         self._looked_at = -EVERY
 

@@ -99,7 +99,7 @@ def parser() -> argparse.ArgumentParser:
         help="for a tablet to connect",
     )
     bench = command("bench", "measure speed and memory beside two baselines", "game.mp4 --table table.toml")
-    bench.add_argument("video", nargs="?", type=Path, help="default: a rendered 1080p game")
+    bench.add_argument("video", nargs="?", type=Path, help="default: the demo clip of each game")
     bench.add_argument(
         "--table", type=Path, help="the table file of that video; default: the .toml beside it"
     )

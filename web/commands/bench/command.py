@@ -2,26 +2,20 @@
 
 import json
 import multiprocessing
-import tempfile
 from argparse import Namespace
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from models import DECKS
-from models.simulator.moths.short_game import ShortGame
-from referee.deck import read_deck
+from models import DEMOS
 from referee.errors import InputError
-from vision.output.video_writer import VideoWriter
 from vision.sources.open_source import Recording
 from web.commands.bench import live, offline
-from web.commands.bench.meters import Figures, first
+from web.commands.bench.meters import Figures
 from web.commands.bench.offline import Clip
 from web.commands.progress import counted
-from web.storage.table_file import Table, read_table, write_table
+from web.storage.table_file import read_table
 
 RUNS: dict[str, Callable[[Clip], Figures]] = {
     "decoding": offline.decoding,
@@ -31,43 +25,36 @@ RUNS: dict[str, Callable[[Clip], Figures]] = {
     "still": partial(live.live, still=True),
     "long": live.long_game,
 }
-RENDERED_GAME = 9
-"""Overhead, at 1080p."""
+USUAL = ["review", "ultralytics", "live", "still"]
 
 
 def run(options: Namespace) -> int:
     if not 1 <= options.seconds <= 3600:
         raise InputError("--seconds is from 1 to 3600.")
-    with tempfile.TemporaryDirectory() as scratch:
-        video = options.video or _render(Path(scratch), options.seconds)
+    if options.table and not options.video:
+        raise InputError("--table goes with a video. Name that too, or leave both out.")
+    for video in (
+        [options.video] if options.video else [it.with_suffix(".mp4") for it in sorted(DEMOS.glob("*.toml"))]
+    ):
         table = options.table or video.with_suffix(".toml")
         read_table(table)
         seconds = min(options.seconds, Recording(video).seconds or options.seconds)
-        clip, results = Clip(video, table, seconds, options.weights, options.device), dict[str, Figures]()
-        for name in counted(["decoding", *(options.only or list(RUNS)[1:-1])], "runs"):
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:
-                try:
-                    results[name] = apart.submit(RUNS[name], clip).result()
-                except InputError as error:
-                    if name != "ultralytics":
-                        raise
-                    results[name] = {"skipped": str(error)}
-    results["ratios"] = _ratios(results)
-    print(json.dumps(results) if options.json else "\n".join(_report(results, seconds)))
+        results = _measure(Clip(video, table, seconds, options.weights, options.device), options.only)
+        print(json.dumps(results) if options.json else "\n".join(_report(results, video, seconds)))
     return 0
 
 
-def _render(folder: Path, seconds: float) -> Path:
-    game, video = ShortGame(RENDERED_GAME), folder / "game.mp4"
-    write_table(
-        Table(game.setup, "moths", read_deck(DECKS / "moths"), game.stage.layout), video.with_suffix(".toml")
-    )
-    with closing(VideoWriter(video, game.stage.lens.size, quality=26)) as writer:
-        for frame in first(seconds, game.frames()):
-            # It is rendered at 15 frames a second, and a webcam gives 30.
-            for shown in (frame, replace(frame, t=frame.t + 1 / 30)):
-                writer.write(shown.t, shown.picture)
-    return video
+def _measure(clip: Clip, only: list[str] | None) -> dict[str, Figures]:
+    results: dict[str, Figures] = {}
+    for name in counted(["decoding", *(only or USUAL)], "runs"):
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:
+            try:
+                results[name] = apart.submit(RUNS[name], clip).result()
+            except InputError as error:
+                if name != "ultralytics":
+                    raise
+                results[name] = {"skipped": str(error)}
+    return results | {"ratios": _ratios(results)}
 
 
 def _ratios(results: dict[str, Figures]) -> Figures:
@@ -77,7 +64,8 @@ def _ratios(results: dict[str, Figures]) -> Figures:
     sizes = results.get("long", {}).get("mb_after_each_round")
     ratios = {
         "review is as fast as ultralytics times": ratio("ultralytics", "review", "seconds"),
-        "review takes the time of decoding times": ratio("review", "decoding", "seconds"),
+        "ultralytics takes the CPU of review times": ratio("ultralytics", "review", "cpu"),
+        "review takes the CPU of decoding times": ratio("review", "decoding", "cpu"),
         "a live table takes the CPU of decoding times": ratio("live", "decoding", "cpu"),
         "a still table takes the CPU of decoding times": ratio("still", "decoding", "cpu"),
         "ten times the game takes the memory times": sizes and sizes[-1] / sizes[0],
@@ -85,9 +73,9 @@ def _ratios(results: dict[str, Figures]) -> Figures:
     return {name: value for name, value in ratios.items() if value}
 
 
-def _report(results: dict[str, Figures], seconds: float) -> list[str]:
+def _report(results: dict[str, Figures], video: Path, seconds: float) -> list[str]:
     lines = [
-        f"{seconds:.0f} s of video, {results['decoding']['frames']} frames",
+        f"{seconds:.0f} s of {video.name}, {results['decoding']['frames']} frames",
         f"{'':14}time s   CPU s   cores   peak MB",
     ]
     for name, it in results.items():
@@ -95,7 +83,7 @@ def _report(results: dict[str, Figures], seconds: float) -> list[str]:
             wall, cpu = it["seconds"], it["cpu"]
             lines.append(f"{name:12}{wall:8.1f}{cpu:8.1f}{cpu / wall:8.2f}{it['peak_mb']:10.0f}")
         lines += [f"  {stage:18}{spent:6.2f} s" for stage, spent in it.get("stages", {}).items()]
-        lines += [f"  and {it['loading']:.1f} s to load the model and the deck"] if "loading" in it else []
+        lines += [f"  {'starting':18}{it['starting']:6.2f} s"] if "starting" in it else []
         lines += [f"{name:12}skipped. {it['skipped']}"] if "skipped" in it else []
         lines += [f"  kept up with {it['looks_kept']:.0%} of the looks"] if "looks_kept" in it else []
         for kind in (kind for kind in ("moves", "alerts") if it.get(kind, {}).get("count")):

@@ -31,6 +31,11 @@ STAGES: dict[str, list[tuple[type, str]]] = {
 }
 
 
+def age() -> float:
+    """Of this process, in seconds."""
+    return float(time.time() - psutil.Process().create_time())
+
+
 def megabytes() -> float:
     return float(psutil.Process().memory_info().rss / 1e6)
 

@@ -1,6 +1,7 @@
 """Going through a clip as fast as can be: our review, and the two baselines."""
 
 import sys
+import time
 import types
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from vision.images.geometry import Picture
 from vision.networks.detector import Detector
 from vision.networks.ultralytics_loader import import_ultralytics
 from vision.sources.open_source import Recording
-from web.commands.bench.meters import Figures, first, measured, time_stages
+from web.commands.bench.meters import Figures, age, first, measured, peak_megabytes, time_stages
 from web.review.run import review
 from web.storage.table_file import read_table
 
@@ -45,21 +46,23 @@ def decoding(clip: Clip) -> Figures:
 
 
 def ultralytics(clip: Clip) -> Figures:
-    library = import_ultralytics()
-    _do_without_torchvision()
+    """What anyone would write first: `track` on every frame. Random weights cost what trained ones do."""
     figures: Figures = {}
-    model = library.YOLO(clip.weights.with_suffix(".pt"))
-    model.predict(next(_every_frame(clip)), imgsz=640, device=clip.device or "cpu", verbose=False)
-    # ultralytics leaves one core unused, which would flatter us.
-    sys.modules["torch"].set_num_threads(cores())
     with measured(figures):
+        library = import_ultralytics()
+        _do_without_torchvision()
+        torch = sys.modules["torch"]
+        torch.set_flush_denormal(True)  # random weights fade to numbers so small that they are slow
+        model = library.YOLO("yolo11n.yaml")
         for picture in _every_frame(clip):
-            model.predict(picture, imgsz=640, device=clip.device or "cpu", verbose=False)
+            model.track(picture, imgsz=640, device=clip.device or "cpu", persist=True, verbose=False)
+            # ultralytics leaves one core unused, which would flatter us.
+            torch.set_num_threads(cores())
     return figures
 
 
 def _do_without_torchvision() -> None:
-    """It fails beside torch's CPU build. `predict` wants one function, which ultralytics has too."""
+    """It fails beside torch's CPU build. `track` wants one function, which ultralytics has too."""
     try:
         import torchvision  # noqa: F401
     except (ImportError, RuntimeError):
@@ -70,15 +73,13 @@ def _do_without_torchvision() -> None:
 
 
 def ours(clip: Clip) -> Figures:
-    """Like the baseline, it is timed from its first frame: loading the model and the deck stands apart."""
-    figures: Figures = {}
-    loading: Figures = {}
+    """From the start of its process, so with Python's own start, the imports, the model and the deck."""
     table, stages = read_table(clip.table), time_stages()
-    with measured(loading):
-        events = review(
-            first(clip.seconds, Recording(clip.video).frames()), table, Detector(clip.weights, clip.device)
-        )
+    frames = first(clip.seconds, Recording(clip.video).frames())
+    events = review(frames, table, Detector(clip.weights, clip.device))
+    count = int(next(events, None) is not None)
+    starting = age()
     stages.clear()
-    with measured(figures):
-        figures["events"] = sum(1 for _ in events)
-    return figures | {"loading": loading["seconds"], "stages": dict(stages)}
+    count += sum(1 for _ in events)
+    figures = {"seconds": age(), "cpu": time.process_time(), "peak_mb": peak_megabytes()}
+    return figures | {"events": count, "starting": starting, "stages": dict(stages)}
