@@ -12,24 +12,10 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 
 from models.datasets.matcher_pairs import Stock, gather_stock, make_pairs
 from models.datasets.scene_parts import read_sprites
-from models.training.optimiser import Muon, pace
+from models.training.small_networks import Residual, conv, fit
 from vision.networks.matcher import SIZE
 
-CARDS, STEPS, LEG, DECKS = 24, 10_600, 100, 1800
-
-
-def _conv(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Sequential:
-    layer = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False)
-    return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
-
-
-class _Residual(nn.Module):
-    def __init__(self, channels: int) -> None:
-        super().__init__()
-        self.change = nn.Sequential(_conv(channels, channels), nn.Conv2d(channels, channels, 1))
-
-    def forward(self, cells: torch.Tensor) -> torch.Tensor:
-        return cells + self.change(cells)  # type: ignore[no-any-return]
+CARDS, STEPS, DECKS = 24, 10_600, 1800
 
 
 class Network(nn.Module):
@@ -37,10 +23,10 @@ class Network(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.eye = nn.Sequential(_conv(4, 16, 2, 4), _conv(16, 32, 2, 4), _Residual(32))
-        self.compare = nn.Sequential(_conv(96, 32, size=1), _conv(32, 32), _Residual(32), _conv(32, 48, 2, 4))
+        self.eye = nn.Sequential(conv(4, 16, 2, 4), conv(16, 32, 2, 4), Residual(32))
+        self.compare = nn.Sequential(conv(96, 32, size=1), conv(32, 32), Residual(32), conv(32, 48, 2, 4))
         self.context = nn.Linear(48, 48)
-        self.weigh = nn.Sequential(_conv(48, 48), _conv(48, 48))
+        self.weigh = nn.Sequential(conv(48, 48), conv(48, 48))
         self.maps = nn.Conv2d(48, 2, 1)
         self.odds = nn.Sequential(nn.Linear(96, 48), nn.ReLU(), nn.Linear(48, 1))
 
@@ -54,22 +40,8 @@ class Network(nn.Module):
 def train(stock: Stock, run: Path, steps: int) -> Network:
     torch.manual_seed(0)
     network = Network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    filters = [
-        weight
-        for name, weight in network.named_parameters()
-        if name.endswith("0.weight") and weight.ndim == 4
-    ]
-    rest = [weight for weight in network.parameters() if not any(weight is other for other in filters)]
-    steppers = [
-        Muon([{"params": filters, "peak": 0.025}]),
-        torch.optim.AdamW([{"params": rest, "peak": 0.004}], weight_decay=0),
-    ]
-    checkpoint, first, recent = run / "resume.pt", 0, []
-    if checkpoint.exists():
-        first, states = torch.load(checkpoint, weights_only=True)
-        for part, state in zip([network, *steppers], states, strict=True):
-            part.load_state_dict(state)
-    for step in range(first, steps):
+
+    def lesson(step: int) -> tuple[torch.Tensor, torch.Tensor]:
         rng = np.random.default_rng([1, step])
         pairs = [pair for _ in range(CARDS) for pair in make_pairs(rng, stock)]
         looks, cards, same, maps = (
@@ -78,19 +50,9 @@ def train(stock: Stock, run: Path, steps: int) -> Network:
         )
         odds, guessed = network(*(it.contiguous(memory_format=torch.channels_last) for it in (looks, cards)))
         losses = torch.stack([cross_entropy(odds, same), 3 * cross_entropy(guessed, maps)])
-        network.zero_grad()
-        losses.sum().backward()  # type: ignore[no-untyped-call]
-        for stepper in steppers:
-            stepper.param_groups[0]["lr"] = stepper.param_groups[0]["peak"] * pace(step, steps)
-            stepper.step()
-        recent.append([*losses.tolist(), ((odds > 0) != same).float().mean().item()])
-        if (step + 1) % LEG == 0 or step + 1 == steps:
-            torch.save((step + 1, [part.state_dict() for part in [network, *steppers]]), run / "resume.tmp")
-            (run / "resume.tmp").replace(checkpoint)
-            print(
-                f"step {step + 1}/{steps}  losses, share wrong {np.mean(recent, axis=0).round(3)}", flush=True
-            )
-            recent = []
+        return losses, (odds > 0) != same
+
+    fit(network, lesson, run, steps)
     return network  # type: ignore[no-any-return]
 
 
