@@ -17,8 +17,7 @@ from referee.match.log import Log
 from referee.match.match import Match
 from referee.observations import Observation
 from vision.cards.face_reader import FaceReader
-from vision.decks.reference_pictures import cut_out_looks
-from vision.images.geometry import Picture
+from vision.decks.prepared_deck import prepare_deck
 from vision.networks.detector import Detector
 from vision.networks.matcher import Matcher
 from vision.pipeline import Eyes
@@ -35,8 +34,9 @@ class Pipeline:
 
     def __init__(self, detector: Detector, deck: Deck) -> None:
         self.detector, self.deck = detector, deck
-        self.faces: list[tuple[str, Picture]] = cut_out_looks(deck, detector.quick) if deck.pictures else []
-        self.reader = FaceReader(self.faces, Matcher(MATCHER)) if self.faces else None
+        self.reader = (
+            FaceReader(prepare_deck(deck, detector.quick), Matcher(MATCHER)) if deck.pictures else None
+        )
 
     def eyes(self, game: str, layout: Layout) -> Eyes:
         return Eyes(self.detector, self.reader, layout, Zone.ROWS in GAMES[game].zones)

@@ -11,8 +11,9 @@ import torch
 from models import MATCHER, WEIGHTS
 from models.training import network
 from referee.deck import read_deck
-from vision.cards.alignment import Aligner
+from vision.cards.alignment import SIZE, Aligner
 from vision.cards.face_reader import FaceReader
+from vision.cards.looks import Looks
 from vision.cards.photo_reader import study_photo
 from vision.decks.reference_pictures import cut_at, cut_out_looks
 from vision.images.geometry import Picture, Points, box_area
@@ -75,7 +76,8 @@ def local_features(looks: list[Picture]) -> Scorer:
 
 def aligned(looks: list[Picture]) -> Scorer:
     """The correlation of the shapes, once aligned."""
-    aligner = Aligner([np.rot90(look, turn).copy() for look in looks for turn in (0, 2)])
+    ways = Looks.of(("", look) for look in looks).ways()
+    aligner = Aligner([cv2.resize(way, SIZE, interpolation=cv2.INTER_AREA) for way in ways])
 
     def score(card: Picture) -> Points:
         scores = np.zeros(2 * len(looks))

@@ -96,7 +96,7 @@ def score_rendered(detector: Detector, matcher: Matcher) -> None:
     median, tail = np.quantile(errors, [0.5, 0.9])
     print(f"{len(errors)} rendered cards: corner error {median:.1%} of the width, 90th percentile {tail:.1%}")
     print(f"60 rendered piles: the top card told in {rendered_photos.top_cards_told(detector, 60):.0%}")
-    for only in ("colour", "count", "sign"):
+    for only in rendered_photos.TRAITS:
         answers = dict(rendered_photos.look_alikes(matcher, only, 20))
         print(f"20 rendered decks, only the {only} differs: {answers}")
     print(f"Our deck, rendered, a third covered: {dict(rendered_photos.covered_cards(matcher, 8))}")

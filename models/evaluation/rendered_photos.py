@@ -23,6 +23,8 @@ from vision.networks.matcher import Matcher
 from vision.table.motion_scanner import CARD_PIXELS, LEAST_SCORE
 
 SEED = 77
+TRAITS = ("colour", "count", "sign", "corner", "pattern")
+"""What the cards of a look-alike deck differ in."""
 
 
 def _seeds(trial: int, scenes: int) -> Iterator[Generator]:

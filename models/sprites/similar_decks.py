@@ -1,7 +1,8 @@
-"""Invented decks whose cards differ in little: a colour, a count, a small index, one sign."""
+"""Invented decks whose cards differ in little: a colour, a count, a small index, one sign, a hatching."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -35,13 +36,17 @@ class Traits:
 
 def invent_deck(rng: Generator, cards: int, only: str | None = None) -> list[Picture]:
     """Different cards of one layout. `only` names the one trait that they differ in."""
-    layout = {"colour": _bold, "count": _counted, "sign": _pictured}.get(only or "") or pick(
-        rng, [_bold, _bold, _bold, _counted, _pictured]
-    )
+    layout = _LAYOUTS[only] if only else pick(rng, [_bold, _bold, _bold, _counted, _pictured])
     inks = [_ink(rng, hue) for hue in HUES]
-    signs = SIGNS if only or rng.random() < 0.5 else list(pick(rng, KINDRED))
+    signs = (
+        list("0123456789")
+        if only == "corner"
+        else SIGNS
+        if only or rng.random() < 0.5
+        else list(pick(rng, KINDRED))
+    )
     seed, first = int(rng.integers(2**31)), _traits(rng, signs)
-    traits = [only] if only else pick(rng, _DIFFERENCES[layout])
+    traits = [_TRAITS.get(only, only)] if only else pick(rng, _DIFFERENCES[layout])
     deck: list[Picture] = []
     tried = set()
     for _ in range(cards * 12):
@@ -182,6 +187,42 @@ def _pictured(rng: Generator, card: Traits, ink: Colour) -> Picture:
     return face
 
 
+def _ragged(rng: Generator, card: Traits, ink: Colour) -> Picture:
+    """A drawing in a black, ragged border, with a small number in each corner."""
+    face, size = paint.flat(SIZE, BLACK), rng.uniform(30, 40)
+    rim, nook = rng.uniform(6, 11), size * np.array([0.7, 0.9])
+    bend = [(rim, HEIGHT / 2), (rim, nook[1]), nook, (nook[0], rim), (WIDTH / 2, rim)]
+    quarter = np.concatenate([np.linspace(a, b, 5, endpoint=False) for a, b in pairwise(bend)])
+    top = np.concatenate([quarter, (quarter * (-1, 1) + (WIDTH, 0))[::-1]])
+    outline = np.concatenate([top, SIZE - top]) + rng.normal(0, 1.5, (2 * len(top), 2))
+    cv2.fillPoly(face, [outline.astype(np.int32)], paint.hsv(rng.random(), 0.55, 0.9), cv2.LINE_AA)
+    paint.doodle(default_rng(card.art), face[40:-40, 28:-28], [ink, BLACK, WHITE, paint.any_colour(rng)], 25)
+    stamp = _stamp(rng, card)
+    for x in (0.38 * size, WIDTH - 0.38 * size):
+        _print(face, stamp, (x, 0.48 * size), size, WHITE)
+        _print(face, stamp[::-1, ::-1], (x, HEIGHT - 0.48 * size), size, WHITE)
+    return face
+
+
+def _hatched(rng: Generator, card: Traits, ink: Colour) -> Picture:
+    """The same shapes on every card: open, solid, or filled with fine lines that run one way or two."""
+    paper, pitch, shape = paint.paper_colour(rng), rng.uniform(5.5, 8), int(rng.integers(7))
+    y, x = np.indices(SIZE[::-1])
+    across, down, rising, falling = (
+        it % pitch < 0.35 * pitch for it in (y, x, (x + y) * 0.71, (x - y) * 0.71)
+    )
+    filling = [x < 0, x >= 0, across, down, rising, falling, across | down][card.suit]
+    shapes, count = paint.flat(SIZE, (0, 0, 0)), int(rng.integers(1, 4))
+    for place in np.arange(count) - (count - 1) / 2:
+        paint.emblem(shapes, (WIDTH / 2, HEIGHT / 2 + 54 * place), 25, shape, WHITE)
+    inside = (shapes[..., 0] > 127).astype(np.uint8)
+    face = paint.flat(SIZE, paper)
+    face[(inside > 0) & (filling | (cv2.erode(inside, np.ones((5, 5), np.uint8)) == 0))] = ink
+    return face
+
+
+_LAYOUTS = {"colour": _bold, "count": _counted, "sign": _pictured, "corner": _ragged, "pattern": _hatched}
+_TRAITS = {"corner": "sign", "pattern": "suit"}
 _DIFFERENCES: dict[Callable[..., Picture], list[list[str]]] = {
     _bold: [["sign"], ["sign"], ["sign"], ["sign"], ["sign"], ["colour"], ["sign", "colour"]],
     _counted: [["count"], ["count"], ["suit"], ["colour"], ["count", "suit", "colour"]],

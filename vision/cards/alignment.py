@@ -1,5 +1,6 @@
 """Lays the likeliest pictures of a deck exactly over a card whose corners are known only roughly."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
@@ -15,6 +16,8 @@ MARGIN = 12
 """Straightened with the card, so that alignment has room to move."""
 SHORTLIST = 7
 COLOUR_WEIGHT = 0.2
+SAME_PRINT, OTHER_COLOUR = 0.92, 0.04
+"""The least correlation of the shapes, and gap between the hues, of two colours of one number."""
 
 _CARD = box_corners((0, 0, *SIZE)) - 0.5
 _FRAME = _CARD + MARGIN
@@ -36,13 +39,21 @@ class Fit:
 
 
 class Aligner:
-    def __init__(self, looks: list[Picture]) -> None:
-        self.looks = _squared_up(looks)
-        cards = [cv2.resize(look, SIZE, interpolation=cv2.INTER_AREA) for look in self.looks]
+    def __init__(self, cards: list[Picture]) -> None:
+        """`cards` are of `SIZE`."""
         self._shapes = [_shapes(card) for card in cards]
         self._rough = np.array([_unit(_rough(card)[1:-1, 1:-1]) for card in cards])
         self._fine = np.array([_unit(it[_INSIDE]) for it in self._shapes])
         self._colours = np.array([_colours(card) for card in cards])
+
+    def kinship(self, first: int, second: int) -> float:
+        """The correlation of two looks' shapes, less the gap between their colours."""
+        gap = _colour_gap(self._colours[first], self._colours[second])
+        return float(self._fine[first] @ self._fine[second] - gap)
+
+    def differ_only_in_colour(self, first: int, second: int) -> bool:
+        apart = np.abs(self._colours[first] - self._colours[second]).mean()
+        return bool(apart > OTHER_COLOUR and self._fine[first] @ self._fine[second] > SAME_PRINT)
 
     def fit_cut_out(self, card: Picture) -> list[Fit]:
         """For a card that fills its picture."""
@@ -84,21 +95,19 @@ class Aligner:
         return sorted(fits.values(), key=lambda fit: -fit.likeness)
 
 
-def _squared_up(looks: list[Picture]) -> list[Picture]:
-    """Each photo is cut a little differently: cards of one layout are aligned with the most typical."""
+def squaring(looks: Iterable[Picture]) -> Points:
+    """Each photo is cut a little differently: the corners, from 0 to 1, that lay each on the most typical."""
     cards = [cv2.resize(look, SIZE, interpolation=cv2.INTER_AREA) for look in looks]
     patterns = np.array([_unit(_rough(card)) for card in cards])
     typical = _shapes(cards[int((patterns @ patterns.sum(axis=0)).argmax())])
     shift = np.array([[1, 0, MARGIN], [0, 1, MARGIN], [0, 0, 1]], np.float32)
-    squared = []
-    for look, card in zip(looks, cards, strict=True):
+    corners = []
+    for card in cards:
         view = cv2.copyMakeBorder(card, MARGIN, MARGIN, MARGIN, MARGIN, cv2.BORDER_REPLICATE)
         warp = _align(typical, _shapes(view), shift, most=5)
         alike = _unit(_shapes(_cut(view, warp))[_INSIDE]) @ _unit(typical[_INSIDE]) > 0.6
-        size = look.shape[1], look.shape[0]
-        corners = (project(_CARD, warp) + 0.5 - MARGIN) * size / SIZE
-        squared.append(straighten(look, corners, size) if alike else look)
-    return squared
+        corners.append((project(_CARD, warp if alike else shift) + 0.5 - MARGIN) / SIZE)
+    return np.array(corners)
 
 
 def _cut(view: Picture, warp: Points) -> Picture:

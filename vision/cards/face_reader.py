@@ -1,13 +1,17 @@
 """Reads a card's face: the likeliest pictures of the deck are aligned with it, and the matcher picks."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
 
 from referee.observations import Reading
+from vision.cards import alignment, detail
 from vision.cards.alignment import Aligner, Fit
+from vision.cards.light import in_white_light, is_colourless
+from vision.cards.looks import Looks
+from vision.cards.mirror import Mirror, reflected
 from vision.cards.snap_corners import snap
 from vision.images.geometry import Picture, Points, box_corners, quad_area, short_side_first, straighten
 from vision.images.pixels import grey, is_grey
@@ -21,6 +25,12 @@ LEAST_ODDS = -1.0
 LEAST_LEAD = 1.0
 """In log odds, over every other name."""
 CLEAR_ODDS = 1.5
+TWINS, TWIN_ODDS, KIN = 6, 4.0, 0.55
+"""So many names get a close look, if they are this near the best in odds and this like it in print."""
+DETAIL_ODDS, MATCHER_SHARE = 3.5, 0.4
+"""What a detail that decides is worth in log odds, and how much of the matcher's say is left beside it."""
+MIRROR_LEAD = 0.02
+"""In likeness. A card that is nearly the same both ways says nothing about the camera."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,54 +50,69 @@ class Candidate:
     name: str
     fit: Fit
     verdict: Verdict
-
-    @property
-    def odds(self) -> float:
-        """The matcher knows few bad alignments, so a poor likeness counts against a name too."""
-        return self.verdict.odds - 12 * max(0.0, 0.62 - self.fit.likeness)
+    odds: float
 
 
 class FaceReader:
-    def __init__(self, looks: list[tuple[str, Picture]], matcher: Matcher) -> None:
-        """`looks` are upright cards, each with its name."""
-        twice = (2 * SIZE[0], 2 * SIZE[1])
-        small = [cv2.resize(card, twice, interpolation=cv2.INTER_AREA) for _, card in looks]
-        self._names = [name for name, _ in looks for _ in (0, 2)]
-        self._aligner = Aligner([np.rot90(card, turn).copy() for card in small for turn in (0, 2)])
-        self._looks = [
-            prepared(cv2.resize(it, SIZE, interpolation=cv2.INTER_AREA)) for it in self._aligner.looks
-        ]
-        self._matcher, self._small = matcher, small
+    def __init__(
+        self, looks: Looks | list[tuple[str, Picture]], matcher: Matcher, colours: Aligner | None = None
+    ) -> None:
+        """`looks` are upright cards, each with its name. Given their `colours`, it reads in grey."""
+        self.deck = looks if isinstance(looks, Looks) else Looks.of(looks)
+        self.mirror, self._colours = Mirror(), colours
+        self._matcher, self._cards, small = matcher, [], []
+        for card in map(grey, self.deck.ways()) if colours else self.deck.ways():
+            self._cards.append(cv2.resize(card, SIZE, interpolation=cv2.INTER_AREA))
+            small.append(cv2.resize(card, alignment.SIZE, interpolation=cv2.INTER_AREA))
+        self._aligner = Aligner(small)
         self._colourless = all(is_grey(card) for card in small)
+        self._prepared = lru_cache(2 * COMPARED)(lambda way: prepared(self._cards[way]))
+        self._ink = lru_cache(4 * TWINS)(self._full_size_ink)
 
     @property
     def looks(self) -> list[tuple[str, Picture]]:
         """The deck's pictures as a `Face` numbers them and as its corners fit them."""
-        return list(zip(self._names, self._aligner.looks, strict=True))[::2]
+        return list(zip(self.deck.names, self._cards[::2], strict=True))
 
     @cached_property
-    def _in_grey(self) -> "FaceReader":
-        return FaceReader([*zip(self._names[::2], map(grey, self._small), strict=True)], self._matcher)
+    def in_grey(self) -> "FaceReader":
+        return self if self._colourless else FaceReader(self.deck, self._matcher, self._aligner)
 
-    def read(self, picture: Picture, corners: Points) -> Face:
-        """`corners` may be rough: if they lead to nothing clear, other angles and sizes are tried."""
+    def _full_size_ink(self, way: int, size: tuple[int, int]) -> Picture:
+        card = self.deck.way(way, size)
+        return detail.ink(grey(card) if self._colourless else card)
+
+    def read(self, picture: Picture, corners: Points, mirror: Mirror | None = None) -> Face:
+        """`corners` may be rough. `mirror` is for a picture that is not from the camera of the others."""
         corners = short_side_first(corners)
         if not cv2.isContourConvex(corners) or quad_area(corners) < 50:
             return Face(Reading(None), corners)
-        if self._colourless != is_grey(picture):
-            return (
-                self.read(grey(picture), corners)
-                if self._colourless
-                else self._in_grey.read(picture, corners)
-            )
+        reader, mirror = self.in_grey if is_colourless(picture) else self, mirror or self.mirror
+        near, origin = _around(picture, corners)
+        corners = corners - origin
+        near = in_white_light(grey(near) if reader._colourless else near, corners)
+        face = reader._read(near, corners, mirror)
+        mirror.read(named=face.reading.face is not None)
+        return replace(face, corners=face.corners + origin)
+
+    def _read(self, picture: Picture, corners: Points, mirror: Mirror) -> Face:
+        """If the corners lead to nothing clear, other angles and sizes are tried."""
+
+        def at(poses: list[Points], mirrored: bool) -> list[Candidate]:
+            poses = [reflected(pose) for pose in poses] if mirrored else poses
+            return self._candidates(picture, self._aligner.fit(picture, poses))
+
         snapped = snap(picture, corners)
-        found = self._candidates(
-            picture, self._aligner.fit(picture, [snapped, corners, np.roll(snapped, 1, axis=0)])
-        )
+        poses = [snapped, corners, np.roll(snapped, 1, axis=0)]
+        found = at(poses, mirror.mirrored)
+        if mirror.in_doubt:
+            other = at(poses, not mirror.mirrored)
+            won = _is_clearly_better(other, found)
+            mirror.tried(_is_clearly_better(found, other), won)
+            found = other if won else found
         if not found or found[0].odds < CLEAR_ODDS:
-            found = _best_of_each(
-                found + self._candidates(picture, self._aligner.fit(picture, _other_poses(corners)))
-            )
+            found = _best_of_each(found + at(_other_poses(corners), mirror.mirrored))
+        found = self._looked_at_closely(picture, found)
         if not found or found[0].odds < LEAST_ODDS - 2:
             return Face(Reading(None), snapped)
         best = found[0]
@@ -105,11 +130,51 @@ class FaceReader:
     def verdict(self, picture: Picture, corners: Points, look: int, shown: Picture) -> Verdict:
         """Whether the card with these corners is that look, upright, where the mask `shown` has it."""
         card, mask = _in_picture(picture, corners)[0], cv2.resize(shown.astype(np.float32), SIZE)
-        return self._matcher.compare([self._looks[2 * look] * mask], [card * mask])[0]
+        return self._matcher.compare([self._prepared(2 * look) * mask], [card * mask])[0]
 
     def resemblances(self, card: Picture) -> list[Candidate]:
         """The names that a card which is already cut out could have."""
+        return self._looked_at_closely(card, self.matches(card))
+
+    def matches(self, card: Picture) -> list[Candidate]:
+        """The same by the matcher alone, which can overlook a small detail."""
         return self._candidates(card, self._aligner.fit_cut_out(card))
+
+    def _looked_at_closely(self, picture: Picture, found: list[Candidate]) -> list[Candidate]:
+        """The same names, with the look-alikes of the best one ranked by the places where they differ."""
+        if not found or found[0].odds < LEAST_ODDS:
+            return found
+        best = found[0]
+        twins = [best, *[it for it in found[1:] if self._is_twin(it, best)][: TWINS - 1]]
+        if len(twins) < 2:
+            return found
+        size, ways = detail.size_for(best.fit.corners), [_way(it, best) for it in twins]
+        close = detail.CloseLook(
+            straighten(picture, best.fit.corners, size), [self._ink(way, size) for way in ways]
+        )
+
+        def margin(a: int, b: int) -> float:
+            if self._differ_in_unseen_colour(ways[a], ways[b]):
+                return 0
+            lead, clear = close.duel(a, b)
+            share = 1 - (1 - MATCHER_SHARE) * clear
+            return share * (twins[a].odds - twins[b].odds) + DETAIL_ODDS * clear * lead
+
+        winner = 0
+        for rival in range(1, len(twins)):
+            winner = winner if margin(winner, rival) >= 0 else rival
+        top = twins[winner].odds
+        ranked = [replace(it, odds=top - margin(winner, at)) for at, it in enumerate(twins) if at != winner]
+        return _best_of_each([twins[winner], *ranked, *(it for it in found if it not in twins)])
+
+    def _is_twin(self, rival: Candidate, best: Candidate) -> bool:
+        ways = best.fit.look, _way(rival, best)
+        near = rival.odds > best.odds - TWIN_ODDS and self._aligner.kinship(*ways) > KIN
+        return near or self._differ_in_unseen_colour(*ways)
+
+    def _differ_in_unseen_colour(self, first: int, second: int) -> bool:
+        """A night camera sees by infrared, in which the lightness of an ink says little about its colour."""
+        return self._colours is not None and self._colours.differ_only_in_colour(first, second)
 
     def _candidates(self, picture: Picture, fits: list[Fit]) -> list[Candidate]:
         """The names that the card could have, the likeliest first."""
@@ -119,11 +184,24 @@ class FaceReader:
         views = {fit.corners.tobytes(): fit.corners for fit in fits}
         seen = {key: _in_picture(picture, corners) for key, corners in views.items()}
         cards, shown = zip(*(seen[fit.corners.tobytes()] for fit in fits), strict=True)
-        looks = [self._looks[fit.look] * mask for fit, mask in zip(fits, shown, strict=True)]
+        looks = [self._prepared(fit.look) * mask for fit, mask in zip(fits, shown, strict=True)]
         verdicts = self._matcher.compare(looks, list(cards))
         return _best_of_each(
-            [Candidate(self._names[fit.look], fit, it) for fit, it in zip(fits, verdicts, strict=True)]
+            [
+                Candidate(self.deck.names[fit.look // 2], fit, it, _odds(fit, it))
+                for fit, it in zip(fits, verdicts, strict=True)
+            ]
         )
+
+
+def _around(picture: Picture, corners: Points) -> tuple[Picture, Points]:
+    """As much of the picture as any pose can reach, and where that starts."""
+    last = np.array(picture.shape[1::-1]) - 1
+    reach = 0.7 * np.ptp(corners, axis=0).max()
+    (x0, y0), (x1, y1) = np.clip([corners.min(axis=0) - reach, corners.max(axis=0) + reach], 0, last).astype(
+        int
+    )
+    return picture[y0 : y1 + 1, x0 : x1 + 1], np.array([x0, y0], np.float32)
 
 
 def _in_picture(picture: Picture, corners: Points) -> tuple[Points, Picture]:
@@ -140,11 +218,30 @@ def _in_picture(picture: Picture, corners: Points) -> tuple[Points, Picture]:
     return prepared(straighten(picture, corners, SIZE)) * shown, shown
 
 
+def _odds(fit: Fit, verdict: Verdict) -> float:
+    """The matcher knows few bad alignments, so a poor likeness counts against a name too."""
+    return verdict.odds - 12 * max(0.0, 0.62 - fit.likeness)
+
+
+def _way(candidate: Candidate, best: Candidate) -> int:
+    """The way up of its look that lies in the corners of the `best`."""
+    straight, across = np.linalg.norm(candidate.fit.corners[::2] - best.fit.corners[0], axis=1)
+    return candidate.fit.look ^ int(straight > across)
+
+
 def _best_of_each(candidates: list[Candidate]) -> list[Candidate]:
     best: dict[str, Candidate] = {}
     for candidate in sorted(candidates, key=lambda it: -it.odds):
         best.setdefault(candidate.name, candidate)
     return list(best.values())
+
+
+def _is_clearly_better(new: list[Candidate], old: list[Candidate]) -> bool:
+    if not new or new[0].odds < CLEAR_ODDS:
+        return False
+    return not old or (
+        new[0].odds > old[0].odds + LEAST_LEAD and new[0].fit.likeness > old[0].fit.likeness + MIRROR_LEAD
+    )
 
 
 def _other_poses(corners: Points) -> list[Points]:

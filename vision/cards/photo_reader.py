@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vision.cards.face_reader import FaceReader
+from vision.cards.mirror import Mirror, is_reflected, reflected
 from vision.cards.snap_corners import snap
 from vision.images.geometry import (
     Picture,
@@ -33,19 +34,24 @@ class Study:
     face: str | None = None
     on_top: bool = True
     """No other card lies on it."""
+    mirrored: bool = False
+    """Its face was read in a mirror."""
 
 
 def study_photo(detector: Detector, reader: FaceReader | None, picture: Picture) -> tuple[Sight, list[Study]]:
     sight = look_at(detector, picture, FAINT_CARD if reader else SURE_CARD)
     studies: list[Study] = []
+    mirror = Mirror(patient=True)
     for card in sight.cards:
         if card.score < SURE_CARD and any(_within(card, it.card) > 0.5 for it in studies if it.face):
             continue
         near, origin, scale = surroundings(picture, card.corners)
         rough = (card.corners - origin) * scale
-        face = reader.read(near, rough) if reader else None
+        face = reader.read(near, rough, mirror) if reader else None
         corners = (face.corners if face else snap(near, rough)) / scale + origin
-        study = Study(replace(card, corners=corners), face.reading.face if face else None)
+        mirrored = bool(face and face.reading.face) and mirror.mirrored
+        corners = reflected(corners) if is_reflected(corners) else corners
+        study = Study(replace(card, corners=corners), face.reading.face if face else None, mirrored=mirrored)
         again = any(quad_overlap(corners, it.card.corners) > 0.85 for it in studies)
         if (study.face or card.score >= SURE_CARD) and not again:
             studies.append(study)

@@ -2,14 +2,16 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from referee.deck import BACK
 from vision.cards.face_reader import LEAST_ODDS, FaceReader
+from vision.cards.light import is_colourless
 from vision.images.geometry import Picture, Points, box_corners, project, straighten
-from vision.images.pixels import scaled
+from vision.images.pixels import grey, scaled
 from vision.networks.matcher import shapes
 
 CARD, AROUND = (48, 68), (160, 224)
@@ -60,8 +62,17 @@ class StripReader:
         )
         self._spectra = np.fft.rfft2(np.moveaxis(terms, 3, 1), _HALF).conj()
 
+    @cached_property
+    def _in_grey(self) -> "StripReader":
+        return StripReader(self._reader.in_grey)
+
+    def _sees_grey(self, picture: Picture) -> bool:
+        return is_colourless(picture) and self._reader.in_grey is not self._reader
+
     def beside(self, picture: Picture, card: Laid, known: list[Laid]) -> list[Laid]:
         """The cards that continue this one's row, either way. The `known` cards are not found again."""
+        if self._sees_grey(picture):
+            return self._in_grey.beside(grey(picture), card, known)
         seen = straighten(picture, card.corners, CARD)
         # This card is known, so it tells the colour of the light.
         light = (_bright(self._cards[card.look]) + 4) / (_bright(seen) + 4)
@@ -76,6 +87,8 @@ class StripReader:
 
     def still_there(self, picture: Picture, card: Laid, over: list[Laid]) -> bool:
         """`over` are the cards that may lie on it."""
+        if self._sees_grey(picture):
+            return self._in_grey.still_there(grey(picture), card, over)
         shown = _free(card, over, box_corners((0, 0, *CARD)), CARD)
         verdict = self._reader.verdict(picture, card.corners, card.look, shown)
         return bool(verdict.odds > 1 and shown.mean() - verdict.covered > LEAST_STRIP)

@@ -10,7 +10,8 @@ import numpy as np
 from referee.deck import BACK, Deck
 from referee.errors import InputError
 from vision.cards.face_reader import LEAST_LEAD, LEAST_ODDS, FaceReader
-from vision.decks.reference_pictures import SIZE, CutOut, cut_out
+from vision.cards.looks import SIZE
+from vision.decks.reference_pictures import CutOut, cut_out
 from vision.images.geometry import Picture
 from vision.images.pixels import scaled
 from vision.networks.detector import Detector

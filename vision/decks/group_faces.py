@@ -2,15 +2,19 @@
 
 import numpy as np
 
+from vision.cards import detail
 from vision.cards.face_reader import FaceReader
 from vision.cards.photo_reader import study_photo, surroundings
 from vision.decks.reference_pictures import CutOut, cut_at, find_lone_card, is_scan
-from vision.images.geometry import Picture, Points, card_length
+from vision.images.geometry import Picture, Points, card_length, straighten
 from vision.networks.detector import Detector
 from vision.networks.matcher import Matcher
 
 SAME_FACE = 1.5
 """Log odds. Two groups of one face do no harm, and one group of two faces loses a card: so it errs high."""
+MOST_CLASH = 0.09
+"""Between two copies. The matcher overlooks a small index or a hatching, and these clash more."""
+COMPARED_AT = (112, 156)
 
 
 def cut_out_spread(picture: Picture, detector: Detector) -> tuple[list[CutOut], int]:
@@ -48,16 +52,27 @@ def _reading_order(quads: list[Points]) -> list[Points]:
 def group_faces(cards: list[Picture], matcher: Matcher) -> list[list[int]]:
     """The indices of the copies of each face, in order of first appearance."""
     reader = FaceReader([(str(index), card) for index, card in enumerate(cards)], matcher)
-    odds = np.full((len(cards), len(cards)), np.nan)
+    odds, clashes = np.full((2, len(cards), len(cards)), np.nan)
     for index, card in enumerate(cards):
-        for candidate in reader.resemblances(card):
-            odds[index, int(candidate.name)] = candidate.odds
+        for match in reader.matches(card):
+            other = int(match.name)
+            odds[index, other] = match.odds
+            if other != index and match.odds > SAME_FACE and np.isnan(clashes[index, other]):
+                clashes[index, other] = clashes[other, index] = detail.clash(
+                    straighten(card, match.fit.corners, COMPARED_AT),
+                    reader.deck.way(match.fit.look, COMPARED_AT),
+                )
     odds = np.fmin(odds, odds.T)
     groups = [[index] for index in range(len(cards))]
-    for a, b in sorted(np.argwhere(np.triu(odds > SAME_FACE, 1)).tolist(), key=lambda pair: -odds[*pair]):
+    for a, b in sorted(np.argwhere(np.triu(odds > SAME_FACE, 1)).tolist(), key=lambda pair: clashes[*pair]):
         first, second = (next(group for group in groups if index in group) for index in (a, b))
+        between = np.ix_(first, second)
         # One blurred card that looks like two faces must not join them.
-        if first is not second and np.nanmean(odds[np.ix_(first, second)]) > SAME_FACE:
+        if (
+            first is not second
+            and np.nanmean(odds[between]) > SAME_FACE
+            and np.nanmean(clashes[between]) < MOST_CLASH
+        ):
             first += second
             groups.remove(second)
     return sorted(sorted(group) for group in groups)

@@ -9,6 +9,7 @@ from PIL.PngImagePlugin import PngInfo
 
 from referee.deck import Deck
 from referee.errors import InputError
+from vision.cards.looks import SIZE
 from vision.cards.snap_corners import snap
 from vision.images.geometry import (
     Picture,
@@ -24,7 +25,6 @@ from vision.images.pixels import read_picture, shrunk
 from vision.networks.detector import Card, Detector
 from vision.networks.multi_scale import glances
 
-SIZE = (252, 352)
 _MARK = "Mothguard card"
 """In a PNG's text: this picture is one card from edge to edge, and was so many pixels long in its photo."""
 
@@ -68,7 +68,7 @@ def cut_out(path: Path, detector: Detector) -> CutOut:
 
 
 def is_scan(picture: Picture) -> bool:
-    return _card_shaped(picture) and _has_paper_rim(picture)
+    return _card_shaped(picture) and _has_rim(picture)
 
 
 def find_lone_card(picture: Picture, detector: Detector) -> CutOut | None:
@@ -108,9 +108,13 @@ def _card_shaped(picture: Picture) -> bool:
     return bool(0.6 < min(picture.shape[:2]) / max(picture.shape[:2]) < 0.74)
 
 
-def _has_paper_rim(picture: Picture) -> bool:
-    """A scan has a light rim with print right inside it; a white table has no such print."""
-    small = straighten(picture, own_corners(picture), (50, 50)).min(axis=2)
+def _has_rim(picture: Picture) -> bool:
+    """A scan has a white or black rim with print right inside it; a table has no such print."""
+    small = straighten(picture, own_corners(picture), (50, 50))
+    return _is_framed(small.min(axis=2)) or _is_framed(255 - small.max(axis=2))
+
+
+def _is_framed(small: Picture) -> bool:
     rim = np.concatenate([small[0, 5:-5], small[-1, 5:-5], small[5:-5, 0], small[5:-5, -1]])
     printed = np.argwhere(small[2:-2, 2:-2] < np.median(rim) - 40)
     return bool(np.quantile(rim, 0.1) > 200 and len(printed) and np.ptp(printed, axis=0).min() > 37)

@@ -128,6 +128,10 @@ class Detector:
         # A game may need nothing but the quick form, and then the other takes no memory.
         self.quick.find(np.zeros((64, 64, 3), np.uint8), 1)
 
+    @property
+    def weights(self) -> Path:
+        return self._weights
+
     @cached_property
     def _network(self) -> Network:
         weights = self._weights

@@ -11,7 +11,7 @@ from referee.deck import read_deck
 from referee.errors import InputError
 from vision.cards.face_reader import FaceReader
 from vision.cards.photo_reader import study_photo
-from vision.decks.reference_pictures import cut_out_looks
+from vision.decks.prepared_deck import prepare_deck
 from vision.images.pixels import is_dark, jpeg, read_picture
 from vision.networks.detector import Detector
 from vision.networks.matcher import Matcher
@@ -23,7 +23,7 @@ from web.storage.table_file import find_deck
 def run(options: Namespace) -> int:
     deck = read_deck(find_deck(options.deck)) if options.deck else None
     detector = Detector(options.weights, options.device)
-    reader = FaceReader(cut_out_looks(deck, detector), Matcher(MATCHER)) if deck else None
+    reader = FaceReader(prepare_deck(deck, detector.quick), Matcher(MATCHER)) if deck else None
     status, written = 0, set()
     for name in options.images:
         try:

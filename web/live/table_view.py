@@ -3,13 +3,10 @@
 from models.pipeline import Pipeline
 from referee.errors import InputError
 from referee.observations import Observation
-from vision.images.pixels import jpeg
 from vision.sources.open_source import Frame
 from web.replays.frame_buffer import FrameBuffer
 from web.replays.stills import pictured
 from web.storage.table_file import Table
-
-CARD_QUALITY = 88
 
 
 class TableView:
@@ -18,7 +15,7 @@ class TableView:
         self.eyes = pipeline.eyes(table.setup.game, table.layout) if table.layout else None
 
     def card_picture(self, name: str) -> bytes | None:
-        return next((jpeg(face, CARD_QUALITY) for card, face in self.pipeline.faces if card == name), None)
+        return reader.deck.picture(name) if (reader := self.pipeline.reader) else None
 
     def look(self, frame: Frame, keep: bool) -> list[Observation]:
         """Without `keep`, no replay can reach back to this frame."""
