@@ -38,7 +38,7 @@ class Scanner:
         self.motion.update(picture, reduced)
         if self._attention is None:
             self._attention = _Attention(ruler, self.motion)
-            regions = [self._attention.view]
+            regions = self._attention.everywhere()
         else:
             regions = self._attention.regions(t, sight)
         for region in regions:
@@ -59,19 +59,31 @@ class _Attention:
 
     def __init__(self, ruler: Ruler, motion: Motion) -> None:
         self._motion, self._ruler, self._length = motion, ruler, ruler.length
-        self.view = grown(box_around(ruler.layout.outline), IN_VIEW * ruler.length)
+        self._view = grown(box_around(ruler.layout.outline), IN_VIEW * ruler.length)
         outline = np.rint(ruler.layout.outline * motion.scale).astype(np.int32)
         self._near = np.zeros_like(motion.changed)
         cv2.fillConvexPoly(self._near, outline, (1,))
         cv2.polylines(self._near, [outline], True, (1,), self._pixels(2 * AROUND_TABLE))
         self._worth = self._near.astype(np.float32)
-        self._worth[motion.part(self.view)] += OUTSKIRTS
+        self._worth[motion.part(self._view)] += OUTSKIRTS
         self._lately, self._owed = np.zeros_like(self._worth), np.zeros_like(self._worth)
         """What has changed since the last look at it, fading; and since the last sweep."""
         self._swept = 0.0
 
     def _pixels(self, lengths: float) -> int:
         return max(round(lengths * self._length * self._motion.scale), 1)
+
+    def everywhere(self) -> list[Box]:
+        """The table and the four sides of it, as the detector keeps the memory that its largest look took."""
+        x0, y0, x1, y1 = table = grown(self._view, -(IN_VIEW - 0.5) * self._length)
+        left, top, right, bottom = self._view
+        return [
+            table,
+            (left, top, right, y0),
+            (left, y1, right, bottom),
+            (left, y0, x0, y1),
+            (x1, y0, right, y1),
+        ]
 
     def regions(self, t: float, sight: Sight) -> list[Box]:
         motion = self._motion
