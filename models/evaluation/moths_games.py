@@ -3,7 +3,7 @@
 import argparse
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,13 @@ from referee.review.accuracy import only, pair_off
 from vision.networks.detector import Detector
 from vision.sources.open_source import Recording
 
-PARTS = {"tuning": range(3), "held-out": range(1002, 1007)}
+PARTS: dict[str, Sequence[int]] = {
+    "tuning": [*range(3), *range(1002, 1007)],
+    "held-out": range(1101, 1115),
+    "honest": range(2001, 2061),
+}
+"""The last two are about 150 cheats, and an hour with none."""
+HONEST_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,7 @@ class Watched:
 def watch(seeds: Iterable[int], detector: Detector, cache: Path) -> list[Watched]:
     pipeline, watched = Pipeline(detector, read_deck(DECKS / "moths")), []
     for seed in seeds:
-        game = SeatedGame(seed)
+        game = SeatedGame(seed, HONEST_SECONDS, honest=True) if seed in PARTS["honest"] else SeatedGame(seed)
         video, truth = filmed(game, cache)
         eyes, looks, sights = pipeline.eyes("moths", game.layout), [], []
         for look in pipeline.looks(eyes, Recording(video).frames()):
@@ -80,11 +86,11 @@ def report(games: list[Watched]) -> None:
     for sensitivity in ALERT_FROM:
         count = tally(games, sensitivity)
         rows = (
-            [key[:2] for key in count if key[1] and key[2] == "true"]
+            [key[:2] for key in count if key[1] and key[2] != "found"]
             if sensitivity == "normal"
             else [("cheats", "all")]
         )
-        for what, group in sorted(rows):
+        for what, group in sorted(set(rows)):
             found, true, false = (count[what, group, key] for key in ("found", "true", "false"))
             falsely = f", {false} false" * ((what, group, "false") in count)
             print(f"  sensitivity {sensitivity}, {what}, {group}: {found} of {true}{falsely}")
@@ -93,12 +99,13 @@ def report(games: list[Watched]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m models.evaluation.moths_games", description=__doc__)
     parser.add_argument("part", choices=PARTS)
+    parser.add_argument("--games", type=int, help="only the first so many; each takes minutes to render")
     parser.add_argument("--weights", type=Path, default=WEIGHTS)
     parser.add_argument(
         "--cache", type=Path, default=Path("runs/games"), help="delete it when the simulator changes"
     )
     options = parser.parse_args()
-    report(watch(PARTS[options.part], Detector(options.weights), options.cache))
+    report(watch(PARTS[options.part][: options.games], Detector(options.weights), options.cache))
 
 
 if __name__ == "__main__":

@@ -30,7 +30,9 @@ def view_of(seed: int) -> str:
 class SeatedGame(MothsTroupe):
     """False Moths at a table that the seed invents, dense with cheats and with what looks like them."""
 
-    def __init__(self, seed: int, seconds: float = 36, guard: str = "Parent") -> None:
+    def __init__(self, seed: int, seconds: float = 36, guard: str = "Parent", honest: bool = False) -> None:
+        """An `honest` game has only the look-alikes, and goes at a family's pace."""
+        self._honest = honest
         rng, self.seed, self._seconds = np.random.default_rng([seed, 8]), seed, seconds
         count, is_round = (4, 3, 4, 5)[seed // 3 % 4], seed % 5 == 4
         width = rng.uniform(92, 112) + 14 * (count > 4)
@@ -61,7 +63,7 @@ class SeatedGame(MothsTroupe):
                 yield
             act = self.draw(player) if self.rng.random() < 0.2 and self.stock else self.take_turn(player)
             yield from self.perform(player, act, self.rng.uniform(0.85, 1.3))
-            yield from self.wait(self.rng.uniform(0, 0.5))
+            yield from self.wait(self.rng.uniform(*(1, 5) if self._honest else (0, 0.5)))
         yield from self.wait(2)
 
     def _fidget(self, player: Player) -> Act:
@@ -71,10 +73,11 @@ class SeatedGame(MothsTroupe):
             if player.name in self.busy or self.game.turn == player.name:
                 yield
                 continue
-            cheating = len(player.cards) > 3 and rng.random() < 0.42
+            cheating = len(player.cards) > 3 and rng.random() < 0.42 and not self._honest
             trick = paint.pick(
                 rng, [*tricks.CHEATS.values()] if cheating else [*tricks.LOOK_ALIKES, cheats.lower_cards]
             )
             yield from self.perform(player, trick(self, player), paint.log_uniform(rng, 0.8, 1.5))
-            yield from self.wait(rng.uniform(1.5, 3))
+            pause = rng.uniform(10, 40) if self._honest else rng.uniform(1.5, 3)
+            yield from self.wait(min(pause, self._seconds - self.t))
         yield from self.wait(2)

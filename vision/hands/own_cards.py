@@ -7,13 +7,14 @@ from vision.images.geometry import Box, Points, box_around, box_gap
 from vision.networks.detector import Card, Fan, Sight
 from vision.table.layout import Ruler
 
-HOLDS, CLEARLY = 0.5, 0.1
-"""How likely a hand has to hold the fan, and how much likelier than the other."""
+HOLDS, CLEARLY, MAY_HOLD = 0.5, 0.1, 0.33
+"""How likely a hand has to hold the fan, how much likelier than the other, and how likely to be tried."""
 SURE_FAN = 0.5
 """The least score of a fan whose hand does not show."""
 SAME_PLACE, IN_A_HAND = 0.25, 0.6
-BEFORE_THE_SEAT = 3.0
+BEFORE_THE_SEAT, OFF_THE_PILES, OVER_THE_TABLE = 3.0, 1.1, 0.5
 """Card lengths."""
+ONE_LOOK = 0.15
 STAYS = 0.45
 """Seconds in one place that make a card a player's own, and not one that is passing."""
 REMEMBERED = 2.5
@@ -41,24 +42,24 @@ class OwnCards:
     def update(self, t: float, sight: Sight, tracks: list[Track]) -> None:
         ruler, self._tracks, self._t = self._ruler, tracks, t
         shown: dict[str, list[tuple[float, Fan]]] = {}
-        for fan in (fan for fan in sight.fans if ruler.to_piles(fan.centre) > 1):
+        for fan in (fan for fan in sight.fans if ruler.to_piles(fan.centre) > OFF_THE_PILES):
             near = [it for it in tracks if t - it.last_seen < REMEMBERED and self._is_at(it, fan)]
             if holder := max(near, key=lambda it: it.holds_fan, default=None):
                 # The free hand may hold one card that passes for a fan.
-                if holder.holds_fan > HOLDS / 1.5 and not self.held_by_the_other(holder):
+                if holder.holds_fan > MAY_HOLD and not self.held_by_the_other(holder):
                     shown.setdefault(holder.seat, []).append((holder.holds_fan + fan.score, fan))
             elif fan.score > SURE_FAN and ruler.depth(fan.centre) > 0:
                 shown.setdefault(ruler.layout.seat_at(fan.centre)[0], []).append((fan.score, fan))
         for seat, fans in shown.items():
             self._fans[seat] = t, max(fans, key=lambda it: it[0])[1]
         for card in sight.cards:
-            if ruler.depth(card.centre) > 0 and ruler.to_piles(card.centre) > 1.1:
+            if ruler.depth(card.centre) > 0 and ruler.to_piles(card.centre) > OFF_THE_PILES:
                 same = [it for it in self.lying if ruler.between(card.centre, it.card.centre) < SAME_PLACE]
                 if same:
                     same[0].last_seen = t
-                elif card.held < 0.5:
+                elif card.held < HOLDS:
                     self.lying.append(Lying(card, t, t))
-        self.lying = [it for it in self.lying if t - it.last_seen < (REMEMBERED if _stays(it) else 0.15)]
+        self.lying = [it for it in self.lying if t - it.last_seen < (REMEMBERED if _stays(it) else ONE_LOOK)]
 
     @property
     def fans(self) -> list[Box]:
@@ -92,12 +93,17 @@ class OwnCards:
         if fan and self._t - seen_at < REMEMBERED:
             places.append(fan.box)
         for other in self._others(track):
-            if other.holds_fan > HOLDS or other.carries > 0.5:
+            if other.holds_fan > HOLDS or other.carries > HOLDS:
                 places.append(box_around(other.hand.grip[None]))
         places = places or [
             it.card.box for it in self.lying if _stays(it) and self._is_before(track.seat, it.card.centre)
         ]
-        if not places and fan and self._t - seen_at < BEHIND_A_HEAD and self._ruler.depth(fan.centre) > 0.5:
+        if (
+            not places
+            and fan
+            and self._t - seen_at < BEHIND_A_HEAD
+            and self._ruler.depth(fan.centre) > OVER_THE_TABLE
+        ):
             places.append(fan.box)
         fingers = track.hand.grip
         return (

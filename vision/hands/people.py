@@ -16,8 +16,8 @@ DOWN_FOR = 2.0
 """Seconds for which a hand that went out of sight at the edge is taken to be under the table."""
 SURE_BELOW = 0.4
 """The least score of a card on a lap or on the floor."""
-AT_A_SEAT = 3.0
-"""Card lengths."""
+AT_A_SEAT, DOWN_FROM, LOST_DOWN_FROM = 3.0, 0.4, -0.8
+"""Card lengths: from a seat, and past the edge for a hand in sight and for one that was lost there."""
 
 
 class People:
@@ -64,8 +64,8 @@ class People:
     def _is_down(self, t: float, track: Track) -> bool:
         edge = self._trips.past_edge(track.hand.grip)
         if track.in_sight:
-            return edge > 0.4 or track.hand.below > 0.6
-        return t - track.last_seen < DOWN_FOR and edge > -0.8
+            return edge > DOWN_FROM or track.hand.below > 0.6
+        return t - track.last_seen < DOWN_FOR and edge > LOST_DOWN_FROM
 
     def _landed(self, t: float, sight: Sight) -> list[CardLanded]:
         ruler, landed = self._ruler, []

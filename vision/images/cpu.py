@@ -32,4 +32,5 @@ def open_session(weights: Path, most_threads: int) -> Any:
     # Spinning threads would take the core that decodes the video.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = False  # it would keep a plan for each size of picture
+    options.enable_cpu_mem_arena = False  # and this would keep the memory of the largest
     return onnxruntime.InferenceSession(weights.read_bytes(), options, providers=["CPUExecutionProvider"])

@@ -13,7 +13,7 @@ from referee.errors import InputError
 from referee.messages import message
 from vision.images.geometry import Picture
 
-MOST_PIXELS = 80_000_000
+MOST_PIXELS, STRIP = 80_000_000, 256
 
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 _FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
@@ -38,13 +38,13 @@ def read_picture(file: Path | BinaryIO, page: int = 0) -> Picture:
                 opened.seek(page)
             if opened.width * opened.height > MOST_PIXELS:
                 raise too_large
-            upright = ImageOps.exif_transpose(opened)
-            if upright.mode.startswith("I"):
-                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
-            if upright.has_transparency_data:
-                white = Image.new("RGBA", upright.size, "white")
-                upright = Image.alpha_composite(white, upright.convert("RGBA"))
-            return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR)
+            ImageOps.exif_transpose(opened, in_place=True)
+            picture = np.empty((opened.height, opened.width, 3), np.uint8)
+            # In strips, since each step copies what it is given.
+            for top in range(0, opened.height, STRIP):
+                strip = opened.crop((0, top, opened.width, min(top + STRIP, opened.height)))
+                picture[top : top + STRIP] = _on_white(strip)
+            return picture
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:
@@ -65,6 +65,14 @@ def read_picture(file: Path | BinaryIO, page: int = 0) -> Picture:
                 y=cause,
             )
         ) from None
+
+
+def _on_white(image: Image.Image) -> Picture:
+    if image.mode.startswith("I"):
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return cv2.cvtColor(np.asarray(image.convert("RGB")), cv2.COLOR_RGB2BGR)
 
 
 def shrunk(picture: Picture, longest: int) -> Picture:

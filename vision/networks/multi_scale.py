@@ -12,12 +12,14 @@ from vision.images.geometry import (
     Picture,
     Points,
     box_area,
+    box_around,
     box_gap,
     box_overlap,
     clockwise,
     shared_area,
     turned_like,
 )
+from vision.images.pixels import halved
 from vision.networks.detector import Card, Detector, Fan, Found, Hand, Sight, distinct
 
 SURE_CARD, SURE_HAND, SURE_FAN = 0.35, 0.2, 0.3
@@ -41,8 +43,12 @@ def look_at(
 ) -> Sight:
     longest = max(picture.shape[:2])
     # A mistake is seldom made twice, in the picture and in its mirror.
-    mirrored = [_mirrored(sight, picture.shape[1]) for sight in glances(detector, cv2.flip(picture, 1))]
-    sights = [*glances(detector, picture), *mirrored]
+    small = halved(picture, SIDES[-1] * picture.shape[1] // longest + 1)
+    stretch = np.divide(picture.shape[1::-1], small.shape[1::-1])
+    sights = [_moved(it, stretch, 0) for it in glances(detector, small)]
+    sights += [
+        _moved(it, stretch * (-1, 1), picture.shape[1]) for it in glances(detector, cv2.flip(small, 1))
+    ]
     hands = [_cut_off(it, picture) for it in _voted([sight.hands for sight in sights], longest)]
     hands = [it for it in hands if it.score >= sure_hand]
     cards = [_in_a_hand(it, hands) for it in _voted([sight.cards for sight in sights], longest)]
@@ -85,17 +91,17 @@ def _likelier(thing: Found) -> Found:
     return replace(thing, score=1 - (1 - thing.score) ** 2)
 
 
-def _mirrored(sight: Sight, width: int) -> Sight:
-    def across(box: Box) -> Box:
-        return width - box[2], box[1], width - box[0], box[3]
+def _moved(sight: Sight, stretch: Points, right: int) -> Sight:
+    def placed(points: Points) -> Points:
+        return np.asarray(points * stretch + (right, 0))
+
+    def box(old: Box) -> Box:
+        return box_around(placed(np.reshape(old, (2, 2))))
 
     return Sight(
-        [
-            replace(it, box=across(it.box), corners=clockwise(it.corners * (-1, 1) + (width, 0)))
-            for it in sight.cards
-        ],
-        [replace(it, box=across(it.box), arm=it.arm * (-1, 1)) for it in sight.hands],
-        [replace(it, box=across(it.box)) for it in sight.fans],
+        [replace(it, box=box(it.box), corners=clockwise(placed(it.corners))) for it in sight.cards],
+        [replace(it, box=box(it.box), arm=it.arm * np.sign(stretch)) for it in sight.hands],
+        [replace(it, box=box(it.box)) for it in sight.fans],
     )
 
 

@@ -74,7 +74,7 @@ class _Attention:
         return max(round(lengths * self._length * self._motion.scale), 1)
 
     def everywhere(self) -> list[Box]:
-        """The table and the four sides of it, as the detector keeps the memory that its largest look took."""
+        """The table and the four sides of it, since one look at it all would take 100 MB."""
         x0, y0, x1, y1 = table = grown(self._view, -(IN_VIEW - 0.5) * self._length)
         left, top, right, bottom = self._view
         return [
