@@ -30,22 +30,34 @@ SMALL_TARGETS = """() => [...document.querySelectorAll("button, a, select, input
     .map((it) => it.outerHTML)"""
 
 
+def axe_finds(page):
+    found = Axe().run(page).response["violations"]
+    return [(it["id"], it["nodes"][0]["html"]) for it in found if it["impact"] in ("serious", "critical")]
+
+
+def misfits(page, picture):
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=Path(folder, f"{picture}.png"))
+    wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")
+    return [*page.evaluate(SMALL_TARGETS), *["too wide"] * wide]
+
+
+def check_screen(page, name):
+    """For a screen that takes long to reach, and so is reached only once."""
+    faults = axe_finds(page)
+    for device, settings in reversed(DEVICES.items()):
+        page.set_viewport_size(settings["viewport"])
+        faults += misfits(page, f"{device}-{name}")
+    assert faults == []
+
+
 @pytest.fixture(params=DEVICES)
 def screen(request, new_page):
     page, faults = new_page(**DEVICES[request.param]), []
 
     def check(name, shown):
         expect(page.locator(shown).first).to_be_visible(timeout=30_000)
-        found = Axe().run(page).response["violations"]
-        serious = [
-            (it["id"], it["nodes"][0]["html"]) for it in found if it["impact"] in ("serious", "critical")
-        ]
-        wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")
-        faults.extend(
-            (name, fault) for fault in [*serious, *page.evaluate(SMALL_TARGETS), *["too wide"] * wide]
-        )
-        if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=Path(folder, f"{request.param}-{name}.png"))
+        faults.extend((name, it) for it in axe_finds(page) + misfits(page, f"{request.param}-{name}"))
 
     yield page, check
     assert faults == []

@@ -6,6 +6,7 @@ import re
 from contextlib import closing
 from difflib import SequenceMatcher
 
+import cv2
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -17,6 +18,7 @@ from referee.match.events import seen_moves
 from referee.review.accuracy import only
 from run import find_browser
 from tests.support.helpers import PATIENT, jpegs_of, looks, seat, serving, table_of, tap
+from vision.output.overlay import GOLD, SKY
 from vision.sources.open_source import Frame
 from web.http import server as server_module
 from web.storage.table_file import read_table
@@ -114,6 +116,12 @@ def test_the_outline_and_the_names_are_dragged_and_a_practice_is_seen(station, s
         station.see(frame)
     expect(page.locator(".practice .done")).to_have_text(["Play seen", "Drop seen"])
     expect(page.locator(".practice li", has=page.locator(".done"))).to_contain_text("East")
+    expect(page.locator(".practice li", has=page.locator(".grade.good"))).to_contain_text("East")
+    expect(page.locator(".grade.untried")).to_have_count(3)
+    boxed = cv2.imdecode(np.frombuffer(page.request.get(f"{page.url}api/practice.jpg").body(), np.uint8), 1)
+    for colour in (GOLD, SKY):
+        assert (np.abs(boxed.astype(int) - colour).max(axis=2) < 25).sum() > 200
+    expect(page.locator(".view img")).to_have_attribute("src", re.compile("practice.jpg"))
     assert station.umpire.match.now.steps == station.umpire.match.now.suspicions == []
 
 
@@ -147,6 +155,7 @@ def test_a_deck_is_printed_from_the_page(server, page):
     tap(page, "Menu", "Print a deck", "MBOGO", "Letter", "Low ink")
     with page.expect_download() as saved:
         page.get_by_role("link", name="Get the PDF").tap()
+    assert saved.value.suggested_filename == "mbogo.pdf"
     assert PdfDocument(saved.value.path())[0].get_size() == pytest.approx((612, 792), abs=0.1)
 
 

@@ -1,20 +1,25 @@
 """A tap does what was meant, once: with two screens, two taps, a cut network and a restart."""
 
+import shutil
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from datetime import datetime, timedelta
 
+import pytest
 from playwright.sync_api import expect
 
+from models import DECKS
 from referee.match.help_levels import Help
 from referee.observations import PileSeen, Reading
 from tests.browser.test_setup import drag, type_names
 from tests.support.flat_games import demo_table
 from tests.support.games import cheat
-from tests.support.helpers import PICTURE, free_port, seat, see, table_without_camera, tap
+from tests.support.helpers import PATIENT, PICTURE, free_port, seat, see, serving, table_without_camera, tap
 from tests.support.screens import enter, from_the_wifi, moves
 from vision.sources.open_source import Frame
 from web.http.server import Server
 from web.live.station import Station
+from web.storage.table_file import make_table, write_table
 
 
 def tap_twice(page, name, landed):
@@ -229,3 +234,102 @@ def test_the_recap_is_drawn_again_after_undo_and_waits_for_a_replay(station, scr
     assert saved.value.path().read_bytes() == b"the cheat"
     expect(page.locator(".awards li", has_text="Magician")).to_contain_text("West")
     expect(page.locator(".records tr", has_text="West").locator("td")).to_have_text(["1", "0", "0", "1"])
+
+
+def test_the_wizard_keeps_a_games_deck_and_house_rules(station, screens):
+    deck = shutil.copytree(DECKS / "moths", station.decks.folder / "ours")
+    players = {"game": "moths", "players": ["Ann", "Bo", "Cas"], "guard": "Ann"}
+    station.lay_table(make_table(players | {"deck": str(deck), "house": {"deal": 7}}, station.data))
+    station.is_saved = True
+    station.keep_table()
+    before, (page,) = station.table, screens(1)
+
+    def choose(*games):
+        tap(page, "Menu", "Set up the table")
+        if station.table.setup.game == "watch":
+            page.get_by_role("button", name="Just watch").tap()
+            expect(page.locator(".stepper")).to_contain_text("Game")
+        tap(page, "Next", "Next")
+        for game in games:
+            page.locator(".game-tiles").get_by_role("button", name=game).tap()
+        page.locator("#next").tap()
+        expect(page.locator("#game")).to_be_visible(timeout=PATIENT)
+
+    choose("Just watch", "False Moths")
+    assert (station.table.setup, station.table.deck_name) == (before.setup, before.deck_name)
+    choose("Just watch")
+    assert station.table.setup.game == "watch"
+    choose()
+    assert (station.table.setup.house, station.table.deck_name) == ({"deal": 7}, before.deck_name)
+
+
+@pytest.mark.parametrize("over", [True, False])
+def test_a_restart_a_week_later_deals_anew(tmp_path, detector, page, over):
+    table = make_table({"game": "watch", "players": ["Ann", "Bo"], "guard": "Mum"}, tmp_path)
+    table = table_without_camera("moths", ["Ann", "Bo", "Cas"], guard="Ann") if over else table
+    with closing(Station(tmp_path, detector)) as station:
+        station.lay_table(table, dealt=True)
+        enter(station, ("Bo", "shows", None, 0) if over else ("Bo", "caught"))
+        if over:
+            station.umpire.match.confirm()
+        week_ago = datetime.now().astimezone() - timedelta(days=7)
+        station.settings.set("playing", {"game": 1, "since": week_ago.isoformat()})
+        station.settings.save()
+    with closing(Station(tmp_path, detector)) as station, closing(Server("127.0.0.1", 0)) as server:
+        station.come_back(table)
+        server.start(station)
+        from_the_wifi(server)
+        page.goto(server.url)
+        expect(page.get_by_role("button", name="Start")).to_be_visible()
+        if over:
+            expect(seat(page, "Bo")).to_contain_text("Guard")
+        else:
+            page.locator("#stage .choices span button").tap()
+            expect(seat(page, "Bo")).to_contain_text("caught 1")
+
+
+def test_the_live_picture_goes_on_in_a_pause_and_none_of_it_is_kept(moths, screens):
+    def film(t):
+        moths.camera_thread.frame = Frame(t, PICTURE)
+        moths.see(moths.camera_thread.frame)
+
+    film(1)
+    (page,) = screens(1)
+    tap(page, "Pause")
+    expect(page.locator("#stage h1")).to_have_text("Paused")
+    for t in (2, 3):
+        with page.expect_response("**/live.jpg?*") as picture:
+            film(t)
+        assert picture.value.status == 200
+    expect(page.locator("#live img")).to_have_js_property("naturalWidth", 960)
+    assert [it.t for it in moths.buffer.between(0, 9)] == [3]
+
+
+def test_a_late_catch_and_an_accident_did_not_get_away(moths, screens, monkeypatch):
+    (page,) = screens(1)
+    see(moths, cheat(0, "South"))
+    tap(page, "Accident: put it back", "Done")
+    moths.set_help("hint", None)
+    see(moths, cheat(0, "West"))
+    expect(page.locator("#note")).to_contain_text("Keep an eye")
+    later = moths.now + 20
+    monkeypatch.setattr(Station, "now", later)
+    tap(seat(page, "West"), "Accuse")
+    tap(page, "Caught", "I have it", "Menu", "End the game", "End the game")
+    expect(page.locator(".figures li")).to_have_text(["1caught", "0wrongly accused", "0got away"])
+
+
+def test_serve_with_a_table_and_no_camera_begins_after_the_deal(page, tmp_path):
+    write_table(make_table({"game": "watch", "players": ["Ann", "Bo"]}, tmp_path), tmp_path / "given.toml")
+    (tmp_path / "settings.json").write_text('{"version": 1, "camera": "none"}')
+    with serving("--table", tmp_path / "given.toml", "--data", tmp_path) as (url, _):
+        page.goto(url)
+        expect(page.locator("#stage h1")).to_have_text("The guard is watching")
+
+
+def test_a_card_in_a_foul_has_its_dutch_name(station, screens):
+    station.lay_table(table_without_camera("mbogo", ["Ann", "Bo"]), dealt=True)
+    enter(station, ("Ann", "draws"), ("Ann", "adds", "lion", 1, "Bo"))
+    (page,) = screens(1, locale="nl-NL")
+    expect(page.locator("#alert")).to_contain_text("leeuw")
+    expect(page.locator("body")).not_to_contain_text("lion")

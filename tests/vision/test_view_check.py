@@ -7,7 +7,7 @@ import pytest
 from models.simulator.moths.short_game import ShortGame
 from models.simulator.renderer import Room
 from models.sprites import paint
-from vision.calibration.view_check import Finding, check_light, check_view
+from vision.calibration.view_check import Finding, check_light, check_picture, check_view
 from vision.images.pixels import scaled
 from web.storage.table_file import read_table
 
@@ -86,3 +86,21 @@ def test_a_staged_clip_starts_with_nothing_to_change(shared, detector, clip):
     # The MBOGO clips are staged at the same tables as the others.
     layout = read_table(staged / f"moths-{clip[-1]}.toml").layout
     assert check_view(picture, layout, detector) == check_light(picture) == []
+
+
+def test_a_picture_is_good_only_with_a_card_on_a_table(game, picture, layout, detector):
+    bare, watched = (
+        on_a_plain_table(game, 130, players=[], discard=[], draw=0),
+        replace(layout, has_piles=False),
+    )
+    assert check_picture(picture, detector) == check_view(picture, watched, detector) == []
+    assert check_picture(bare, detector) == check_view(bare, watched, detector) == [Finding("bare")]
+    assert check_picture(np.full_like(picture, 130), detector) == [Finding("no-table")]
+
+
+def test_a_sofa_from_eye_level_is_never_good(shared, detector):
+    photos = sorted((shared / "data/test/hands-at-tables/images").glob("*LIVINGROOM*"))[::25]
+    assert len(photos) == 4
+    for photo in photos:
+        kinds = {it.kind for it in check_picture(cv2.imread(str(photo)), detector)}
+        assert kinds & {"no-table", "too-low", "too-near"}, photo.name

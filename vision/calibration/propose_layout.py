@@ -54,8 +54,7 @@ class Proposal:
 
 def propose(picture: Picture, detector: Detector, is_back: IsBack | None = None) -> Proposal:
     height, width = picture.shape[:2]
-    sight = detector.find(picture, WIDE_LOOK / (width * height) ** 0.5)
-    top = _top(picture, sight)
+    sight, top = look_for_table(picture, detector)
     table = box_corners((0.15 * width, 0.15 * height, 0.85 * width, 0.85 * height)) if top is None else top
     bare = Layout((width, height), table, table.mean(axis=0), table.mean(axis=0), {})
     # Piles have to be both on the table and in the picture.
@@ -68,6 +67,15 @@ def propose(picture: Picture, detector: Detector, is_back: IsBack | None = None)
     draw, discard = _draw_and_discard(picture, piles, shown, length, is_back)
     ruler = Ruler(Layout(bare.size, table, discard, draw, {}), length)
     return Proposal(table, discard, draw, _seats(sight, ruler), top is not None)
+
+
+def look_wide(picture: Picture, detector: Detector) -> Sight:
+    return detector.find(picture, WIDE_LOOK / (picture.shape[0] * picture.shape[1]) ** 0.5)
+
+
+def look_for_table(picture: Picture, detector: Detector) -> tuple[Sight, Points | None]:
+    sight = look_wide(picture, detector)
+    return sight, _top(picture, sight)
 
 
 def _top(picture: Picture, sight: Sight) -> Points | None:

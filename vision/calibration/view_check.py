@@ -6,9 +6,11 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from vision.images.geometry import Picture, Points, box_corners
+from vision.calibration.propose_layout import look_for_table, look_wide
+from vision.calibration.sight_lines import SightLines
+from vision.images.geometry import Picture, Points, box_corners, card_length
 from vision.images.pixels import shrunk
-from vision.networks.detector import Detector
+from vision.networks.detector import Detector, Sight
 from vision.table.card_size import guess_length, measure_cards
 from vision.table.layout import Layout, Ruler
 
@@ -22,13 +24,33 @@ SMALLEST_CARD = 60
 """Pixels. 80 is advised, and 72 still works."""
 ROOM = 0.8
 """Card lengths beyond the table's edge in which a dropped card shows."""
+LOWEST = 35
+"""Degrees above the table."""
+SURE_CARD = 0.55
+NARROWEST = 9
+"""Card lengths across the picture. Fewer do not hold a table with its players."""
+MOST_CUT_OFF, AT_THE_BORDER = 0.25, 0.01
+"""Shares: of the table's edge, and of the picture's width."""
 
 
 @dataclass(frozen=True)
 class Finding:
-    kind: Literal["dark", "glare", "no-cards", "small-cards", "no-room"]
+    kind: Literal[
+        "dark",
+        "glare",
+        "no-table",
+        "too-low",
+        "too-near",
+        "bare",
+        "no-cards",
+        "small-cards",
+        "back",
+        "no-room",
+        "no-hands",
+        "no-fan",
+    ]
     seats: tuple[str, ...] = ()
-    """For "no-room": where the picture ends too near the table's edge."""
+    """Those that cannot be judged for it. The last two kinds show only during play."""
 
 
 def check_light(picture: Picture) -> list[Finding]:
@@ -39,6 +61,41 @@ def check_light(picture: Picture) -> list[Finding]:
     return _light(small, table, np.ones_like(table))
 
 
+def check_picture(picture: Picture, detector: Detector) -> list[Finding]:
+    """For when the table's place is not known. Only a table with a card on it, seen from above, is good."""
+    if (findings := check_light(picture)) == [Finding("dark")]:
+        return findings
+    sight, top = look_for_table(picture, detector)
+    if top is None:
+        return [*findings, Finding("no-table")]
+    middle = top.mean(axis=0)
+    layout = Layout((picture.shape[1], picture.shape[0]), top, middle, middle, {}, has_piles=False)
+    cut_off = [Finding("too-near")] if _share_cut_off(layout) > MOST_CUT_OFF else []
+    return findings + (_angle(layout) or cut_off or _cards_on(layout, sight))
+
+
+def _share_cut_off(layout: Layout) -> float:
+    corners, border = layout.outline, AT_THE_BORDER * layout.size[0]
+    edge = np.linspace(corners, np.roll(corners, -1, axis=0), 10, endpoint=False).reshape(-1, 2)
+    return float(((edge < border) | (edge > np.subtract(layout.size, border))).any(axis=1).mean())
+
+
+def _angle(layout: Layout) -> list[Finding]:
+    return [Finding("too-low")] if SightLines(layout, guess_length(layout)).elevation < LOWEST else []
+
+
+def _cards_on(layout: Layout, sight: Sight) -> list[Finding]:
+    lying = [it for it in sight.cards if it.score > SURE_CARD and it.held < 0.5]
+    lengths = [card_length(it.corners) for it in lying if layout.depth(it.centre) > 0]
+    return _distance(layout, float(np.median(lengths))) if lengths else [Finding("bare")]
+
+
+def _distance(layout: Layout, length: float) -> list[Finding]:
+    if length < SMALLEST_CARD and layout.has_piles:
+        return [Finding("small-cards")]
+    return [Finding("too-near")] if max(layout.size) < NARROWEST * length else []
+
+
 def check_view(picture: Picture, layout: Layout, detector: Detector) -> list[Finding]:
     layout = layout.fitted((picture.shape[1], picture.shape[0]))
     length = measure_cards(detector, layout, picture)
@@ -46,14 +103,24 @@ def check_view(picture: Picture, layout: Layout, detector: Detector) -> list[Fin
     table = _mask(small, layout.outline * small.shape[1] / picture.shape[1])
     # A bare dark table has nothing white to judge the light by, so then the room is asked too.
     findings = _light(small, table, table if length else np.ones_like(table))
-    if length is None:
+    findings += _angle(layout)
+    if not layout.has_piles:
+        findings += _cards_on(layout, look_wide(picture, detector))
+    elif length is None:
         findings.append(Finding("no-cards"))
-    elif length < SMALLEST_CARD:
-        findings.append(Finding("small-cards"))
-    ruler = Ruler(layout, length or guess_length(layout))
-    if cramped := tuple(name for name, seat in layout.seats.items() if not _has_room(ruler, seat)):
-        findings.append(Finding("no-room", cramped))
-    return findings
+    else:
+        findings += _distance(layout, length)
+    return findings + check_seats(Ruler(layout, length or guess_length(layout)))
+
+
+def check_seats(ruler: Ruler) -> list[Finding]:
+    """The seats that cannot be judged from where the camera stands."""
+    seats, lines = ruler.layout.seats, SightLines(ruler.layout, ruler.length)
+    findings = [
+        Finding("back", tuple(filter(lines.has_back_to_camera, seats))),
+        Finding("no-room", tuple(name for name, seat in seats.items() if not _has_room(ruler, seat))),
+    ]
+    return [it for it in findings if it.seats]
 
 
 def _mask(small: Picture, outline: Points) -> Picture:

@@ -12,7 +12,9 @@ from vision.networks.detector import Sight
 GOLD, SKY, RED = (60, 200, 255), (255, 200, 90), (70, 70, 255)
 
 
-def outlined(picture: Picture, sight: Sight, longest: int, labels: Sequence[str]) -> Picture:
+def outlined(
+    picture: Picture, sight: Sight, longest: int, labels: Sequence[str], thickness: int = 1
+) -> Picture:
     """A small copy with cards and hands outlined. `labels` go with the cards."""
     small = shrunk(picture, longest).copy()
     scale = small.shape[1] / picture.shape[1]
@@ -22,7 +24,12 @@ def outlined(picture: Picture, sight: Sight, longest: int, labels: Sequence[str]
     shapes += [(box_corners(fan.box), RED) for fan in sight.fans]
     for corners, colour in shapes:
         cv2.polylines(
-            small, [np.rint(corners * scale).astype(np.int32)], True, colour, 1 + bool(labels), cv2.LINE_AA
+            small,
+            [np.rint(corners * scale).astype(np.int32)],
+            True,
+            colour,
+            thickness + bool(labels),
+            cv2.LINE_AA,
         )
     for card, label in zip(sight.cards, labels, strict=False):
         (width, height), below = cv2.getTextSize(label, cv2.FONT_HERSHEY_SIMPLEX, 0.55, 1)

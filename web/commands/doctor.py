@@ -17,7 +17,7 @@ import numpy as np
 import segno
 
 from referee.errors import InputError
-from vision.calibration.view_check import check_light, check_view
+from vision.calibration.view_check import check_picture, check_view
 from vision.networks.detector import Detector
 from vision.sources.open_source import Frame, open_source
 from vision.sources.webcams import list_webcams
@@ -33,6 +33,11 @@ Finding = tuple[bool, str]
 ADVICE = {
     "dark": "The picture is too dark. Switch on more light.",
     "glare": "There is glare on the table. Move the lamp aside, or lay a cloth.",
+    "no-table": "I cannot make out a table. Point the camera down at it, from high up.",
+    "too-low": "The camera is too low, so players hide their hands. Put it higher, looking down.",
+    "too-near": "The whole table does not fit in the picture. Put the camera higher, looking down.",
+    "bare": "I see no card lying on a table. Point the camera down at the table, and lay a card on it.",
+    "back": "A player's back hides their hands. Raise the camera, or move it between two seats.",
     "no-cards": "I see no card on the piles. Lay the deck there to check its size.",
     "small-cards": "The cards are too small to read. Move the camera closer.",
     "no-room": "The picture ends too near the table's edge to see a drop. Raise the camera.",
@@ -84,7 +89,7 @@ def _camera(options: Namespace, detector: Detector, data: Path) -> Iterator[Find
             + " Cards need 1280x720 or more: try a phone as the camera." * (not sharp),
         )
         layout = read_table(saved).layout if options.table or saved.exists() else None
-        for finding in check_view(picture, layout, detector) if layout else check_light(picture):
+        for finding in check_view(picture, layout, detector) if layout else check_picture(picture, detector):
             yield False, ADVICE[finding.kind] + "".join(f" ({seat})" for seat in finding.seats)
     except InputError as error:
         yield False, str(error)

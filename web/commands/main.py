@@ -46,8 +46,8 @@ def parser() -> argparse.ArgumentParser:
         help="keep each game's video and the guard's verdicts in the data folder",
     )
     review = command("review", "referee a recording, and print what happened", "game.mp4 --table table.toml")
-    review.add_argument("video", type=Path, help="a video, or a folder that `serve --record` wrote")
-    review.add_argument("--table", type=Path, help="the table file of that video")
+    review.add_argument("video", type=Path, help="a video, a recording's folder, or an exported evening")
+    review.add_argument("--table", type=Path, help="the table file of that video; without, one is proposed")
     review.add_argument(
         "--floor-camera",
         type=Path,

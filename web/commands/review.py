@@ -1,11 +1,14 @@
 """`mothguard review`."""
 
 import json
+import sys
 from argparse import Namespace
+from collections import Counter
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 from referee.errors import InputError
-from referee.match.events import sentence
+from referee.match.events import Event, sentence
 from referee.match.match import Match
 from referee.review.guard_notes import compare
 from vision.networks.detector import Detector
@@ -15,27 +18,85 @@ from web.commands.output import complain
 from web.commands.progress import progress, say
 from web.live.blindness import SAYS
 from web.review.annotated_video import AnnotatedVideo
+from web.review.proposed_table import propose_table
 from web.review.run import review
-from web.storage.recordings import FLOOR, NOTES, TABLE, VIDEO, read_notes
-from web.storage.table_file import read_table
+from web.storage.evenings import recordings_in
+from web.storage.recordings import FLOOR, NOTES, TABLE, VIDEO, Notes, read_notes
+from web.storage.table_file import Table, make_table, read_table
 
 SCORE = (
     "Against the guard's notes: {moves_found} of {moves} moves, and {moves_false} false; "
     "{cheats_found} of {cheats} cheats; alerts that the guard called innocent: {alerts_innocent}, "
     "and that nobody judged: {alerts_unjudged}."
 )
+PROPOSED = (
+    "There is no --table, so I propose this one, and only watch for cheats. To have the moves too, save it "
+    "as a file, put in your game and names, and give it with --table."
+)
+NOT_FOUND = "I could not make out the table's edge, so correct that too."
 
 
 def run(options: Namespace) -> int:
-    path, table, floor, notes = options.video, options.table, options.floor_camera, None
+    path = options.video
     if path.is_dir():
-        notes, table = read_notes(path / NOTES), table or path / TABLE
-        path, floor = path / VIDEO, floor or (path / FLOOR if (path / FLOOR).exists() else None)
-    elif table is None:
-        raise InputError("A video needs its table file. Name it with --table.")
-    table, video, said = read_table(table), Recording(path), []
-    if notes and notes.before.setup.players != table.setup.players:
-        raise InputError("That table file has other players than the recording. Leave --table out.")
+        evening = [] if (path / NOTES).exists() else recordings_in(path)
+        return _score(evening or [path], options, of_an_evening=bool(evening))
+    if options.table:
+        table, detector = read_table(options.table), None
+    else:
+        detector = Detector(options.weights, options.device)
+        table = _proposed(path, detector)
+    _, flaws = _referee(path, options.floor_camera, table, None, options, detector)
+    return complain(flaws) if flaws else 0
+
+
+def _proposed(path: Path, detector: Detector) -> Table:
+    with closing(Recording(path)) as video:
+        first = next(video.frames(), None)
+    if first is None:
+        raise InputError(video.flaws or f"{path} has no picture that I can read.")
+    proposed = propose_table(first.picture, detector)
+    complain(PROPOSED if proposed.found else f"{PROPOSED} {NOT_FOUND}")
+    print(f"\n{proposed.text}", file=sys.stderr)
+    return make_table(proposed.contents, path.parent)
+
+
+def _score(folders: list[Path], options: Namespace, of_an_evening: bool) -> int:
+    """One bad recording of an evening is reported, and the others are still scored."""
+    if of_an_evening and (options.table or options.floor_camera or options.out):
+        raise InputError("--table, --floor-camera and --out are for one recording. Name one of its folders.")
+    total, t, failed = Counter(compare([], [])), 0.0, 0
+    for folder in folders:
+        if of_an_evening:
+            heading = {"t": 0, "event": "recording", "folder": folder.name}
+            print(json.dumps(heading) if options.json else folder.name)
+        try:
+            notes, table = read_notes(folder / NOTES), read_table(options.table or folder / TABLE)
+            if notes.before.setup.players != table.setup.players:
+                raise InputError("That table file has other players than the recording. Leave --table out.")
+            floor = options.floor_camera or (folder / FLOOR if (folder / FLOOR).exists() else None)
+            said, flaws = _referee(folder / VIDEO, floor, table, notes, options)
+        except InputError as error:
+            if not of_an_evening:
+                raise
+            failed = complain(error)
+            continue
+        total.update(compare(notes.events, said))
+        t, failed = said[-1]["t"] if said else 0, complain(flaws) if flaws else failed
+    print(json.dumps({"t": t, "event": "score", **total}) if options.json else SCORE.format_map(total))
+    return failed
+
+
+def _referee(
+    path: Path,
+    floor: Path | None,
+    table: Table,
+    notes: Notes | None,
+    options: Namespace,
+    detector: Detector | None = None,
+) -> tuple[list[Event], str]:
+    """Prints the events, and gives them with what was wrong with the videos."""
+    video, said = Recording(path), []
     if options.out and options.out.exists() and any(it and options.out.samefile(it) for it in (path, floor)):
         raise InputError("--out names the video itself. Give the new one another name.")
     under = Recording(floor) if floor else None
@@ -52,20 +113,13 @@ def run(options: Namespace) -> int:
             if out:
                 out.add(eyes, match)
 
-        detector, below = (
-            Detector(options.weights, options.device),
-            under.frames() if under else (),
-        )
-        for event in review(video.frames(), table, detector, below, notes, on_look):
+        detector = detector or Detector(options.weights, options.device)
+        for event in review(video.frames(), table, detector, under.frames() if under else (), notes, on_look):
             said.append(event)
             say(
                 json.dumps(event)
                 if options.json
                 else f"{int(event['t'] // 60)}:{event['t'] % 60:04.1f}  {sentence(event)}"
             )
-    if notes:
-        score = {"t": said[-1]["t"] if said else 0, "event": "score"} | compare(notes.events, said)
-        print(json.dumps(score) if options.json else SCORE.format_map(score))
     # A recording of ours is whole up to wherever the laptop stopped.
-    flaws = " ".join(filter(None, (it.damage if notes else it.flaws for it in (video, under) if it)))
-    return complain(flaws) if flaws else 0
+    return said, " ".join(filter(None, (it.damage if notes else it.flaws for it in (video, under) if it)))

@@ -14,10 +14,11 @@ from referee.errors import InputError
 from referee.messages import Message, message
 from vision.output.video_writer import silent_video
 from web.http.pairing_state import PairingState
-from web.http.routes import decks, game_parts, games, limits, pairing, play, repeats, setup
+from web.http.routes import decks, game_parts, games, limits, pairing, play, repeats, setup, video
 from web.http.state_json import said
 from web.live.deck_teaching import DeckTeaching
 from web.live.station import Station
+from web.review.opened_video import OpenedVideo
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; object-src 'none'; "
@@ -38,9 +39,10 @@ def create_app(station: Station, paired: PairingState | None = None) -> Flask:
     app.config.update(
         TEACHING=DeckTeaching(lambda: station.detector), TRAFFIC=limits.Traffic(), TAPS=repeats.Taps()
     )
+    app.config["VIDEO"] = OpenedVideo(station.data, gives_way=lambda: station.is_looking)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.before_request(limits.limit_rate)
-    for routes in (pairing, repeats, play, games, setup, decks, game_parts):
+    for routes in (pairing, repeats, play, games, setup, decks, video, game_parts):
         app.register_blueprint(routes.blueprint)
     silence = cache(silent_video)
 

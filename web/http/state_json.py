@@ -17,11 +17,12 @@ from referee.match.match import Match
 from referee.match.recap import recap
 from referee.messages import joined, message, parts_of
 from vision.table.layout import Layout
+from web.http import seats_json
 from web.http.deeds import described
-from web.live.records import records
 from web.live.rematch import earlier, fits, other_games
 from web.live.rounds import standings
 from web.live.station import Station
+from web.replays.clips import Replays
 from web.replays.stills import may_see
 from web.storage.table_file import describe
 
@@ -74,7 +75,7 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
     umpire = station.umpire
     match, now, game = umpire.match, umpire.match.now, umpire.match.now.game
     starter = umpire.starter if now.phase == "dealing" else now.setup.starter
-    evening, practice, question = station.game.evening, station.game.practice, umpire.follower.question
+    evening, question = station.game.evening, umpire.follower.question
     wins = evening.wins + Counter([game.winner] if now.phase == "over" and game.winner else [])
     return (
         shared
@@ -128,7 +129,8 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
             "look_for": evening.look_for,
             "evening": (rounds := standings(evening.games, match)) and vars(rounds),
             "to_find": recap(now).to_find if now.phase == "over" else 0,
-            "practice": practice and practice.results(),
+            "practice": seats_json.practice(station),
+            "blind_spots": seats_json.blind_spots(station) if is_guard or now.phase == "dealing" else [],
         }
     )
 
@@ -173,15 +175,13 @@ def _hint(pair: tuple[str, ...], layout: Layout | None) -> dict[str, Any]:
     return said("says", SIDES[side % 8]) | {"spot": spot.round().tolist(), "turned_ids": turned}
 
 
-def story(station: Station, match: Match) -> dict[str, Any]:
+def story(match: Match, replays: Replays) -> dict[str, Any]:
     """An unfinished game can be taken up again, so its secrets stay."""
     now, told = match.now, recap(match.now)
     over = now.phase == "over"
 
     def clip(it: Alert) -> dict[str, Any]:
-        return {"id": it.id, "player": it.player, "replay": station.replays.status(it.id)} | said(
-            "says", it.says
-        )
+        return {"id": it.id, "player": it.player, "replay": replays.status(it.id)} | said("says", it.says)
 
     return {
         "game": match.number,
@@ -196,11 +196,9 @@ def story(station: Station, match: Match) -> dict[str, Any]:
         "catches": told.catches,
         "wrong_accusations": told.wrong_accusations,
         "uncaught": [clip(it) for it in told.uncaught if over],
-        "caught": [clip(it) for it in caught(now) if over and station.replays.status(it.id)],
+        "caught": [clip(it) for it in caught(now) if over and replays.status(it.id)],
         "awards": [vars(it) for it in awards(now, told) if over],
-        "records": {name: vars(it) for name, it in records(station.log, now.game.players).items()}
-        if over and match is station.umpire.match
-        else None,
+        "records": None,
     }
 
 

@@ -115,6 +115,11 @@ class Station:
         return self._game is not None and self._game.match.now.paused
 
     @property
+    def is_looking(self) -> bool:
+        """At a game that is being played, which then needs the whole laptop."""
+        return self.running and not self._paused and bool(self.view and self.view.eyes)
+
+    @property
     def revision(self) -> int:
         return self.revisions.number
 
@@ -157,6 +162,7 @@ class Station:
             if (game := self._game) and self.view:
                 self._follow(game, self.view)
                 alerts = [it for it in game.match.now.alerts if it.kind != AlertKind.HINT]
+                shown += [self.view.blind_seats.findings]
                 shown += [game.shown(), [self.replays.status(it.id) for it in alerts]]
             if self.revisions.moves_on(shown, forced) and game:
                 self._on_change(game.match)
@@ -304,6 +310,7 @@ class Station:
         if view := self.view:
             observations = view.look(frame, not self._paused)
             if view.eyes:
+                view.blind_seats.update(view.eyes, self.is_looking)
                 self._judge(observations, frame.t)
                 self.recorder.film(recordings.VIDEO, view.eyes.frame)
 

@@ -4,6 +4,7 @@ from models.pipeline import Pipeline
 from referee.errors import InputError
 from referee.observations import Observation
 from vision.sources.open_source import Frame
+from web.live.blindness import BlindSeats
 from web.replays.frame_buffer import FrameBuffer
 from web.replays.stills import pictured
 from web.storage.table_file import Table
@@ -13,6 +14,7 @@ class TableView:
     def __init__(self, table: Table, pipeline: Pipeline, buffer: FrameBuffer) -> None:
         self.table, self.pipeline, self._buffer = table, pipeline, buffer
         self.eyes = pipeline.eyes(table.setup.game, table.layout) if table.layout else None
+        self.blind_seats = BlindSeats(table.setup.players)
 
     def card_picture(self, name: str) -> bytes | None:
         return reader.deck.picture(name) if (reader := self.pipeline.reader) else None

@@ -7,6 +7,7 @@ from models.pipeline import Look, Pipeline, judge, video_umpire
 from referee.errors import InputError
 from referee.match.events import Event
 from referee.match.match import Match
+from referee.messages import message
 from referee.review.guard_notes import obey
 from vision.networks.detector import Detector
 from vision.pipeline import Eyes
@@ -46,7 +47,15 @@ def review(
     yield from judge(umpire, looks())
     if not table.layout.has_piles and eyes.watch is None:
         raise InputError(
-            "I never saw a card or a hand. Check that the video shows the table, in enough light."
+            message(
+                "video.saw-nothing",
+                "I never saw a card or a hand. Check that the video shows the table, in enough light.",
+            )
         )
     if table.layout.has_piles and (eyes.watch is None or match.now.phase == "dealing"):
-        raise InputError("I never saw a card on the piles. Check that the table file belongs to this video.")
+        raise InputError(
+            message(
+                "video.no-piles",
+                "I never saw a card on the piles. Check that they are marked where they lie in this video.",
+            )
+        )

@@ -9,9 +9,11 @@ import { showMenu, showRules } from "./menu/menu.js";
 import { showHistory } from "./play/moves.js";
 import { showPairing } from "./menu/pairing.js";
 import { showRecap } from "./play/recap.js";
+import { showBlindSpots } from "./play/blind.js";
+import { onDroppedFile } from "./video/drop.js";
 import { showSeats } from "./play/seats.js";
 import { cameFrom, leaveDemo } from "./setup/demo.js";
-import { isSettingUp, openSetup, showSetup } from "./setup/wizard.js";
+import { isSettingUp, openSetup, openVideo, showSetup } from "./setup/wizard.js";
 import { showStage } from "./play/board.js";
 import { undoDeed } from "./play/undo.js";
 import { speakUp, unlockVoice } from "./play/voice.js";
@@ -69,7 +71,7 @@ function show(state = latest()) {
   const panels = {
     setup: [showSetup],
     recap: [showRecap],
-    game: [showStage, showSeats, showAlert, showLabels, showHistory],
+    game: [showStage, showSeats, showBlindSpots, showAlert, showLabels, showHistory],
   };
   for (const panel of panels[screen]) panel(state);
   if (screen !== "setup") speakUp(state);
@@ -78,6 +80,8 @@ function show(state = latest()) {
 useParts(gameParts);
 document.addEventListener("refresh", () => show());
 document.addEventListener("set-up", openSetup);
+document.addEventListener("open-video", () => openVideo());
+onDroppedFile(openVideo);
 document.addEventListener("click", unlockSound);
 document.addEventListener("click", unlockVoice, { once: true });
 // Stepping through a replay takes quick taps on one button.

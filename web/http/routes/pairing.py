@@ -60,7 +60,7 @@ def require_pairing() -> None:
         if request.origin not in (None, request.host_url.rstrip("/")):
             abort(403, "Commands come from Mothguard's own page.")
         # Another site's page cannot send these types here without asking first, and nothing here says yes.
-        if not (request.is_json or request.mimetype.startswith("image/")):
+        if not (request.is_json or request.mimetype.startswith(("image/", "application/octet-stream"))):
             abort(415, "Send a command as JSON, with the header Content-Type: application/json.")
     g.is_laptop = request.remote_addr in ("127.0.0.1", "::1", *pairing.addresses)
     is_a_file = request.endpoint in ("static", "camera_page") or request.blueprint == "parts"

@@ -1,6 +1,6 @@
 """The guided set-up: cameras, the proposed table, the live check, and the practice."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -8,22 +8,25 @@ from flask import Blueprint, Response, request
 
 from referee.deck import BACK
 from referee.errors import InputError
-from referee.game import refuse_twins
-from referee.games import GAMES
 from referee.messages import message
-from referee.rules.registry import games_with_decks, shop_decks
-from referee.spelling import choose, likeness
+from referee.rules.registry import shop_decks
 from vision.calibration.propose_layout import propose
-from vision.calibration.view_check import check_light, check_view
+from vision.calibration.view_check import check_picture, check_view
 from vision.images.geometry import Picture, Points
+from vision.images.pixels import jpeg as encoded
+from vision.networks.detector import Sight
+from vision.output.overlay import outlined
 from vision.table.layout import Layout
+from web.http.routes.posted_table import posted_table
 from web.http.routes.request import body, guard_only_in_a_game, jpeg, state, station, upload
+from web.http.routes.video import opened
 from web.live.practice import Practice
-from web.storage.table_file import describe_layout, make_table, read_layout
+from web.storage.table_file import describe_layout, read_layout
 
 blueprint = Blueprint("setup", __name__, url_prefix="/api")
 
 LARGEST_FRAME = 4_000_000
+PRACTICE_PICTURE = 960
 
 
 def _picture() -> Picture:
@@ -69,7 +72,8 @@ def frame() -> dict[str, bool]:
 
 @blueprint.get("/proposal")
 def proposal() -> dict[str, Any]:
-    picture, reader = _picture(), station.view.pipeline.reader if station.view else None
+    picture = opened.ready().frame.picture if "video" in request.args else _picture()
+    reader = station.view.pipeline.reader if station.view else None
 
     def is_back(corners: Points) -> bool | None:
         face = reader.read(picture, corners).reading.face if reader else None
@@ -87,10 +91,9 @@ def proposal() -> dict[str, Any]:
 def check() -> list[dict[str, Any]]:
     camera = body().get("camera")
     if not isinstance(camera, dict) or not isinstance(camera.get("seats"), dict):
-        return [asdict(it) for it in check_light(_picture())]
+        return [asdict(it) for it in check_picture(_picture(), station.detector.quick)]
     layout = read_layout(camera, tuple(camera["seats"]), has_piles="discard" in camera)
-    findings = check_view(_picture(), layout, station.detector.quick)
-    return [asdict(it) for it in findings if layout.has_piles or it.kind not in ("no-cards", "small-cards")]
+    return [asdict(it) for it in check_view(_picture(), layout, station.detector.quick)]
 
 
 @blueprint.post("/layout")
@@ -106,14 +109,7 @@ def try_layout() -> dict[str, Any]:
 @blueprint.post("/table")
 def set_up() -> dict[str, Any]:
     guard_only_in_a_game()
-    values = {"game": games_with_decks()[0]} | body()
-    values.pop("game_revision", None)
-    if GAMES[choose(str(values["game"]), GAMES, "game")].own_deck:
-        # A tablet may not name folders on the laptop: it picks a deck by its name.
-        values["deck"] = str(station.decks.find(str(values.get("deck", values["game"]))))
-    table = make_table(values, station.data)
-    # A stored game or table may have two names that only look alike. A new one may not.
-    refuse_twins(table.setup.players, likeness)
+    table = posted_table()
     station.lay_table(table)
     station.demo.stop()  # one that was left open would slow the game
     station.is_saved = True
@@ -136,3 +132,15 @@ def practice() -> dict[str, Any]:
     with station.changing():
         station.game.practice = Practice() if body().get("on") and station.phase == "dealing" else None
     return state()
+
+
+@blueprint.get("/practice.jpg")
+def practice_picture() -> Response:
+    """Clear, with what is seen drawn on it. That is for before the deal alone."""
+    eyes = station.view.eyes if station.view and station.phase == "dealing" else None
+    if eyes is None or (frame := eyes.frame) is None:
+        return jpeg(station.preview(clear=True))
+    sight = Sight()
+    if watch := eyes.watch:  # with the hands that are followed, as a head may pass for one
+        sight = replace(watch.scanner.sight, hands=[it.hand for it in watch.people.tracks if it.in_sight])
+    return jpeg(encoded(outlined(frame.picture, sight, PRACTICE_PICTURE, [], thickness=3)))

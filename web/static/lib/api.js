@@ -96,14 +96,14 @@ export function saveLink(href, label) {
 }
 
 // One picture at a time: unlike an MJPEG stream, this cannot freeze or pin a server thread.
-export async function playLive(picture, query = "") {
+export async function playLive(picture, address = "live.jpg?") {
   for (;;) {
     if (!document.hidden && picture.offsetParent && current?.camera.size) {
       const loaded = new Promise((resolve) => {
         picture.onload = () => resolve(true);
         picture.onerror = () => resolve(false);
       });
-      picture.src = `/api/live.jpg?${query}${Date.now()}`;
+      picture.src = `/api/${address}${Date.now()}`;
       if (!(await Promise.race([loaded, pause(3000)]))) await pause(1000);
     }
     await pause(160);

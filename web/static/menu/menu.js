@@ -26,7 +26,8 @@ import { showPairing, showPhoneCode } from "./pairing.js";
 import { gameText, story } from "../play/recap.js";
 import { creatureOf } from "../play/people.js";
 import { ownVoice, speaks } from "../play/voice.js";
-import { openSetup } from "../setup/wizard.js";
+import { exportButton } from "./evening.js";
+import { openSetup, openVideo } from "../setup/wizard.js";
 import { LANGUAGES, language, rulesOf, t } from "../lib/i18n.js";
 
 export function showRules(state) {
@@ -63,7 +64,7 @@ function showHelp(state) {
 
 async function showGames() {
   const games = await ask("games?most=200").catch((error) => toast(error.message));
-  const row = ({ game, began, name: title, players, moves, over, winner, fits, damaged }) => {
+  const row = ({ game, began, name: title, players, moves, over, winner, fits, damaged, recorded }) => {
     const when = new Date(began).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
     const result = over ? (winner ? t("games.won", { player: winner }) : t("recap.no_winner")) : t("games.unfinished");
     const open = (told) => openSheet(`${gameTitle(title)}, ${when}`, el("h3", {}, result), told);
@@ -85,6 +86,7 @@ async function showGames() {
         !over && fits && button(t("games.go_on"), () => send(`games/${game}/resume`), "primary"),
         button(t("games.open"), async () => open(await story(game))),
         gameText(game),
+        recorded && exportButton(game),
         deleter,
       ),
     );
@@ -184,6 +186,7 @@ export function showMenu(state) {
       state.table?.camera && state.camera.floor !== "given" && button(t("phone.floor"), floorPhone),
       state.camera.floor === "phone" &&
         button(t("phone.floor.off"), () => send("cameras", { role: "floor", id: "none" })),
+      button(t("video"), () => openVideo()),
       button(t("print"), showPrinting),
       button(t("quit"), confirmFirst(t(unsaved ? "quit.unsaved" : "quit.sure"), t("quit"), quit)),
     ),

@@ -3,6 +3,7 @@
 import { ask, pause, saveLink, send } from "../lib/api.js";
 import { button, byId, cardPicture, choices, el, fill, icon, name, redraw, svg } from "../lib/dom.js";
 import { GAMES, gameTitle, hasDeck, partOf } from "../lib/games.js";
+import { exportButton } from "../menu/evening.js";
 import { sentence } from "./moves.js";
 import { creatureOf } from "./people.js";
 import { say, t } from "../lib/i18n.js";
@@ -72,9 +73,10 @@ function reel({ game, uncaught, caught }) {
   const clips = [...uncaught, ...caught].filter((alert) => alert.replay === "ready");
   const video = el("video", { muted: true, playsInline: true, autoplay: true, ariaLabel: t("replay") });
   const [caption, save] = [el("p"), el("a", { className: "button" }, icon("save"), t("recap.save"))];
+  const verdict = (clip) => (game === "video" ? "video.suspected" : caught.includes(clip) ? "answer.caught" : "recap.got_away");
   const words = (clip) => [
     creatureOf(clip.player),
-    el("span", {}, el("b", {}, t(caught.includes(clip) ? "answer.caught" : "recap.got_away")), " ", say(clip.says_ids)),
+    el("span", {}, el("b", {}, t(verdict(clip))), " ", say(clip.says_ids)),
   ];
   let at = -1;
   const next = () => {
@@ -123,6 +125,8 @@ async function fetchStory(game, tries = 20) {
 export async function story(game) {
   const told = await fetchStory(game).catch((error) => error);
   if (told instanceof Error) return el("p", {}, told.message);
+  // Nobody has answered the alerts of a video, so they earn no award and say nothing of the guard.
+  const [judged, cheats] = [game !== "video", told.uncaught.length + told.caught.length];
   const figure = (number, key) => el("li", {}, el("b", {}, number), t(key));
   const moment = (move) =>
     el(
@@ -135,14 +139,20 @@ export async function story(game) {
   return el(
     "div",
     { className: "story" },
+    GAMES[told.name].guarded && cheats > 0 && panel(t(judged ? "recap.reel" : "video.reel"), "reel", reel(told)),
     GAMES[told.name].guarded &&
-      told.uncaught.length + told.caught.length > 0 &&
-      panel(t("recap.reel"), "reel", reel(told)),
-    told.awards.length > 0 && panel(t("recap.awards"), "", el("ul", { className: "awards" }, told.awards.map(award))),
+      !judged &&
+      panel(
+        t("video.suspicions"),
+        "",
+        bars(told.players, told.vanished),
+        el("p", {}, t(cheats ? "video.unjudged" : "video.nothing")),
+      ),
+    judged && told.awards.length > 0 && panel(t("recap.awards"), "", el("ul", { className: "awards" }, told.awards.map(award))),
     told.records && panel(t("recap.records"), "", recordTable(told)),
     hasDeck(told.name) && panel(t("recap.chart"), "", chart(told)),
-    partOf(told.name).story?.(told),
-    GAMES[told.name].guarded && [
+    judged && partOf(told.name).story?.(told),
+    judged && GAMES[told.name].guarded && [
       panel(
         t("recap.vanished"),
         "",
@@ -157,16 +167,18 @@ export async function story(game) {
         ),
       ),
     ],
-    panel(
-      t("recap.timeline"),
-      "",
-      el(
-        "ol",
-        { className: "timeline" },
-        el("li", {}, el("b", {}, 0), el("span", {}, t("recap.deal"))),
-        told.highlights.map(moment),
+    (judged || hasDeck(told.name)) &&
+      panel(
+        t("recap.timeline"),
+        "",
+        el(
+          "ol",
+          { className: "timeline" },
+          el("li", {}, el("b", {}, 0), el("span", {}, t("recap.deal"))),
+          told.highlights.map(moment),
+        ),
       ),
-    ),
+    told.recorded && panel(t("export.title"), "", el("p", {}, t("export.offer")), choices(exportButton(game))),
   );
 }
 

@@ -4,6 +4,7 @@ import { latest, send } from "../lib/api.js";
 import { button, byId, choices, confirmFirst, el, icon, name, openSheet, redraw } from "../lib/dom.js";
 import { hasDeck, partIn, rulesIn } from "../lib/games.js";
 import { recall } from "../lib/storage.js";
+import { blindSpotsOf } from "./blind.js";
 import { countCards, enterMove, forThisMoment } from "./moves.js";
 import { creatureOf, pickLooks } from "./people.js";
 import { say, t } from "../lib/i18n.js";
@@ -34,6 +35,7 @@ function showSeat(state, player) {
   openSheet(
     [creatureOf(player), " ", player],
     hunchOn(latest(), player) && el("p", {}, say(hunchOn(latest(), player).says_ids)),
+    blindSpotsOf(latest(), player),
     part.seatNotes?.(state, player),
     choices(
       counted && guarded && button([icon("star"), t("seat.out")], () => shows(0), "primary big"),
@@ -82,6 +84,7 @@ function seat(state, player) {
     canAccuse && button([icon("eye"), t("accuse")], () => send("accuse", { player }), "accuse"),
     partIn(state).seat?.(state, player),
     el("span", { className: "hunch", role: "img", ariaLabel: t("hunch"), hidden: true }),
+    el("span", { className: "blind", role: "img", ariaLabel: t("blind.title"), hidden: true }, icon("no-camera")),
   );
 }
 
@@ -102,6 +105,8 @@ export function showSeats(state) {
     }),
   );
   // Apart, so that a hunch does not swap a button from under a finger.
-  for (const node of byId("seats").querySelectorAll(".seat"))
+  for (const node of byId("seats").querySelectorAll(".seat")) {
     node.querySelector(".hunch").hidden = !hunchOn(state, node.ariaLabel);
+    node.querySelector(".blind").hidden = !blindSpotsOf(state, node.ariaLabel).length;
+  }
 }

@@ -71,6 +71,21 @@ export function begin(table, cameraWas) {
   save({ outlineWas: String(draft.outline) });
 }
 
+// A video is likely to be of the usual players, but not from the usual place.
+export function beginVideo(table) {
+  const { video, before } = draft;
+  const waiting = video ? before : { ...draft };
+  begin(table && { ...table, camera: undefined });
+  save({ video: true, before: waiting, step: "video", byTaps: false, stays: true });
+}
+
+// Back to the set-up that the video interrupted, if there was one.
+export function leaveVideo() {
+  const { before } = draft;
+  for (const key of Object.keys(draft)) delete draft[key];
+  save(before);
+}
+
 // Another game, as it was when it was last chosen: in this set-up, or else as `last` has it.
 export function switchGame(game, last = {}) {
   const { deck, house, guard, guardWatches } = draft;

@@ -3,14 +3,25 @@
 import { playLive } from "../lib/api.js";
 import { button, el, place, svg } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
+import { video } from "../video/opened.js";
 import { draft, save } from "./draft.js";
 import { edge } from "./shapes.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const NUDGE = 0.005;
 
-const picture = el("img", { alt: t("live"), draggable: false });
-playLive(picture, "clear&");
+const [live, boxed, still] = ["live", "practice.picture", "video.picture"].map((key) =>
+  el("img", { alt: t(key), draggable: false }),
+);
+playLive(live, "live.jpg?clear&");
+playLive(boxed, "practice.jpg?");
+
+function picture() {
+  if (!draft.video) return draft.step === "practice" ? boxed : live;
+  const address = `/api/video/still.jpg?${video.id}-${video.start}`;
+  if (video.size && still.getAttribute("src") !== address) still.src = address;
+  return still;
+}
 
 const outline = svg("polygon");
 const drawOutline = () =>
@@ -24,7 +35,7 @@ export function figure(...marks) {
     { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true },
     marks.length > 0 && outline,
   );
-  return el("figure", { className: "view" }, picture, lines, el("div", { className: "marks" }, marks));
+  return el("figure", { className: "view" }, picture(), lines, el("div", { className: "marks" }, marks));
 }
 
 // `moved` gets the new place, and may answer with another, to which the handle then snaps.
@@ -36,7 +47,7 @@ export function handle(label, className, at, moved, ariaLabel = null) {
     save();
   };
   node.onpointerdown = (down) => {
-    const [box, from] = [picture.getBoundingClientRect(), inPicture(at)];
+    const [box, from] = [picture().getBoundingClientRect(), inPicture(at)];
     node.setPointerCapture(down.pointerId);
     node.onpointermove = ({ clientX, clientY }) =>
       move([from[0] + (clientX - down.clientX) / box.width, from[1] + (clientY - down.clientY) / box.height]);

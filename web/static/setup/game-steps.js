@@ -112,6 +112,7 @@ function glance(game) {
 }
 
 let offer = null;
+let offered = null;
 
 function gameForm(redo) {
   const players = clockwise();
@@ -176,7 +177,8 @@ function gameForm(redo) {
       "div",
       {},
       rules.guarded &&
-        !draft.byTaps && [el("h2", {}, t("help.title")), helpLevels(draft.help, (help) => redo({ help }))],
+        !draft.byTaps &&
+        !draft.video && [el("h2", {}, t("help.title")), helpLevels(draft.help, (help) => redo({ help }))],
       Object.keys(rules.options).length > 0 && el("h2", {}, t("house")),
       Object.entries(rules.options).map(houseRule),
     ),
@@ -186,7 +188,7 @@ function gameForm(redo) {
 export const gameStep = {
   draw(_, redo) {
     const form = el("div", { className: "form" }, offer && gameForm(redo));
-    ask("choices").then(
+    offered = ask("choices").then(
       (fresh) => {
         if (JSON.stringify(fresh) === JSON.stringify(offer)) return;
         offer = fresh;
@@ -196,7 +198,7 @@ export const gameStep = {
     );
     return form;
   },
-  problem: () => !offer && t("lost"),
+  problem: () => offered.then(() => !offer && t("lost")),
 };
 
 export function tableFile() {

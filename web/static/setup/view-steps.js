@@ -5,19 +5,23 @@ import { button, choice, choices, el, fill, icon, name, place, toast } from "../
 import { showPhoneCode, tabletPanel } from "../menu/pairing.js";
 import { GAMES, gamesWithDecks, gameTitle, hasDeck, rulesIn } from "../lib/games.js";
 import { t } from "../lib/i18n.js";
+import { blindSpotsOf, finding } from "../play/blind.js";
+import { video } from "../video/opened.js";
 import { liveCheck, refusal } from "./check.js";
 import { cameFrom, demoButton } from "./demo.js";
 import { cameraSection, draft, isQuick, save, seated, showsPiles, switchGame, takeProposal } from "./draft.js";
 import { figure, handle } from "./figure.js";
 import { evenSeats, reshaped } from "./shapes.js";
 
-function quickStart(redo) {
+export function quickStart(redo) {
   const tile = (game) => {
     const chosen = isQuick() && draft.game === game;
     const next = chosen ? gamesWithDecks[0] : game;
-    return choice([el("b", {}, gameTitle(game)), el("span", {}, t(`game.${game}.says`, {}, ""))], chosen, () =>
-      redo({ ...switchGame(next, { guard: undefined, guardWatches: false }), quick: !chosen }),
-    );
+    const pick = ({ last }) =>
+      redo({ ...switchGame(next, { ...last[next], guard: undefined, guardWatches: false }), quick: !chosen });
+    // A game with a deck comes back with the deck and the house rules that it had last.
+    const onclick = () => (chosen ? ask("choices").then(pick, (error) => toast(error.message)) : pick({ last: {} }));
+    return choice([el("b", {}, gameTitle(game)), el("span", {}, t(`game.${game}.says`, {}, ""))], chosen, onclick);
   };
   const games = Object.keys(GAMES).filter((game) => !hasDeck(game));
   return [el("h2", {}, t("setup.quick")), el("div", { className: "settings" }, games.map(tile))];
@@ -70,6 +74,7 @@ export const cameraStep = {
         seeing && liveCheck(() => null),
         quickStart(redo),
         !cameFrom && !["playing", "ending"].includes(state.phase) && demoButton(),
+        !cameFrom && button([icon("film"), t("video")], () => document.dispatchEvent(new Event("open-video"))),
         pairing && [el("h2", {}, t("pair.title")), tabletPanel()],
       ),
     ];
@@ -77,14 +82,16 @@ export const cameraStep = {
   problem: () => !draft.byTaps && !latest().camera.size && t("camera.pick"),
 };
 
+const pictureSize = ({ camera }) => (draft.video ? video.size : camera.size);
+
 export const tableStep = {
-  watches: ({ camera }) => camera.size,
+  watches: (state) => pictureSize(state),
   draw(state, redo) {
     const propose = () =>
-      ask("proposal", {}, 30000)
+      ask(draft.video ? "proposal?video" : "proposal", {}, 30000)
         .then(takeProposal)
         .then(redo, (error) => toast(error.message));
-    const [width, height] = state.camera.size ?? draft.size ?? [1, 1];
+    const [width, height] = pictureSize(state) ?? draft.size ?? [1, 1];
     if (!draft.outline || Math.abs(draft.size[0] / draft.size[1] - width / height) > 0.03) {
       save({ outline: null });
       propose();
@@ -121,8 +128,10 @@ export const tableStep = {
   problem: () => (draft.outline ? refusal(cameraSection([])) : t("table.looking")),
 };
 
+const GRADES = { untried: "more", poor: "no-camera", fair: "eye", good: "star" };
+
 export const practiceStep = {
-  watches: ({ practice }) => practice,
+  watches: ({ practice, blind_spots: spots }) => [practice, spots],
   draw(state) {
     const [{ players, practice }, rules] = [state, rulesIn(state)];
     const mark = (kind, player) => {
@@ -134,15 +143,26 @@ export const practiceStep = {
         t(`practice.${kind}${seen ? "" : ".not"}`),
       );
     };
-    const row = (player) =>
-      el("li", {}, el("b", {}, name(player)), mark("played", player), rules.guarded && mark("dropped", player));
+    const row = (player) => {
+      const grade = new Map(Object.entries(practice?.grades ?? {})).get(player) ?? "untried";
+      return el(
+        "li",
+        {},
+        el("b", {}, name(player), el("span", { className: `grade ${grade}` }, icon(GRADES[grade]), t(`grade.${grade}`))),
+        mark("played", player),
+        rules.guarded && mark("dropped", player),
+        blindSpotsOf(state, player),
+      );
+    };
+    const key = (kind) => el("span", {}, el("span", { className: `swatch ${kind}` }), t(`practice.${kind}`));
     const pins = seated().map((it) => place(el("span", { className: "pin" }, it.name), it.at));
     return [
-      figure(pins),
+      el("div", {}, figure(pins), el("p", { className: "swatches" }, ["box-card", "box-hand", "box-fan"].map(key))),
       el(
         "div",
         {},
         el("p", {}, t(rules.guarded ? "practice.says" : "practice.says.play")),
+        practice?.wrong_deck && Object.assign(finding(t("practice.wrong_deck")), { role: "alert" }),
         el("ul", { className: "practice" }, players.map(row)),
       ),
     ];

@@ -1,21 +1,36 @@
 // The guided set-up, step by step.
 
 import { latest, send } from "../lib/api.js";
-import { button, byId, closeSheet, el, icon, redraw } from "../lib/dom.js";
+import { button, byId, closeSheet, confirmFirst, el, icon, redraw, toast } from "../lib/dom.js";
 import { hasDeck, hasPiles } from "../lib/games.js";
 import { t } from "../lib/i18n.js";
-import { begin, draft, isQuick, save } from "./draft.js";
+import { closeVideo, command, followWhile, look, upload, video } from "../video/opened.js";
+import { recapStep, showProgress, videoStep } from "../video/steps.js";
+import { begin, beginVideo, draft, isQuick, leaveVideo, save } from "./draft.js";
 import { gameStep, playersStep, tableFile } from "./game-steps.js";
 import { cameraStep, practiceStep, tableStep } from "./view-steps.js";
 
-const STEPS = { camera: cameraStep, table: tableStep, players: playersStep, game: gameStep, practice: practiceStep };
+const STEPS = {
+  camera: cameraStep,
+  video: videoStep,
+  table: tableStep,
+  players: playersStep,
+  game: gameStep,
+  practice: practiceStep,
+  recap: recapStep,
+};
+// These may hold no button by which a keyboard could scroll them.
+const SCROLLS = ["practice", "recap"];
 let edition = 0;
 
 function steps() {
   const needless = {
+    camera: draft.video,
+    video: !draft.video,
+    recap: !draft.video,
     table: draft.byTaps,
     game: isQuick(),
-    practice: draft.byTaps || !hasPiles(draft.game) || !["setup", "dealing"].includes(latest().phase),
+    practice: draft.video || draft.byTaps || !hasPiles(draft.game) || !["setup", "dealing"].includes(latest().phase),
   };
   return Object.keys(STEPS).filter((step) => !needless[step]);
 }
@@ -33,6 +48,49 @@ export function openSetup() {
   redo({ stays: true });
 }
 
+// With a `file` that was dropped; or else where the video that is open has got to.
+export async function openVideo(file) {
+  if (!(await look().catch((error) => toast(error.message)))) return;
+  closeSheet();
+  if (file || !draft.video) beginVideo(latest().table);
+  if (file) upload(file);
+  redo();
+}
+
+const isWatched = () => ["watching", "done"].includes(video.stage);
+
+// The laptop knows how far the video is: it may have restarted, or another screen may have gone on.
+function followVideo() {
+  followWhile(() => draft.open && draft.video);
+  if (!video.limits) return;
+  if (video.id !== draft.videoId) save({ videoId: video.id, step: "video", outline: null });
+  if (isWatched()) save({ step: "recap" });
+  else if (video.stage !== "ready" || (draft.step === "recap" && !video.trouble)) save({ step: "video" });
+}
+
+function leave() {
+  closeSheet();
+  leaveVideo();
+  redo();
+}
+
+const dropVideo = () => closeVideo().then(leave);
+
+const videoCommand = (path, body) => command(`video/${path}`, body).catch((error) => toast(error.message));
+
+async function backFromRecap() {
+  const step = draft.outline ? steps()[steps().indexOf("recap") - 1] : "video";
+  if (await videoCommand("stop")) redo({ step });
+}
+
+const recapButtons = () => [
+  video.stage !== "done" && button(t("back"), backFromRecap, "big"),
+  isWatched() && button(t("video.later"), leave, "big"),
+  button(t("video.close"), isWatched() ? confirmFirst(t("video.close.sure"), t("video.close"), dropVideo) : dropVideo, "big", {
+    id: "next",
+  }),
+];
+
 export function isSettingUp(state) {
   if (state.phase === "setup" && (!draft.open || draft.step === "practice")) begin(null);
   // Another device has finished the first set-up, or has started the game.
@@ -48,6 +106,12 @@ async function next({ target }) {
   Object.assign(byId("problem"), { textContent: problem || "", hidden: !problem });
   if (problem) return;
   const following = steps()[steps().indexOf(draft.step) + 1];
+  if (following === "recap") {
+    target.disabled = true;
+    const begun = await videoCommand("watch", tableFile());
+    target.disabled = false;
+    return begun && redo({ step: following });
+  }
   if (draft.step === (isQuick() ? "players" : "game")) {
     save({ stays: true });
     target.disabled = true;
@@ -68,6 +132,7 @@ async function cancel() {
 }
 
 export function showSetup(state) {
+  if (draft.video) followVideo();
   const step = STEPS[draft.step];
   redraw(byId("setup"), [edition, draft.step, step.watches?.(state)], () => {
     const at = steps().indexOf(draft.step);
@@ -79,6 +144,13 @@ export function showSetup(state) {
         el("b", {}, index < at ? icon("check") : index + 1),
         el("span", {}, t(`setup.${key}`)),
       );
+    const onward = steps()[at + 1] === "recap" ? "video.watch" : at === steps().length - 1 ? finish : "next";
+    const buttons = () => [
+      at > 0 && button(t("back"), () => redo({ step: steps()[at - 1] }), "big"),
+      (state.table || draft.video) && draft.step !== "practice" && button(t("cancel"), draft.video ? dropVideo : cancel, "big"),
+      el("p", { id: "problem", className: "finding", role: "alert", hidden: true }),
+      button(t(onward), next, "primary big", { id: "next" }),
+    ];
     return [
       el(
         "div",
@@ -86,15 +158,9 @@ export function showSetup(state) {
         el("h1", {}, t(`setup.${draft.step}.title`)),
         el("ol", { className: "stepper" }, steps().map(marker)),
       ),
-      el("div", { className: `step ${draft.step}` }, step.draw(state, redo)),
-      el(
-        "div",
-        { className: "bottom" },
-        at > 0 && button(t("back"), () => redo({ step: steps()[at - 1] }), "big"),
-        state.table && draft.step !== "practice" && button(t("cancel"), cancel, "big"),
-        el("p", { id: "problem", className: "finding", role: "alert", hidden: true }),
-        button(t(at === steps().length - 1 ? finish : "next"), next, "primary big", { id: "next" }),
-      ),
+      el("div", { className: `step ${draft.step}`, ...(SCROLLS.includes(draft.step) && { tabIndex: 0 }) }, step.draw(state, redo)),
+      el("div", { className: "bottom" }, draft.step === "recap" ? recapButtons() : buttons()),
     ];
   });
+  showProgress();
 }

@@ -1,0 +1,93 @@
+"""The page says which seats cannot be judged, and the practice grades them and notices the wrong deck."""
+
+from dataclasses import replace
+
+import numpy as np
+from playwright.sync_api import expect
+
+from referee.observations import PileSeen, Reading
+from tests.browser.test_screens import check_screen
+from tests.support.flat_games import demo_table
+from tests.support.games import cheat
+from tests.support.helpers import PATIENT, seat, tap
+from tests.support.viewpoints import SEATS, seen_from, sitting
+from vision.pipeline import Watch
+from vision.sources.open_source import Frame
+
+PICTURE = np.full((960, 1280, 3), 90, np.uint8)
+
+
+def from_behind_south(station):
+    """Gives a way to let seconds go by, in which these seats show their hands and their fans."""
+    ruler = seen_from(40)
+    station.lay_table(replace(demo_table(), layout=ruler.layout))
+
+    def watch(seconds, hands=SEATS, fans=SEATS):
+        eyes = station.view.eyes
+        eyes.watch = eyes.watch or Watch(station.detector, None, ruler, False)
+        eyes.watch.scanner.sight = sitting(ruler.layout, hands, fans)
+        with station.changing():
+            for _ in range(seconds):
+                eyes.frame = Frame(eyes.frame.t + 1 if eyes.frame else 0, PICTURE)
+                eyes.watch.people.update(eyes.frame.t, eyes.watch.scanner.sight)
+                station.view.blind_seats.update(eyes, station.is_looking)
+
+    return watch
+
+
+def test_the_guard_is_told_whom_the_camera_cannot_see_and_why(station, screens):
+    watch = from_behind_south(station)
+    guard, board = screens(2)
+    note = guard.locator("#blind")
+    watch(90, hands=["North"], fans=[])
+    expect(note).to_have_text("Hard to see: South")
+    with station.changing():
+        station.umpire.match.start("3")
+    watch(90, hands=[], fans=[])
+    watch(30, hands=["North", "West"], fans=["North"])
+    assert [it.kind for it in station.view.blind_seats.findings] == ["back"], "an empty table hides nobody"
+    watch(30, hands=["North", "West"], fans=["North"])
+    expect(note).to_have_text("Hard to see: East, South, West")
+    expect(guard.locator(".seat .blind").filter(visible=True)).to_have_count(3)
+    check_screen(guard, "blind")
+    expect(board.locator("#blind")).to_be_hidden()
+    note.locator("button").tap()
+    expect(guard.locator("dialog .finding")).to_contain_text(
+        [
+            "back hides their hands: South. Raise",
+            "hardly see their hands: East",
+            "hardly see their cards: West",
+        ]
+    )
+    check_screen(guard, "blind-why")
+    tap(guard, "Close")
+    watch(20)
+    expect(note).to_have_text("Hard to see: South")
+    seat(guard, "South").locator(".player").tap()
+    expect(guard.locator("dialog .finding")).to_contain_text("back hides their hands")
+
+
+def test_the_set_up_names_that_seat_and_the_practice_grades_it(station, screens):
+    watch = from_behind_south(station)
+    station.camera_thread.frame = Frame(0, PICTURE)
+    (page,) = screens(1)
+    tap(page, "Menu", "Set up the table")
+    expect(page.locator(".check")).to_contain_text("I cannot make out a table", timeout=PATIENT)
+    tap(page, "Next")
+    expect(page.locator(".check")).to_contain_text("back hides their hands: South", timeout=PATIENT)
+    tap(page, "Next", "Next", "Next")
+    expect(page.locator(".practice li")).to_have_count(4, timeout=PATIENT)
+    watch(1)
+
+    def practise(*observations):
+        with station.changing():
+            station.game.judge(observations, 60, ticks=False)
+
+    practise(PileSeen(0, Reading("3"), "North"), PileSeen(1, Reading(None), "East"), cheat(9, "East"))
+    expect(page.locator(".grade")).to_have_text(["Partly seen", "Well seen", "Hard to see", "Not tried"])
+    expect(page.locator(".step [role=alert]")).to_have_count(0)
+    practise(PileSeen(20, Reading(None), "West", same_face=True))
+    expect(page.locator(".step [role=alert]")).to_contain_text("I do not know these cards")
+    check_screen(page, "grades")
+    practise(PileSeen(21, Reading("4"), "West"))
+    expect(page.locator(".step [role=alert]")).to_have_count(0)

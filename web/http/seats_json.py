@@ -1,0 +1,24 @@
+"""How well the camera sees each seat, as the page reads it."""
+
+from typing import Any
+
+from web.live.station import Station
+
+ABOUT_CHEATS = "no-room", "no-fan"
+
+
+def blind_spots(station: Station) -> list[dict[str, Any]]:
+    game = station.umpire.match.now.game
+    spots = [
+        {"kind": it.kind, "seats": [seat for seat in it.seats if seat not in game.left]}
+        for it in (station.view.blind_seats.findings if station.view else [])
+        if game.guarded or it.kind not in ABOUT_CHEATS
+    ]
+    return [it for it in spots if it["seats"]]
+
+
+def practice(station: Station) -> dict[str, Any] | None:
+    if (tried := station.game.practice) is None:
+        return None
+    game, blind = station.umpire.match.now.game, {seat for it in blind_spots(station) for seat in it["seats"]}
+    return tried.results() | {"grades": {it: tried.grade(it, game.guarded, blind) for it in game.players}}

@@ -1,0 +1,48 @@
+"""The picture on which a video's table is set up: the one at which its game begins."""
+
+from collections.abc import Iterator
+from itertools import dropwhile
+from pathlib import Path
+
+from referee.errors import InputError
+from referee.messages import message
+from vision.sources.damage import is_cut_off
+from vision.sources.open_source import Frame, Recording
+from web.review.upload import NO_VIDEO
+
+LONGEST_SIDE, LONGEST_HOURS = 4096, 3
+
+
+class Beginning:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            video = Recording(path)
+            self.seconds, self._rest = video.seconds, video.frames()
+            self.frame = next(self._rest)
+        except (InputError, StopIteration):
+            cut_off = message(
+                "video.cut-off", "That video is cut off. Copy it again from the phone that recorded it."
+            )
+            raise InputError(cut_off if is_cut_off(path) else NO_VIDEO) from None
+        if max(self.frame.picture.shape) > LONGEST_SIDE or (self.seconds or 0) > LONGEST_HOURS * 3600:
+            raise InputError(
+                message(
+                    "video.too-much",
+                    "I take videos of up to {n} hours and {m} pixels a side. Save a smaller copy.",
+                    n=LONGEST_HOURS,
+                    m=LONGEST_SIDE,
+                )
+            )
+
+    def move_to(self, t: float) -> None:
+        """Or to the last frame. Going on is quick, and going back decodes from the start."""
+        if t < self.frame.t:
+            self._rest = Recording(self._path).frames()
+            self.frame = next(self._rest)
+        while self.frame.t < t and (frame := next(self._rest, None)):
+            self.frame = frame
+
+    def onward(self, video: Recording) -> Iterator[Frame]:
+        start = self.frame.t
+        return dropwhile(lambda frame: frame.t < start, video.frames())
