@@ -6,7 +6,7 @@
 import heapq
 from collections.abc import Iterable, Iterator
 
-from models import MATCHER
+from models import MATCHER, NUMBERS
 from referee.deck import Deck
 from referee.following.umpire import Umpire
 from referee.game import Setup, Zone
@@ -17,9 +17,11 @@ from referee.match.log import Log
 from referee.match.match import Match
 from referee.observations import Observation
 from vision.cards.face_reader import FaceReader
+from vision.decks.learning_reader import LearningReader
 from vision.decks.prepared_deck import prepare_deck
 from vision.networks.detector import Detector
 from vision.networks.matcher import Matcher
+from vision.networks.number_reader import NumberReader
 from vision.pipeline import Eyes
 from vision.sources.open_source import Frame
 from vision.table.layout import Layout
@@ -34,9 +36,12 @@ class Pipeline:
 
     def __init__(self, detector: Detector, deck: Deck) -> None:
         self.detector, self.deck = detector, deck
-        self.reader = (
-            FaceReader(prepare_deck(deck, detector.quick), Matcher(MATCHER)) if deck.pictures else None
-        )
+        looks = prepare_deck(deck, detector.quick) if deck.pictures else None
+        self.reader: FaceReader | None = None
+        if deck.learning:
+            self.reader = LearningReader(looks, Matcher(MATCHER), NumberReader(NUMBERS), deck.counts)
+        elif looks:
+            self.reader = FaceReader(looks, Matcher(MATCHER))
 
     def eyes(self, game: str, layout: Layout) -> Eyes:
         return Eyes(self.detector, self.reader, layout, Zone.ROWS in GAMES[game].zones)

@@ -1,6 +1,7 @@
 """A deck is a folder: a sub-folder of pictures for each card name, and the counts in `deck.toml`."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,10 +22,15 @@ class Deck:
     counts: dict[str, int]
     pictures: dict[str, list[Path]]
     """Every look of each name, and of `BACK` if the deck shows it."""
-
-    @property
-    def folder(self) -> Path | None:
-        return next((looks[0].parents[1] for looks in self.pictures.values()), None)
+    folder: Path | None = None
+    title: str = ""
+    """What its owner calls it: any text, unlike the name of a folder."""
+    kind: str = ""
+    """The deck from the shop that it is, or the game whose names it has. Empty if nobody said."""
+    learning: bool = False
+    """Its faces are learnt during play, so a name may have no picture yet."""
+    saved_as: str = ""
+    """The name that its folder had then, by which a table finds a folder that was renamed."""
 
 
 NO_DECK = Deck({}, {})
@@ -37,15 +43,16 @@ def read_deck(folder: Path) -> Deck:
     except OSError as error:
         raise InputError(f"Cannot open the deck {folder}: {error.strerror}. Name a deck's folder.") from None
     names = [name for name in pictures if name != BACK]
-    if not names:
+    contents = read_toml(listing, VERSION) if listing else {}
+    learning = contents.get("learning") is True
+    if not names and not learning:
         raise InputError(f"{folder} holds no cards. Give each card a sub-folder with a picture of it.")
     if sum(map(len, pictures.values())) > MOST_PICTURES:
         raise InputError(
             f"{folder} holds over {MOST_PICTURES} pictures. One for each look of a card is enough."
         )
     if listing is None:
-        return Deck(dict.fromkeys(names, 1), pictures)
-    contents = read_toml(listing, VERSION)
+        return Deck(dict.fromkeys(names, 1), pictures, folder, folder.name)
     try:
         counts = {
             name: whole_number(count, f"The count of {name}", MOST_COPIES)
@@ -54,15 +61,29 @@ def read_deck(folder: Path) -> Deck:
         }
         if unlisted := [name for name in names if name not in counts]:
             raise InputError(f"{unlisted[0]!r} has pictures but no count. Add it under [counts].")
-        if unseen := [name for name, count in counts.items() if count and name not in names]:
+        unseen = [name for name, count in counts.items() if count and name not in names]
+        if unseen and not learning:
             raise InputError(f"{unseen[0]!r} has no picture. Put one in {folder / unseen[0]}.")
     except InputError as error:
         raise InputError(f"{listing}: {error}") from None
-    return Deck(counts, pictures)
+    title, kind, saved_as = (
+        " ".join(str(contents.get(key, "")).split()) for key in ("title", "kind", "folder")
+    )
+    # Whoever renames the folder renames the deck.
+    title = title if title and fold(saved_as) in ("", fold(folder.name)) else folder.name
+    return Deck(counts, pictures, folder, title, fold(kind), learning, saved_as)
 
 
-def write_counts(folder: Path, counts: dict[str, int]) -> None:
-    (folder / "deck.toml").write_text(tomli_w.dumps({"version": VERSION, "counts": counts}), "utf-8")
+def write_counts(folder: Path, counts: Mapping[str, int], /, **more: str | bool) -> None:
+    """`more` has the other keys of `deck.toml`. Those that are empty or false are left out."""
+    contents = {"version": VERSION, **{key: it for key, it in more.items() if it}, "counts": dict(counts)}
+    (folder / "deck.toml").write_text(tomli_w.dumps(contents), "utf-8")
+
+
+def number_on(card: str) -> int | None:
+    """The number in `7`, `red-7` or `spider-7`."""
+    found = re.fullmatch(r"(?:.*[-_ ])?(\d{1,4})", card)
+    return int(found[1]) if found else None
 
 
 def card_name(typed: str) -> str:

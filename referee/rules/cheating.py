@@ -5,6 +5,7 @@ from abc import abstractmethod
 from functools import lru_cache
 from typing import Any
 
+from referee.deck import number_on
 from referee.game import UNREAD, Foul, Game, Move, Setup
 from referee.messages import message
 from referee.verbs import Rule, Verb
@@ -13,8 +14,7 @@ from referee.verbs import Rule, Verb
 @lru_cache
 def number(card: str | None) -> int | None:
     """The number on `7`, `red-7` or `spider-7`."""
-    found = re.fullmatch(r"(?:.*[-_ ])?(\d{1,4})", card or "")
-    return int(found[1]) if found else None
+    return number_on(card or "")
 
 
 @lru_cache

@@ -6,21 +6,25 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from models import MATCHER
+from models import MATCHER, NUMBERS
 from models.printing import deck_pdf
 from referee.deck import BACK, MOST_PICTURES, card_name, read_deck
 from referee.errors import InputError
 from referee.rules.registry import stands_for
 from vision.decks.check import check_deck
+from vision.decks.drawings import likenesses
 from vision.decks.group_faces import group_faces
 from vision.decks.pages import read_pages
 from vision.decks.sheets import cut_out_page
 from vision.networks.detector import Detector
 from vision.networks.matcher import Matcher
+from vision.networks.number_reader import NumberReader
 from web.commands.output import complain, count
 from web.commands.progress import counted, say
 from web.storage import deck_writer
 from web.storage.table_file import find_deck
+from web.teaching.kinds import find_kind
+from web.teaching.naming import Clue, Naming
 
 
 def run(options: Namespace) -> int:
@@ -73,13 +77,29 @@ def _learn(options: Namespace, detector: Detector, matcher: Matcher) -> int:
     groups = group_faces([card.cut.card for card in cards], matcher)
     names = deck_writer.name_cards(cards, groups, typed)
     names = [stands_for(options.preset, name) for name in names] if options.preset else names
+    if options.preset and not typed:
+        names = _suggested(options.preset, cards, groups, names)
     deck_writer.write_deck(options.out, cards, groups, names)
     _report(options.out, detector, matcher, options.json)
     if not options.json:
         print(f"See {options.out / deck_writer.OVERVIEW}.")
-        if not typed and not all(card.name for card in cards):
+        if not typed and any(name.startswith(deck_writer.UNNAMED) for name in names):
             print("To name the faces in that order, run this again with: --replace --names FIRST,SECOND,...")
     return status
+
+
+def _suggested(
+    preset: str, cards: list[deck_writer.Taught], groups: list[list[int]], names: list[str]
+) -> list[str]:
+    """`names`, with those filled in that no file gave and that the faces themselves tell."""
+    kind, numbers = find_kind(preset), NumberReader(NUMBERS)
+    faces = [[cards[index].cut.card for index in group] for group in groups]
+    given = [next((names[index] for index in group if cards[index].name), None) for group in groups]
+    clues = [Clue(len(it), numbers.read_copies(it), name) for it, name in zip(faces, given, strict=True)]
+    firsts = [it[0] for it in faces]
+    told = Naming(kind, clues, likenesses(firsts, firsts, kind.part)).names
+    found = {index: name for face, name in told.items() if given[face] is None for index in groups[face]}
+    return [found.get(index, name) for index, name in enumerate(names)]
 
 
 def _report(folder: Path, detector: Detector, matcher: Matcher, as_json: bool) -> None:

@@ -9,6 +9,7 @@ from referee.messages import joined, message
 from vision.networks.detector import Detector
 from web.http.server import Server
 from web.live.cameras import NONE
+from web.live.deck_changes import read_saved_table
 from web.live.station import Station
 from web.storage import data_folder
 from web.storage.table_file import find_deck, read_table
@@ -42,7 +43,7 @@ def run(options: Namespace) -> int:
 
 def _lay_saved_table(station: Station) -> None:
     try:
-        table = read_table(station.data / data_folder.TABLE)
+        table = read_saved_table(station)
         station.is_saved = True
         station.come_back(table)
     except NewerFormat:

@@ -16,9 +16,9 @@ from vision.output.video_writer import silent_video
 from web.http.pairing_state import PairingState
 from web.http.routes import decks, game_parts, games, limits, pairing, play, repeats, setup, video
 from web.http.state_json import said
-from web.live.deck_teaching import DeckTeaching
 from web.live.station import Station
 from web.review.opened_video import OpenedVideo
+from web.teaching.lessons import Lessons
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; object-src 'none'; "
@@ -37,7 +37,7 @@ def create_app(station: Station, paired: PairingState | None = None) -> Flask:
     app = Flask("web")
     app.config.update(STATION=station, PAIRING=paired, MAX_CONTENT_LENGTH=20_000)
     app.config.update(
-        TEACHING=DeckTeaching(lambda: station.detector), TRAFFIC=limits.Traffic(), TAPS=repeats.Taps()
+        TEACHING=Lessons(lambda: station.detector), TRAFFIC=limits.Traffic(), TAPS=repeats.Taps()
     )
     app.config["VIDEO"] = OpenedVideo(station.data, gives_way=lambda: station.is_looking)
     app.json.sort_keys = False  # type: ignore[attr-defined]

@@ -19,6 +19,7 @@ from referee.messages import joined, message, parts_of
 from vision.table.layout import Layout
 from web.http import seats_json
 from web.http.deeds import described
+from web.http.lesson_json import new_card
 from web.live.rematch import earlier, fits, other_games
 from web.live.rounds import standings
 from web.live.station import Station
@@ -77,6 +78,10 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
     starter = umpire.starter if now.phase == "dealing" else now.setup.starter
     evening, question = station.game.evening, umpire.follower.question
     wins = evening.wins + Counter([game.winner] if now.phase == "over" and game.winner else [])
+    # A new card is asked about once, in the small question.
+    learning = (
+        [it.step for it in station.learner.waiting] if station.learner and now.phase == "playing" else []
+    )
     return (
         shared
         | match.judged()
@@ -89,6 +94,8 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
             "redo": described(now, now.undoing.to_redo, is_guard),
             "table": describe(replace(table, help=station.usual_help))
             | {"deck": station.decks.name_of(table.deck_name)},
+            "deck_edition": station.view.edition if station.view else "",
+            "new_card": new_card(station.learner) if is_guard or not station.running else None,
             "people": station.players.at_table(station.game.people),
             "handover": station.game.handover is not None and now.phase == "playing",
             "view_changed": station.view_changed,
@@ -124,6 +131,7 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
                 _alert(station, alert) | {"answers": answers_to(match, alert) if is_guard else []}
                 for alert in now.alerts
                 if is_guard or alert.kind == AlertKind.FOUL
+                if alert.kind != AlertKind.QUESTION or alert.id not in learning
             ],
             "wins": {player: wins[player] for player in game.players},
             "look_for": evening.look_for,
@@ -203,7 +211,7 @@ def story(match: Match, replays: Replays) -> dict[str, Any]:
 
 
 def earlier_games(station: Station, most: int) -> list[dict[str, Any]]:
-    being_played = None if station.phase == "over" else station.umpire.match.number
+    being_played = None if station.phase in ("setup", "over") else station.umpire.match.number
     return [
         {"game": number, "began": began} | (_summary(match, station) if match else {"damaged": True})
         for number, began, match in earlier(station.log, being_played, most)

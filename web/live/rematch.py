@@ -89,7 +89,7 @@ def _for_other_game(table: Table, game: str, settings: Settings, decks: DeckStor
     choices = section(settings.section("games").get(game, {}), f"games.{game}")
     deck_name, deck = "", NO_DECK
     if GAMES[game].own_deck:
-        folder = decks.decks().get(str(choices.get("deck")), decks.find(game))
+        folder = decks.find(str(choices.get("deck") or game))
         deck_name, deck = game if folder == decks.find(game) else str(folder), read_deck(folder)
     setup = Setup(game, table.setup.players, None, section(choices.get("house", {}), "house"), deck.counts)
     return replace(table, setup=new_game(setup).setup, deck=deck, deck_name=deck_name)

@@ -40,6 +40,7 @@ from web.storage import data_folder, recordings
 from web.storage.decks import DeckStore
 from web.storage.settings import Settings
 from web.storage.table_file import Table, write_table
+from web.teaching.learner import Learner
 
 CLOCK_TICK = 0.5
 """Seconds between the clock's looks at the game."""
@@ -103,6 +104,10 @@ class Station:
         return self.view.table if self.view else None
 
     @property
+    def learner(self) -> Learner | None:
+        return self.view.learner if self.view else None
+
+    @property
     def phase(self) -> str:
         return self._game.match.now.phase if self._game else "setup"
 
@@ -159,6 +164,7 @@ class Station:
         with self.revisions.lock:
             shown: list[object] = [self.trouble, self.warnings, self.cameras.working, self.view_changed]
             shown += [self.devices.guard, self.devices.guard_is_here, self.devices.tablets]
+            shown += self.learner.waiting if self.learner else []
             if (game := self._game) and self.view:
                 self._follow(game, self.view)
                 alerts = [it for it in game.match.now.alerts if it.kind != AlertKind.HINT]
@@ -323,6 +329,8 @@ class Station:
         with self.revisions.lock:
             if self._game and not self.revisions.closed:
                 self._game.judge(observations, t, ticks)
+                if self.learner:
+                    self.learner.notice(observations, self.umpire)
                 self._settle()
 
     def _keep_time(self) -> None:

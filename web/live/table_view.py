@@ -1,13 +1,17 @@
 """The camera's view of one table: its eyes, and the pictures that go with what they see."""
 
+import zlib
+
 from models.pipeline import Pipeline
 from referee.errors import InputError
 from referee.observations import Observation
+from vision.decks.learning_reader import LearningReader
 from vision.sources.open_source import Frame
 from web.live.blindness import BlindSeats
 from web.replays.frame_buffer import FrameBuffer
 from web.replays.stills import pictured
 from web.storage.table_file import Table
+from web.teaching.learner import Learner
 
 
 class TableView:
@@ -15,6 +19,17 @@ class TableView:
         self.table, self.pipeline, self._buffer = table, pipeline, buffer
         self.eyes = pipeline.eyes(table.setup.game, table.layout) if table.layout else None
         self.blind_seats = BlindSeats(table.setup.players)
+        reader, eyes = pipeline.reader, self.eyes
+        self.learner = (
+            Learner(table.deck, reader, eyes) if eyes and isinstance(reader, LearningReader) else None
+        )
+        self._pictures = zlib.crc32(ascii(table.deck.pictures).encode())
+
+    @property
+    def edition(self) -> str:
+        """Changes with the deck's pictures, which a browser keeps."""
+        reader = self.pipeline.reader
+        return f"{self._pictures:x}.{len(reader.known) if isinstance(reader, LearningReader) else 0}"
 
     def card_picture(self, name: str) -> bytes | None:
         return reader.deck.picture(name) if (reader := self.pipeline.reader) else None

@@ -5,6 +5,7 @@ import { showAlert } from "./play/alert.js";
 import { follow, latest, playLive, send } from "./lib/api.js";
 import { unlockSound, watchOverScreen } from "./lib/sound-and-wake.js";
 import { button, byId, closeOutdatedSheet, closeSheet, coverTap, el, fill, icon, place, redraw, useDeck } from "./lib/dom.js";
+import { showNewCard } from "./decks/new-card.js";
 import { showMenu, showRules } from "./menu/menu.js";
 import { showHistory } from "./play/moves.js";
 import { showPairing } from "./menu/pairing.js";
@@ -62,7 +63,7 @@ function show(state = latest()) {
   if (!byId("goodbye").hidden) return;
   useNames([...(state.players ?? []), ...(state.guard ? [state.guard] : [])]);
   closeOutdatedSheet(state);
-  useDeck(state.table?.deck ?? "");
+  useDeck(state.deck_edition ?? "");
   showTrouble(say([...state.camera.trouble_ids, ...state.warnings_ids]));
   Object.assign(byId("recording"), { hidden: !state.recording, textContent: t("recording") });
   const screen = isSettingUp(state) ? "setup" : state.phase === "over" ? "recap" : "game";
@@ -71,7 +72,7 @@ function show(state = latest()) {
   const panels = {
     setup: [showSetup],
     recap: [showRecap],
-    game: [showStage, showSeats, showBlindSpots, showAlert, showLabels, showHistory],
+    game: [showStage, showSeats, showBlindSpots, showAlert, showNewCard, showLabels, showHistory],
   };
   for (const panel of panels[screen]) panel(state);
   if (screen !== "setup") speakUp(state);

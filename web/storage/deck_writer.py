@@ -1,19 +1,25 @@
 """Names the cards cut from photos, and writes them as a deck's folder."""
 
 import re
+import secrets
+import shutil
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from referee.deck import BACK, MOST_COPIES, card_name, is_picture, write_counts
+from referee.deck import BACK, MOST_COPIES, Deck, card_name, is_picture, write_counts
 from referee.errors import InputError
+from referee.messages import message
+from referee.spelling import fold
 from vision.decks.reference_pictures import CutOut, save_cut_out
 from vision.images.pixels import jpeg
 from vision.output.overlay import contact_sheet
 
-OVERVIEW = "overview.jpg"
+OVERVIEW, UNNAMED = "overview.jpg", "card-"
 _CAMERAS_NAME = re.compile(
     r"(img|dsc|pxl|photo|image|picture|scan|screenshot|whatsapp|win)(?![a-z])|.*\d{4}", re.I
 )
@@ -24,6 +30,16 @@ class Taught:
     cut: CutOut
     name: str | None
     """What its file or folder calls it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """One picture of a deck."""
+
+    name: str
+    cut: CutOut
+    source: Path | None = None
+    """The file that it is in already. That is kept as it is."""
 
 
 def list_photos(given: list[Path]) -> list[tuple[Path, str | None]]:
@@ -72,7 +88,7 @@ def name_cards(cards: list[Taught], groups: list[list[int]], typed: list[str] | 
         )
     names = [""] * len(cards)
     for number, group in enumerate(groups):
-        known = next(filter(None, (cards[index].name for index in group)), f"card-{number + 1:02}")
+        known = next(filter(None, (cards[index].name for index in group)), f"{UNNAMED}{number + 1:02}")
         for index in group:
             names[index] = typed[number] if typed else cards[index].name or known
     return names
@@ -113,3 +129,76 @@ def write_deck(out: Path, cards: list[Taught], groups: list[list[int]], names: l
         for path in folder.iterdir():
             path.rename(out / path.name)
     return counts
+
+
+def save_deck(deck: Deck, looks: list[Look]) -> None:
+    """Gives `deck.folder` these looks in place of `deck.pictures`, whole or not at all. Other files stay."""
+    out = deck.folder
+    assert out
+    with _saving():
+        out.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".deck-", dir=out.parent) as scratch:
+            new, old = Path(scratch, "new"), Path(scratch, "old")
+            _copy_without_pictures(deck, out, new)
+            for look in looks:
+                _write_look(new, look)
+            write_counts(
+                new, deck.counts, title=deck.title, folder=out.name, kind=deck.kind, learning=deck.learning
+            )
+            if looks:
+                (new / OVERVIEW).write_bytes(
+                    jpeg(contact_sheet([(it.cut.card, it.name) for it in looks]), 88)
+                )
+            if out.exists():
+                out.rename(old)
+            try:
+                new.rename(out)
+            finally:
+                if old.exists() and not out.exists():
+                    old.rename(out)
+
+
+def add_look(folder: Path, look: Look) -> None:
+    with _saving(), tempfile.TemporaryDirectory(prefix=".look-", dir=folder) as scratch:
+        written = _write_look(Path(scratch), look)
+        (folder / look.name).mkdir(exist_ok=True)
+        written.rename(folder / look.name / written.name)
+
+
+def _copy_without_pictures(deck: Deck, folder: Path, to: Path) -> None:
+    ours = {path for paths in deck.pictures.values() for path in paths}
+
+    def replaced(inside: str, names: list[str]) -> list[str]:
+        return [it for it in names if Path(inside, it) in ours or fold(it) in ("deck.toml", OVERVIEW)]
+
+    if folder.exists():
+        shutil.copytree(folder, to, ignore=replaced)
+    to.mkdir(exist_ok=True)
+    for emptied in {path.parent.name for path in ours}:
+        with suppress(OSError):
+            (to / emptied).rmdir()
+
+
+def _write_look(folder: Path, look: Look) -> Path:
+    """Other pixels never get a path that was in use, since a deck is told from its earlier self by paths."""
+    (folder / look.name).mkdir(exist_ok=True)
+    path = folder / look.name / f"{secrets.token_hex(4)}{look.source.suffix if look.source else '.png'}"
+    if look.source is None:
+        save_cut_out(look.cut, path)
+        return path
+    stays = fold(look.source.parent.name) == look.name and not path.with_name(look.source.name).exists()
+    return Path(shutil.copyfile(look.source, path.with_name(look.source.name) if stays else path))
+
+
+@contextmanager
+def _saving() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            message(
+                "deck.unsaved",
+                "Cannot save the deck: {x}. Free some disk space, and try again.",
+                x=error.strerror or "a file cannot be copied",
+            )
+        ) from None

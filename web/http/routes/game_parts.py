@@ -38,7 +38,6 @@ def _description(rules: type[Game]) -> dict[str, Any]:
         "printable": rules.printable,
         "options": {rule: asdict(option) for rule, option in rules.options.items()},
         "cards": list(rules.own_deck),
-        "shopDecks": list(rules.shop_decks),
     }
 
 

@@ -9,7 +9,6 @@ from flask import Blueprint, Response, request
 from referee.deck import BACK
 from referee.errors import InputError
 from referee.messages import message
-from referee.rules.registry import shop_decks
 from vision.calibration.propose_layout import propose
 from vision.calibration.view_check import check_picture, check_view
 from vision.images.geometry import Picture, Points
@@ -17,6 +16,7 @@ from vision.images.pixels import jpeg as encoded
 from vision.networks.detector import Sight
 from vision.output.overlay import outlined
 from vision.table.layout import Layout
+from web.http.lesson_json import kinds
 from web.http.routes.posted_table import posted_table
 from web.http.routes.request import body, guard_only_in_a_game, jpeg, state, station, upload
 from web.http.routes.video import opened
@@ -39,7 +39,7 @@ def _picture() -> Picture:
 def choices() -> dict[str, Any]:
     return {
         "decks": station.decks.listing(),
-        "presets": shop_decks(),
+        "kinds": kinds(),
         "last": station.settings.section("games"),
     }
 

@@ -43,8 +43,8 @@ export const select = (options, value, onchange) =>
 
 let deck = "";
 
-// Card pictures are kept by the browser, under the deck's name.
-export const useDeck = (deckName) => (deck = deckName);
+// Card pictures are kept by the browser, under the deck's edition.
+export const useDeck = (edition) => (deck = edition);
 
 export function cardPicture(card, alt = cardName(card)) {
   const picture = el("img", {
@@ -52,7 +52,7 @@ export function cardPicture(card, alt = cardName(card)) {
     alt,
     src: `/api/card.jpg?${new URLSearchParams({ name: card, deck })}`,
   });
-  picture.onerror = () => picture.replaceWith(el("span", { className: "card plain" }));
+  picture.onerror = () => picture.replaceWith(el("span", { className: "card plain" }, card !== "back" && alt));
   return picture;
 }
 

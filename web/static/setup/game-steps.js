@@ -1,11 +1,11 @@
 // The steps about the game: who plays, and what.
 
 import { ask } from "../lib/api.js";
-import { showPrinting, showTeaching } from "./decks.js";
+import { deckChoice, deckProblem, findDeck } from "../decks/choosing.js";
 import { button, choice, choices, el, field, fill, icon, name, select, toast } from "../lib/dom.js";
 import { GAMES, gamesWithDecks, gameTitle, hasDeck, partOf } from "../lib/games.js";
 import { helpLevels } from "../lib/labels.js";
-import { has, t } from "../lib/i18n.js";
+import { t } from "../lib/i18n.js";
 import { liveCheck, refusal } from "./check.js";
 import { cameraSection, clockwise, draft, rename, save, seated, switchGame, tidy } from "./draft.js";
 import { figure, handle } from "./figure.js";
@@ -122,8 +122,7 @@ function gameForm(redo) {
   const afresh = (game) => ({ ...switchGame(game, { ...offer.last[game], ...guardOf(game) }), quick: false });
   if (!fits(draft.game)) save(afresh(gamesWithDecks.find(fits)));
   const rules = GAMES[draft.game];
-  const decks = offer.decks.filter((deck) => deck.games.includes(draft.game) && (!deck.ours || deck.name === draft.game));
-  if (!decks.some((deck) => deck.name === draft.deck)) save({ deck: draft.game });
+  save({ deck: findDeck(offer, draft.deck)?.name ?? draft.deck });
   if (!players.includes(draft.guard) && !draft.guardWatches) save({ guard: players[0] });
   const game = ([key, { seats }]) =>
     Object.assign(
@@ -139,17 +138,23 @@ function gameForm(redo) {
       ),
       { disabled: !fits(key) },
     );
-  const deck = (it) =>
-    choice(`${it.ours ? t(`deck.ours.${it.name}`, {}, t("deck.ours")) : it.name} · ${it.cards}`, it.name === draft.deck, () =>
-      redo({ deck: it.name }),
-    );
+  // A deck for another game brings that game with it.
+  const pickDeck = ({ name: deck, title: x, games }) => {
+    const key = games.includes(draft.game) ? draft.game : (games.find(fits) ?? games[0]);
+    if (key === draft.game) return redo({ deck });
+    const { seats } = GAMES[key];
+    const values = { x, game: gameTitle(key), n: seats[0], m: seats[seats.length - 1] };
+    redo(fits(key) ? { ...afresh(key), deck } : {});
+    toast(t(fits(key) ? "deck.switched" : "deck.seats", values), "calm");
+  };
   const role = (key, current) =>
     players.map((player) =>
       choice(name(player), player === current, () => redo({ [key]: player, guardWatches: false })),
     );
-  const taught = (it) => {
-    offer = null;
-    redo({ deck: it });
+  const decksChanged = async ({ made, deleted }) => {
+    offer = await ask("choices");
+    if (made) pickDeck(findDeck(offer, made));
+    else redo(deleted === draft.deck ? { deck: draft.game } : {});
   };
   const grownUp = () => redo(grownUpGuard(players));
   return [
@@ -157,15 +162,7 @@ function gameForm(redo) {
     el(
       "div",
       {},
-      hasDeck(draft.game) && [
-        el("h2", {}, t("deck")),
-        choices(decks.map(deck)),
-        !draft.byTaps && has(`deck.ours.${draft.deck}.says`) && el("p", {}, t(`deck.ours.${draft.deck}.says`)),
-        choices(
-          rules.printable && button(t("print"), showPrinting, "quiet"),
-          button(t("teach"), () => showTeaching(offer, draft.game, taught), "quiet"),
-        ),
-      ],
+      hasDeck(draft.game) && deckChoice(offer, draft, pickDeck, decksChanged),
       el("h2", {}, t(rules.guarded ? "guard" : "dealer")),
       choices(
         rules.guarded
@@ -198,7 +195,8 @@ export const gameStep = {
     );
     return form;
   },
-  problem: () => offered.then(() => !offer && t("lost")),
+  problem: () =>
+    offered.then(() => (offer ? hasDeck(draft.game) && deckProblem(offer, draft.game, draft.deck) : t("lost"))),
 };
 
 export function tableFile() {

@@ -1,0 +1,1 @@
+"""Decks that a family teaches: from photos, or during play."""

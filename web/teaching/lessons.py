@@ -1,0 +1,74 @@
+"""The lessons that are under way: one for a new deck, and one for the saved deck that is being edited."""
+
+import hashlib
+import threading
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import Path
+
+from models import MATCHER, NUMBERS
+from referee.deck import read_deck
+from referee.errors import InputError
+from vision.decks.group_faces import group_faces
+from vision.decks.learning_reader import BLANK
+from vision.decks.reference_pictures import CutOut, cut_out
+from vision.decks.sheets import cut_out_page
+from vision.images.geometry import Picture
+from vision.networks.detector import Detector
+from vision.networks.matcher import Matcher
+from vision.networks.number_reader import NumberReader
+from web.teaching.kinds import Kind, all_kinds, kind_of
+from web.teaching.lesson import Card, Lesson, Photo
+
+
+class Lessons:
+    def __init__(self, detector: Callable[[], Detector]) -> None:
+        self._detector = detector
+        self._new: Lesson | None = None
+        self._edited: Lesson | None = None
+        self.lock = threading.Lock()
+        """One step at a time: a photo takes seconds, and much memory."""
+
+    @cached_property
+    def _numbers(self) -> NumberReader:
+        return NumberReader(NUMBERS)
+
+    def _begin(self, kind: Kind) -> Lesson:
+        return Lesson(
+            kind,
+            lambda cards: group_faces(cards, Matcher(MATCHER)),
+            lambda cards: self._numbers.read_copies(cards),
+        )
+
+    def of(self, folder: Path | None) -> Lesson:
+        """For the saved deck in `folder`, or for a new one."""
+        if folder is None:
+            self._new = self._new or self._begin(next(iter(all_kinds().values())))
+            return self._new
+        deck = read_deck(folder)
+        if self._edited is None or self._edited.saved != deck:
+            lesson = self._begin(kind_of(deck))
+            lesson.open(deck, self._cut_out)
+            self._edited = lesson
+        return self._edited
+
+    def _cut_out(self, path: Path) -> CutOut:
+        """A picture with no card in it shows as a blank, so that it can be left out."""
+        try:
+            return cut_out(path, self._detector())
+        except InputError:
+            return CutOut(BLANK, 0)
+
+    def end(self, lesson: Lesson) -> None:
+        if lesson is self._new:
+            self._new = self._begin(lesson.kind)
+        else:
+            self._edited = None
+
+    def add_photo(self, lesson: Lesson, name: str, contents: bytes, pages: Iterable[Picture]) -> Photo:
+        id = hashlib.sha256(contents).hexdigest()[:16]
+        return lesson.add(id, name, (cut_out_page(page, self._detector()) for page in pages))
+
+    def card(self, id: str) -> Card | None:
+        cards = (card for lesson in (self._new, self._edited) if lesson for card in lesson.cards)
+        return next((card for card in cards if card.id == id), None)
