@@ -4,7 +4,7 @@ import copy
 
 from referee.following.follower import Follower
 from referee.match.entries import Choice, Look, Place
-from referee.match.history import Step
+from referee.match.history import RECENT, Step
 from referee.match.questions import ask
 
 NO = 1
@@ -18,7 +18,7 @@ class Doubts:
 
     def ask_about_new_fouls(self) -> None:
         new, now = {it.id for it in self._match.entries[self._checked :]}, self._match.now
-        for step in [it for it in now.steps if it.id in new] if new and not now.checklist else []:
+        for step in [it for it in now.steps[-RECENT:] if it.id in new] if new and not now.checklist else []:
             if step.by == "camera" and step.called and not step.quiet and not now.foul_waits(step):
                 self._ask(step)
         self._checked = len(self._match.entries)

@@ -27,12 +27,11 @@ class Duplicates:
 
     def pair(self, move: Move, t: float, tapped: bool) -> Told | None:
         """The same move as told by the other witness, if there is one. Each pairs off once."""
-        standing = {step.id for step in self._match.now.steps}
         self._unpaired = [
             told
             for told in self._unpaired
-            if told.step in standing
-            and 0 <= t - told.t <= (SEEN_AFTER_TAP if told.tapped else TAPPED_AFTER_SEEN)
+            if 0 <= t - told.t <= (SEEN_AFTER_TAP if told.tapped else TAPPED_AFTER_SEEN)
+            and self._match.now.find(told.step)
         ]
         for told in self._unpaired:
             same = told.move.player == move.player or (not tapped and told.move.card == move.card is not None)

@@ -129,7 +129,7 @@ class PileFollower(Follower):
         last = now.steps[-1] if now.steps else None
         if last is None or not 0 < began < (last.t or 0) or not now.foul_waits(last):
             return None
-        asked = (it for it in now.questions.values() if it.step == last.id and it.excuses)
+        asked = (it for it in now.questions_on(last).values() if it.excuses)
         return last if any(it.choices[0].move == draw for it in asked) else None
 
     def _catch_up(self, move: Move, t: float, stock_stirred: float) -> list[Event]:

@@ -1,7 +1,10 @@
 """Replays a game's log entries into the moves that stand, the state, and the alerts still open."""
 
+import copy
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import dropwhile
+from functools import cached_property
+from itertools import dropwhile, takewhile
 from typing import Literal
 
 from referee.game import UNREAD, Chore, Foul, Game, Move, Setup, Task
@@ -24,6 +27,7 @@ from referee.match.entries import (
     Place,
     Removed,
     SecretlySuspected,
+    Sighting,
     Started,
     Suspected,
     Ticked,
@@ -37,6 +41,8 @@ from referee.rules.registry import new_game
 from referee.verbs import Rule, Verb
 
 Phase = Literal["dealing", "playing", "ending", "over"]
+RECENT = 16
+"""The last moves, before each of which the game is kept."""
 
 
 @dataclass(eq=False)
@@ -85,6 +91,7 @@ class History:
         """Each with its entry's id."""
         self.questions: dict[int, Asked] = {}
         """By their entries' ids, but for those that the game has overtaken."""
+        self._asked_about: dict[int, tuple[int, ...]] = {}
         self._just_corrected = False
         self._doubted: set[int] = set()
         """The moves of which the guard said that the camera was wrong."""
@@ -92,26 +99,68 @@ class History:
             self._read(entry)
         self.game = new_game(self.setup)
         self.checklist: Checklist | None = None
-        doubted = shaken = 0
-        alerted = False
-        for step in self.steps:
-            before = self.game.checklist
-            step.fouls = self.game.push(step.move)
-            excused = self.game.excused if step.blind and step.guessed else ()
-            step.called = [foul for foul in step.fouls if foul.rule not in excused]
-            # It takes a round before the log and the table agree again.
-            doubted = len(self.game.players) + 1 if step.id in self._doubted else doubted - 1
-            if doubted > 0 and step.by == "camera":
-                step.called = []
-            # After a correction one foul is shown, and no other until a round has gone well.
-            if step.follows_correction:
-                shaken, alerted = len(self.game.players) + 1, False
-            if shaken > 0 and step.called and step.by == "camera":
-                step.quiet, shaken, alerted = step.quiet or alerted, len(self.game.players), True
-            else:
-                shaken -= 1
-            if self.game.checklist is not before:
-                self.checklist = Checklist(step, self.game.checklist, self._ticks.get(step.id, set()))
+        self.marked: list[tuple[int, Step]] = []
+        """The steps with a foul or an unread card, each with its place."""
+        self._caught: dict[str, int] = {}
+        self._games_before: dict[int, Game] = {}
+        self._doubt_lasts = self._shaken = 0
+        self._alerted = False
+        for place in range(len(self.steps)):
+            self._play(place)
+        self._drop_finished_checklist()
+
+    def after(self, entry: Entry) -> "History | None":
+        """With one more entry, at a cost that does not grow with the game. None if it changes the past."""
+        match entry.body:
+            case Answered(Answer.CAMERA_WRONG):
+                return None
+            case Moved(before=None, instead_of=None) | Sighting() | Accused() | Asked() | Counted():
+                pass
+            case Answered() | ChoreDone() | Paused() | HelpSet(because=None):
+                pass
+            case _:
+                return None
+        new = copy.copy(self)
+        vars(new).pop("alerts", None)
+        # Whoever holds the old one still reads the game as it was.
+        vars(new).update(
+            {name: it.copy() for name, it in vars(new).items() if isinstance(it, list | dict | set)}
+        )
+        new.told.append(entry)
+        new.undoing = self.undoing.after(entry)
+        new._read(entry)
+        if isinstance(entry.body, Moved):
+            new._games_before = dict([*self._games_before.items(), (entry.id, self.game)][-RECENT:])
+            new.game = self.game_before(None)
+            new._play(len(self.steps))
+            new._drop_finished_checklist()
+        return new
+
+    def _play(self, place: int) -> None:
+        step, game = self.steps[place], self.game
+        before, seats = game.checklist, len(game.players)
+        step.fouls = game.push(step.move)
+        excused = game.excused if step.blind and step.guessed else ()
+        step.called = [foul for foul in step.fouls if foul.rule not in excused]
+        # It takes a round before the log and the table agree again.
+        self._doubt_lasts = seats + 1 if step.id in self._doubted else self._doubt_lasts - 1
+        if self._doubt_lasts > 0 and step.by == "camera":
+            step.called = []
+        # After a correction one foul is shown, and no other until a round has gone well.
+        if step.follows_correction:
+            self._shaken, self._alerted = seats + 1, False
+        if self._shaken > 0 and step.called and step.by == "camera":
+            step.quiet, self._shaken, self._alerted = step.quiet or self._alerted, seats, True
+        else:
+            self._shaken -= 1
+        if game.checklist is not before:
+            self.checklist = Checklist(step, game.checklist, self._ticks.get(step.id, set()))
+        if step.fouls or step.move.card == UNREAD:
+            self.marked.append((place, step))
+        if step.move.verb == Verb.CAUGHT:
+            self._caught[step.move.player] = step.id
+
+    def _drop_finished_checklist(self) -> None:
         if self.checklist and (
             self.game.has_ended or all(it.player in self.checklist.ticked for it in self.checklist.tasks)
         ):
@@ -134,6 +183,7 @@ class History:
                 self.suspicions.append(Alert(entry.id, AlertKind.LOST, player, why, picture, t=t))
             case Asked() as asked:
                 self.questions[entry.id] = asked
+                self._asked_about[asked.step] = (*self._asked_about.get(asked.step, ()), entry.id)
             case Counted() as count:
                 self.counts.append((entry.id, count))
             case Answered(Answer.CAMERA_WRONG) if entry.answers:
@@ -154,7 +204,7 @@ class History:
             case ChoreDone():
                 self.chore = None
             # The camera's better look at a move outlasts an Undo of that move.
-            case Corrected(number, move, guessed, by) if any(it.id == number for it in self.steps):
+            case Corrected(number, move, guessed, by) if self.find(number):
                 step = self.step(number)
                 if by == "tap" and step.move.card != UNREAD:
                     self._hush_after(number)
@@ -198,23 +248,20 @@ class History:
 
     def _overtake(self, step: Step, place: Place, entry: Entry, move: Move | None = None) -> None:
         """Drops the questions that this entry settles without being their answer."""
-        self.questions = {
-            number: it
-            for number, it in self.questions.items()
-            if (it.step, it.place) != (step.id, place)
-            or number == entry.answers
-            or number in self.verdicts
-            or (move and all(not choice.move or choice.move.verb != move.verb for choice in it.choices))
-        }
+        for number, asked in self.questions_on(step).items():
+            offered = move is None or any(it.move and it.move.verb == move.verb for it in asked.choices)
+            if asked.place == place and offered and number != entry.answers and number not in self.verdicts:
+                del self.questions[number]
+
+    def questions_on(self, step: Step) -> dict[int, Asked]:
+        return {it: self.questions[it] for it in self._asked_about.get(step.id, ()) if it in self.questions}
 
     def foul_waits(self, step: Step) -> bool:
         """For the answer to a question about it."""
         return any(number not in self.verdicts for number in self._doubts_of(step))
 
     def _doubts_of(self, step: Step) -> list[int]:
-        return [
-            number for number, it in self.questions.items() if it.step == step.id and it.place != Place.AFTER
-        ]
+        return [number for number, it in self.questions_on(step).items() if it.place != Place.AFTER]
 
     def answer_to(self, alert: int) -> Answer | None:
         """As it stands after any correction. None while it is open, or taken up by an accusation."""
@@ -227,18 +274,28 @@ class History:
     @property
     def last_move(self) -> Step:
         """The last that was made before the game had ended."""
-        in_time = [it for it in self.steps if all(foul.rule != Rule.GAME_OVER for foul in it.fouls)]
-        return next(
-            (it for it in reversed(in_time) if not self.game.may_follow_the_end(it.move)), in_time[-1]
-        )
+
+        def in_time() -> Iterator[Step]:
+            return (
+                it for it in reversed(self.steps) if all(foul.rule != Rule.GAME_OVER for foul in it.fouls)
+            )
+
+        return next((it for it in in_time() if not self.game.may_follow_the_end(it.move)), next(in_time()))
+
+    def find(self, number: int) -> Step | None:
+        return next((step for step in reversed(self.steps) if step.id == number), None)
 
     def step(self, number: int) -> Step:
-        return {step.id: step for step in self.steps}[number]
+        if step := self.find(number):
+            return step
+        raise KeyError(number)
 
     def game_before(self, step: Step | None) -> Game:
         """A game of its own, as it stood before that step, or as it stands now."""
+        if known := self._games_before.get(step.id) if step else self.game:
+            return copy.deepcopy(known, {id(it): it for it in (known.setup, known.counts, known.house)})
         game = new_game(self.setup)
-        for earlier in self.steps[: self.steps.index(step) if step else None]:
+        for earlier in takewhile(lambda it: it is not step, self.steps):
             game.push(earlier.move)
         return game
 
@@ -252,25 +309,24 @@ class History:
             return "playing"
         return "over" if self._confirmed else "ending"
 
-    @property
+    @cached_property
     def alerts(self) -> list[Alert]:
         """Those not answered yet, the oldest first."""
         if self._called_off:
             return []
-        caught = {step.move.player: step.id for step in self.steps if step.move.verb == Verb.CAUGHT}
         alerts = [
             alert
             for alert in self.suspicions
             if alert.kind == AlertKind.HINT
-            or (alert.kind != AlertKind.SECRET and alert.id > caught.get(alert.player, 0))
+            or (alert.kind != AlertKind.SECRET and alert.id > self._caught.get(alert.player, 0))
         ]
-        for step in self.steps[: self.steps.index(self.checklist.step) if self.checklist else None]:
-            player = step.move.player
-            if (fouls := step.called) or step.move.card == UNREAD:
-                # Nobody is blamed aloud for what the guard could not say.
-                doubts = [self.verdicts.get(number) for number in self._doubts_of(step)]
-                if any(verdict is None or verdict.left_open for verdict in doubts):
-                    continue
+        until = self.steps.index(self.checklist.step) if self.checklist else len(self.steps)
+        for step in (it for place, it in self.marked if place < until and it.id not in self.verdicts):
+            player, fouls = step.move.player, step.called
+            # Nobody is blamed aloud for what the guard could not say.
+            doubts = [self.verdicts.get(number) for number in self._doubts_of(step)]
+            if any(verdict is None or verdict.left_open for verdict in doubts):
+                continue
             if step.move.card == UNREAD and self.game.asks_for_card(step.move, step.blind):
                 alerts.append(
                     Alert(
@@ -285,11 +341,7 @@ class History:
                 says, rules = joined(*(foul.says for foul in fouls)), tuple(foul.rule for foul in fouls)
                 alerts.append(Alert(step.id, AlertKind.FOUL, fouls[0].player, says, step.picture, rules))
         for number, asked in self.questions.items():
-            about = (
-                None
-                if number in self.verdicts
-                else next((it for it in self.steps if it.id == asked.step), None)
-            )
+            about = None if number in self.verdicts else self.find(asked.step)
             if about and (not asked.excuses or (about.called and not about.quiet)):
                 alerts.append(Alert(number, AlertKind.CHOICE, asked.player, asked.says, about.picture))
         return sorted(

@@ -13,6 +13,8 @@ from referee.match.entries import Entry, SecretlySuspected
 from referee.messages import message
 
 VERSION = 1
+CHECKED_WHOLE = 20_000_000
+"""Bytes."""
 NO_ROOM = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN
 DAMAGE = InputError, ValueError, LookupError, TypeError, AttributeError
 """What a bad byte in an entry can raise, when it is read or replayed."""
@@ -58,11 +60,13 @@ class Log:
             )
         if not version:
             self._db.executescript(SCHEMA)
-        if self._db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+        # Checking reads every picture. In a large log, the queries below try the pages that a game adds to.
+        large = self._path is not None and self._path.stat().st_size > CHECKED_WHOLE
+        if self._db.execute(f"PRAGMA quick_check({'games' if large else 1})").fetchone()[0] != "ok":
             raise sqlite3.DatabaseError("it is damaged")
         self._db.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
-        ends = "SELECT min(id), max(id), (SELECT max(id) FROM games) FROM entries"
-        lowest, highest, games = self._db.execute(ends).fetchone()
+        ends = "min(id) FROM entries", "max(id) FROM entries", "max(id) FROM games", "max(game) FROM entries"
+        lowest, highest, games, _ = (self._db.execute(f"SELECT {it}").fetchone()[0] for it in ends)
         self._lowest, self._highest, self._games = min(lowest or 0, 0), max(highest or 0, 0), games or 0
 
     def pass_over(self, games: Iterable[int], entries: Iterable[int]) -> None:

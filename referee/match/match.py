@@ -1,6 +1,5 @@
 """One game at a real table: the commands about its moves, each checked and then written to the log."""
 
-from dataclasses import asdict
 from typing import Any
 
 from referee.errors import InputError
@@ -62,15 +61,20 @@ class Match:
         self, body: Body, picture: bytes | None = None, answers: int | None = None, chore: Chore | None = None
     ) -> int:
         self.entries.append(self.log.append(self.number, Entry(0, body, False, answers, chore), picture))
-        self.now = History(self._setup, self.entries)
+        self.now = self.now.after(self.entries[-1]) or History(self._setup, self.entries)
         return self.entries[-1].id
 
     @property
     def revision(self) -> str:
         """Changes with the moves and the phase, and not with alerts. It is the same after a restart."""
         changes = Started | Moved | Corrected | Removed | CalledOff | Confirmed | Undone | Renamed
-        last = max((it.id for it in self.entries if isinstance(it.body, changes)), default=0)
+        last = next((it.id for it in reversed(self.entries) if isinstance(it.body, changes)), 0)
         return f"{self.number}.{last}"
+
+    @property
+    def newest(self) -> int:
+        """The id of the last entry that is no secret."""
+        return next((it.id for it in reversed(self.entries) if it.id > 0), 0)
 
     def require(self, *phases: Phase) -> None:
         if self.now.phase not in phases:
@@ -252,6 +256,7 @@ class Match:
     def judged(self) -> dict[str, Any]:
         """What `mothguard referee --json` says of this game's text."""
         first = write_game(self.now.setup).count("\n") + 1
-        steps = enumerate(self.now.steps, first)
-        fouls = [{"line": line, **asdict(foul)} for line, step in steps for foul in step.fouls]
+        fouls = [
+            {"line": first + place, **vars(foul)} for place, step in self.now.marked for foul in step.fouls
+        ]
         return self.now.game.state() | {"fouls": fouls}

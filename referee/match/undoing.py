@@ -1,5 +1,7 @@
 """Which of a log's entries stand, after every Undo and Redo, and what those two would do next."""
 
+import copy
+
 from referee.match.entries import (
     Accused,
     Answer,
@@ -48,3 +50,11 @@ class Undoing:
             if entry.id not in undone
             and not (isinstance(entry.body, HelpSet) and entry.body.because in undone)
         ]
+
+    def after(self, entry: Entry) -> "Undoing":
+        """With one more entry, which is no Undo or Redo."""
+        new = copy.copy(self)
+        new.standing = [*self.standing, entry]
+        if is_deed(entry):
+            new.to_undo, new.to_redo = entry, None
+        return new

@@ -107,8 +107,8 @@ def parser() -> argparse.ArgumentParser:
     bench.add_argument(
         "--only",
         nargs="+",
-        choices=["review", "ultralytics", "live", "still", "long"],
-        help="beside decoding; default: all but long",
+        choices=["review", "ultralytics", "live", "still", "growth", "long"],
+        help="beside decoding; default: all but growth and long",
     )
     tune = command(
         "fine-tune",

@@ -1,5 +1,6 @@
 """What Undo and Redo would do, as the page words it, and whether that is the guard's to do."""
 
+from itertools import takewhile
 from typing import Any
 
 from referee.game import Move
@@ -13,9 +14,10 @@ GUARDS_VERBS = (Verb.CAUGHT, Verb.CLEARED)
 def _moves(now: History, entry: Entry) -> list[Move]:
     """The move that it is about, as it was first told and as each correction had it, up to this entry."""
     step = entry.body.step if isinstance(entry.body, Corrected | Removed) else entry.id
+    since = takewhile(lambda it: not 0 < it.id < step, reversed(now.told))
     return [
         it.body.move
-        for it in now.told
+        for it in reversed(list(since))
         if (isinstance(it.body, Moved) and it.id == step)
         or (isinstance(it.body, Corrected) and it.body.step == step and it.id <= entry.id)
     ]
@@ -32,7 +34,7 @@ def described(now: History, entry: Entry | None, is_guard: bool) -> dict[str, An
     told: dict[str, Any] = {"id": entry.id, "kind": entry.kind}
     match entry.body:
         case Moved():
-            step = next((it for it in now.steps if it.id == entry.id), entry.body)
+            step = now.find(entry.id) or entry.body
             told["move"] = step.move.as_json()
         case Corrected() | Removed():
             told["move"] = _moves(now, entry)[-1].as_json()

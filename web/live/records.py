@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
+from referee.errors import InputError
 from referee.match.log import Log
+from referee.match.match import Match
 from referee.match.recap import recap
 from referee.spelling import fold
-from web.live.rematch import earlier
 
 MOST_GAMES = 1000
 
@@ -23,14 +25,27 @@ class Record:
 
 def records(log: Log, players: Sequence[str]) -> dict[str, Record]:
     found = {fold(name): Record() for name in players}
-    for _, _, match in earlier(log, None, MOST_GAMES):
-        if match is None or match.now.phase != "over":
-            continue
-        told, game = recap(match.now), match.now.game
-        for name in {*game.players, *told.catches_by}:
+    for number, _ in log.games()[:MOST_GAMES]:
+        for name, game in _of_one_game(log, number, len(log.entry_numbers(number))).items():
             if record := found.get(fold(name)):
-                record.games += 1
-                record.wins += name == game.winner
-                record.catches += told.catches_by[name]
-                record.most_vanished = max(record.most_vanished, told.vanished.get(name, 0))
+                record.games += game.games
+                record.wins += game.wins
+                record.catches += game.catches
+                record.most_vanished = max(record.most_vanished, game.most_vanished)
     return {name: found[fold(name)] for name in players}
+
+
+@lru_cache(2 * MOST_GAMES)
+def _of_one_game(log: Log, number: int, _entries: int) -> dict[str, Record]:
+    """A game is only ever appended to, so it is played through again only when it has more entries."""
+    try:
+        now = Match(log, number).now
+    except InputError:
+        return {}
+    if now.phase != "over":
+        return {}
+    told = recap(now)
+    return {
+        name: Record(1, int(name == now.game.winner), told.catches_by[name], told.vanished.get(name, 0))
+        for name in {*now.game.players, *told.catches_by}
+    }

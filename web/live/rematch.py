@@ -1,7 +1,7 @@
 """From one game to the next: the earlier games, the evening's score, and the rematch."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -27,9 +27,13 @@ def today() -> str:
     return datetime.now().astimezone().isoformat(timespec="seconds")
 
 
-def earlier(log: Log, current: int | None, most: int) -> Iterator[tuple[int, str, Match | None]]:
+def earlier(
+    log: Log, current: int | None, most: int, when: Callable[[str], bool] = lambda _: True
+) -> Iterator[tuple[int, str, Match | None]]:
     """The newest first, each with its number and when it began. None where even the set-up is damaged."""
     for number, began in [game for game in log.games() if game[0] != current][:most]:
+        if not when(began):
+            continue
         try:
             yield number, began, Match(log, number)
         except InputError:
@@ -46,7 +50,7 @@ class Evening:
         self.games: list[Match] = []
         """The newest first."""
         try:
-            games = [it for _, began, it in earlier(log, current, MOST_GAMES) if it and tonight(began)]
+            games = [it for _, _, it in earlier(log, current, MOST_GAMES, tonight) if it]
         except InputError:
             return
         self.games = games

@@ -29,6 +29,8 @@ TAKE_LASTS, DISCARD_LASTS = 1.0, 0.5
 """Seconds from a hand's touching the pile to the sight of the pile at rest."""
 REPORTED_AFTER = 12.0
 """Seconds for which a move may still be mended before `review` prints it."""
+MOST_UNREPORTED = 100
+"""Far more moves than are made in that time."""
 
 
 class TakeOdds:
@@ -120,7 +122,7 @@ class MbogoFollower(Follower):
 
     def report(self, until: float) -> list[Event]:
         events: list[Event] = []
-        for step in self.match.now.steps:
+        for step in self.match.now.steps[-MOST_UNREPORTED:]:
             if step.t is not None and step.id not in self._reported:
                 if step.t > until:
                     break

@@ -40,9 +40,9 @@ class TurnLog:
 
     def recent(self, count: int) -> list[list[Step]]:
         """The steps of this turn, which may have none yet, and of those before it."""
-        steps = [step for step in self.match.now.steps if step.move.verb not in (Verb.SHOWS, Verb.LEAVES)]
+        steps = (it for it in reversed(self.match.now.steps) if it.move.verb not in (Verb.SHOWS, Verb.LEAVES))
         turns: list[list[Step]] = [] if self.game.now.begun else [[]]
-        for step in reversed(steps):
+        for step in steps:
             if not (turns and turns[-1] and turns[-1][0].move.player == step.move.player):
                 if len(turns) == count:
                     break

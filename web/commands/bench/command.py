@@ -11,7 +11,7 @@ from pathlib import Path
 from models import DEMOS
 from referee.errors import InputError
 from vision.sources.open_source import Recording
-from web.commands.bench import live, offline
+from web.commands.bench import growth, live, offline
 from web.commands.bench.meters import Figures
 from web.commands.bench.offline import Clip
 from web.commands.progress import counted
@@ -23,6 +23,7 @@ RUNS: dict[str, Callable[[Clip], Figures]] = {
     "ultralytics": offline.ultralytics,
     "live": live.live,
     "still": partial(live.live, still=True),
+    "growth": growth.growth,
     "long": live.long_game,
 }
 USUAL = ["review", "ultralytics", "live", "still"]
@@ -70,7 +71,7 @@ def _ratios(results: dict[str, Figures]) -> Figures:
         "a still table takes the CPU of decoding times": ratio("still", "decoding", "cpu"),
         "ten times the game takes the memory times": sizes and sizes[-1] / sizes[0],
     }
-    return {name: value for name, value in ratios.items() if value}
+    return {name: value for name, value in ratios.items() if value} | growth.ratios(results.get("growth", {}))
 
 
 def _report(results: dict[str, Figures], video: Path, seconds: float) -> list[str]:
@@ -91,4 +92,5 @@ def _report(results: dict[str, Figures], video: Path, seconds: float) -> list[st
             lines.append(f"  {it[kind]['count']} {kind}, from the deciding frame to the tablet: {delay}")
         if sizes := it.get("mb_after_each_round"):
             lines.append(f"{name:12}MB after each round: {' '.join(f'{size:.0f}' for size in sizes)}")
+    lines += growth.report(results.get("growth", {}))
     return lines + [f"{name} {value:.2f}" for name, value in results["ratios"].items()]
