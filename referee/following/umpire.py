@@ -29,6 +29,8 @@ CHORE_LAPSES, PUT_BACK_LAPSES = 45.0, 15.0
 ALERT_LAPSES = 30.0
 """Seconds at the head of the queue, with nobody touching it."""
 HUNCH_LAPSES = 10.0
+PICKS_UP_WITHIN = 8.0
+"""Seconds in which cards that were laid out to be counted are taken up again."""
 LAST_CARDS = 2
 """Two, as one may have vanished unseen."""
 ON_THE_TABLE = 0.2
@@ -48,6 +50,8 @@ class Umpire:
         usual = PileFollower if Zone.PILES in game.zones else Follower
         self.follower = FOLLOWERS.get(type(game), usual)(match, self._duplicates)
         self._doubts = Doubts(self.follower)
+        self._laying_out = "", 0.0
+        """Who, and until when."""
         self._chore_since: float | None = None
         self._head: tuple[int, float] | None = None
         """The oldest alert that can lapse, and when its time began."""
@@ -113,6 +117,11 @@ class Umpire:
         """The guard is studying the alert, so its time starts again."""
         self._head = None
 
+    def lays_out(self, player: str, t: float) -> None:
+        """To be counted. Cards then leave that hand, and it is no cheat."""
+        self.hold()
+        self._laying_out = player, t + PICKS_UP_WITHIN
+
     def observe(self, seen: Observation) -> list[Event]:
         """Logs what `seen` means, and returns what is ready of it as the events of `mothguard review`."""
         now = self.match.now
@@ -158,6 +167,8 @@ class Umpire:
         for it in suspicions:
             now = self.match.now
             excused = now.chore and (now.chore.stops_play or now.chore.player == it.player)
+            if it.player == self._laying_out[0] and it.t < self._laying_out[1]:
+                continue
             if excused or now.phase == "over" or not guarding.can_be_caught(now.game, it.player):
                 continue
             t = round(it.t, 2)

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from referee.errors import InputError
+from referee.game import Move
 from referee.match.alerts import Alert, AlertKind
 from referee.match.entries import Answer, Counted
 from referee.match.guarding import open_alert
@@ -21,16 +22,23 @@ class Meaning(StrEnum):
     """An earlier count was as short."""
     MAYBE_OLDER = "maybe-older"
     """Earlier alerts that nobody settled could explain it."""
+    MAYBE_GUESSED = "maybe-guessed"
+    """Or draws that the camera filled in, and that may not have happened."""
 
 
 def can_count(now: History, alert: Alert) -> bool:
     return bool(now.game.counts) and alert.kind in (AlertKind.SUSPICION, AlertKind.ACCUSATION)
 
 
-def count(match: Match, number: int, held: int) -> None:
+def countable(match: Match, number: int) -> Alert:
     alert = open_alert(match, number)
     if not can_count(match.now, alert):
         raise InputError("A count does not settle this alert. Answer it instead.")
+    return alert
+
+
+def count(match: Match, number: int, held: int) -> None:
+    alert = countable(match, number)
     match.write(Counted(alert.id, alert.player, held, match.now.game.holds(alert.player)))
 
 
@@ -50,10 +58,20 @@ def counted(now: History, alert: int) -> tuple[Counted, Meaning, int] | None:
     unsettled = sum(
         (it.kind, it.player) == (AlertKind.SUSPICION, last.player)
         and since < it.id < alert
-        and now.answer_to(it.id) == Answer.LAPSED
+        and now.answer_to(it.id) in (None, Answer.LAPSED)
         for it in now.suspicions
     )
-    return last, Meaning.MAYBE_OLDER if short - known <= unsettled else Meaning.MISSING, short - known
+    if short - known <= unsettled:
+        return last, Meaning.MAYBE_OLDER, short - known
+    filled_in = sum(
+        it.move == Move(last.player, Verb.DRAWS) and it.guessed and not it.picture and since < it.id < number
+        for it in now.steps
+    )
+    return (
+        last,
+        Meaning.MAYBE_GUESSED if short - known <= unsettled + filled_in else Meaning.MISSING,
+        short - known,
+    )
 
 
 def _known_shortfall(now: History, last: Counted, before: int) -> tuple[int, int]:

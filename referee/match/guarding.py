@@ -7,10 +7,14 @@ from referee.errors import InputError
 from referee.game import Chore, ChoreKind, Game, Move
 from referee.match.alerts import Alert, AlertKind
 from referee.match.entries import Accused, Answer, Answered, Lost, Moved, SecretlySuspected, Suspected
+from referee.match.history import History
 from referee.match.match import Match
-from referee.messages import message
+from referee.messages import joined, message
 from referee.spelling import choose
 from referee.verbs import Verb
+
+SEEN_EARLIER, SEEN_LATER = 15.0, 4.0
+"""Seconds around an accusation in which a suspicion is about the same card. A guard can be the quicker."""
 
 
 def lose(match: Match, seen: Suspicion) -> None:
@@ -27,7 +31,7 @@ def suspect(match: Match, seen: Suspicion) -> None:
     kind = Suspected if match.now.help.level in ("full", "hint") else SecretlySuspected
     t = round(seen.t, 2)
     pair = _pair(match.now.game, seen.player, t)
-    after = max((entry.id for entry in match.entries), default=0)
+    after = match.newest
     match.write(kind(seen.player, t, seen.why, round(seen.began, 2), seen.score, pair, after), seen.picture)
 
 
@@ -56,6 +60,28 @@ def accuse(match: Match, player: str, t: float) -> None:
         return
     hints = (alert.id for alert in alerts if alert.kind == AlertKind.HINT and player in alert.pair)
     match.write(Accused(player, round(t, 2)), answers=next(hints, None))
+
+
+def seen_too(now: History, accusation: Alert) -> Alert | None:
+    """What the camera has kept quiet about, of that player at about that time."""
+    secrets = (it for it in reversed(now.suspicions) if it.kind == AlertKind.SECRET)
+    return next(
+        (
+            it
+            for it in secrets
+            if it.player == accusation.player and -SEEN_LATER < accusation.t - it.t < SEEN_EARLIER
+        ),
+        None,
+    )
+
+
+def opinion(now: History, alert: Alert) -> str | None:
+    """The camera's, for a guard who gets help only on a challenge."""
+    if (alert.kind, now.help.level) != (AlertKind.ACCUSATION, "challenge"):
+        return None
+    if seen := seen_too(now, alert):
+        return joined(message("opinion.agrees", "The camera thinks so too."), seen.says)
+    return message("opinion.nothing", "The camera saw no card go, but it does not see everything.")
 
 
 def withdraw(match: Match, number: int) -> None:

@@ -1,18 +1,20 @@
 """What a child needs to guard: pictures, a voice, a count, and the table in view."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from models.simulator.table_state import Lying
 from referee.cheats.scoring import weigh
 from referee.errors import InputError
 from referee.match.help_levels import Help
 from referee.observations import PileSeen, Reading
-from tests.support.flat_games import demo_table
+from tests.support.flat_games import demo_game, demo_table
 from tests.support.games import cheat
-from tests.support.helpers import seat, see, table_without_camera, tap
+from tests.support.helpers import PATIENT, seat, see, table_without_camera, tap
 from tests.support.screens import enter, from_the_wifi, moves
 from vision.sources.open_source import Frame
 from web.live import usual_view
@@ -116,6 +118,33 @@ def test_a_count_settles_an_alert_and_an_older_shortfall_is_told_apart(moths, sc
         tap(page, offer, held)
         expect(means).to_contain_text(says)
     assert moves(moths) == []
+
+
+def test_the_camera_counts_the_cards_that_are_laid_out_and_the_guard_confirms(moths, screens):
+    game = demo_game("moths")
+    west = game.players["West"]
+    west.cards, west.hand = [], west.at(25, -5)
+    game.moment.aside += [Lying("back", west.at(8 * it - 12, 12), west.seat.facing) for it in range(4)]
+    moths.see(next(game.frames()))
+    moths.camera_thread._came = math.inf  # as if frames kept coming
+    (page,) = screens(1)
+    see(moths, cheat(0, "West"))
+    tap(page, "West should have 5 cards: count them", "Let the camera count")
+    expect(page.locator("#camera-count button")).to_have_text("I see 4 cards. That is right", timeout=PATIENT)
+    assert moths.umpire.match.now.counts == []
+    page.locator("#camera-count button").tap()
+    expect(page.locator("#counted")).to_contain_text("1 card is missing")
+
+
+def test_the_moves_of_a_long_game_are_fetched_when_they_are_wanted(moths, screens, monkeypatch):
+    monkeypatch.setattr("web.http.state_json.LISTED", 2)
+    enter(moths, ("East", "plays", "9"), ("South", "draws"), ("West", "draws"))
+    (page,) = screens(1)
+    expect(page.locator("#history li")).to_have_count(2)
+    tap(page, "All moves")
+    expect(page.locator("dialog li")).to_have_count(3)
+    tap(page, "East plays 9", "7")
+    expect(page.locator("#top img")).to_have_attribute("alt", "7")
 
 
 def test_after_the_camera_was_wrong_no_row_of_fouls_follows(moths, screens):

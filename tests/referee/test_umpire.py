@@ -8,7 +8,7 @@ import pytest
 from referee.errors import InputError
 from referee.following.umpire import Umpire
 from referee.game import Move
-from referee.match import guarding
+from referee.match import counting, guarding
 from referee.match.log import Log
 from referee.match.match import Match
 from referee.observations import CardDrawn, PileSeen, Reading
@@ -150,6 +150,24 @@ def test_alerts_queue_and_each_lapses_in_its_turn(umpire):
         [],
     )
     assert moves(umpire) == []
+
+
+def test_a_shortfall_that_a_filled_in_draw_explains_is_told_apart(umpire):
+    umpire.observe(laid(6, "South", "5", stock_stirred=3))
+    umpire.observe(cheat(9, "East"))
+    (alert,) = umpire.match.now.alerts
+    for held, means in ((8, "maybe-guessed"), (7, "missing")):
+        counting.count(umpire.match, alert.id, held)
+        assert counting.counted(umpire.match.now, alert.id)[1] == means
+
+
+def test_cards_that_are_laid_out_to_be_counted_are_no_cheat(umpire):
+    umpire.lays_out("East", 0)
+    assert [len(umpire.observe(cheat(t, who))) for t, who in ((3, "East"), (4, "South"), (20, "East"))] == [
+        0,
+        1,
+        1,
+    ]
 
 
 def test_an_accident_costs_nothing_and_spares_only_that_player(umpire):

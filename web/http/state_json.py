@@ -11,8 +11,8 @@ from referee.match.alerts import Alert, AlertKind
 from referee.match.awards import awards
 from referee.match.cheats import caught
 from referee.match.counting import can_count, counted
-from referee.match.guarding import answers_to
-from referee.match.history import Step
+from referee.match.guarding import answers_to, opinion
+from referee.match.history import History, Step
 from referee.match.match import Match
 from referee.match.recap import recap
 from referee.messages import joined, message, parts_of
@@ -27,6 +27,8 @@ from web.replays.clips import Replays
 from web.replays.stills import may_see
 from web.storage.table_file import describe
 
+LISTED = 100
+"""The last moves, which are in every state. The page asks for the others when it needs them."""
 SIDES = (
     message("hint.right", "Keep an eye on the right of the table."),
     message("hint.bottom-right", "Keep an eye on the bottom right of the table."),
@@ -124,7 +126,8 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
                     for task in now.checklist.tasks
                 ],
             },
-            "moves": [_move(step, bool(step.called) and now.foul_waits(step)) for step in now.steps],
+            "moves": listed(now, now.steps[-LISTED:]),
+            "earlier_moves": max(len(now.steps) - LISTED, 0),
             "help": now.help.level,
             "sensitivity": now.help.sensitivity,
             "alerts": [
@@ -143,6 +146,10 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
     )
 
 
+def listed(now: History, steps: list[Step]) -> list[dict[str, Any]]:
+    return [_move(step, bool(step.called) and now.foul_waits(step)) for step in steps]
+
+
 def _move(step: Step, foul_waits: bool = False) -> dict[str, Any]:
     seen = {"by": step.by, "guessed": step.guessed, "picture": step.picture}
     fouls = [] if foul_waits else [foul.rule for foul in step.called]
@@ -159,10 +166,14 @@ def _alert(station: Station, alert: Alert) -> dict[str, Any]:
         "says", alert.says
     )
     now = station.umpire.match.now
+    if alert.kind == AlertKind.QUESTION:
+        told["move"] = now.step(alert.id).move.as_json()
     if alert.kind == AlertKind.CHOICE:
         asked = now.questions[alert.id]
         choices = [it.as_json() for it in asked.choices]
         told |= {"step": asked.step, "place": asked.place, "choices": choices, "guess": asked.guess}
+    if thinks := opinion(now, alert):
+        told |= said("opinion", thinks)
     if can_count(now, alert):
         told["should"] = now.game.holds(alert.player)
         if count := counted(now, alert.id):

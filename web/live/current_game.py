@@ -2,6 +2,7 @@
 
 from referee.following.umpire import Umpire
 from referee.match.entries import Entry, Undone
+from referee.match.guarding import opinion
 from referee.match.match import Match
 from referee.observations import Observation, Reading
 from referee.verbs import Verb
@@ -70,10 +71,10 @@ class CurrentGame:
 
     def shown(self) -> list[object]:
         """What changes with anything of it that a page may see."""
-        open_entries = sum(entry.id > 0 for entry in self.match.entries)
         practised = self.practice and self.practice.results()
         return [
-            open_entries,
+            self.match.newest,
+            [opinion(self.match.now, it) for it in self.match.now.alerts],
             self.umpire.on_top,
             self.umpire.follower.question,
             practised,

@@ -7,6 +7,7 @@ from referee.errors import InputError
 from referee.observations import Observation
 from vision.decks.learning_reader import LearningReader
 from vision.sources.open_source import Frame
+from vision.zones.laid_cards import count_laid_cards
 from web.live.blindness import BlindSeats
 from web.replays.frame_buffer import FrameBuffer
 from web.replays.stills import pictured
@@ -33,6 +34,13 @@ class TableView:
 
     def card_picture(self, name: str) -> bytes | None:
         return reader.deck.picture(name) if (reader := self.pipeline.reader) else None
+
+    def count_laid_cards(self, player: str) -> int | None:
+        """None while the camera cannot tell."""
+        watch, frame = (self.eyes.watch, self.eyes.frame) if self.eyes else (None, None)
+        if watch is None or frame is None:
+            return None
+        return count_laid_cards(self.pipeline.detector.quick, watch.ruler, frame.picture, player)
 
     def look(self, frame: Frame, keep: bool) -> list[Observation]:
         """Without `keep`, no replay can reach back to this frame."""

@@ -23,6 +23,7 @@ from web.http.routes.request import (
     state,
     station,
 )
+from web.http.state_json import listed
 from web.replays.stills import may_see
 
 blueprint = Blueprint("play", __name__, url_prefix="/api")
@@ -74,6 +75,12 @@ def start() -> dict[str, Any]:
             station.game.practice = None
             station.accept_view()
     return state()
+
+
+@blueprint.get("/moves")
+def all_moves() -> list[dict[str, Any]]:
+    with station.reading():
+        return listed(match().now, match().now.steps)
 
 
 @blueprint.post("/moves")
@@ -187,6 +194,16 @@ def count(number: int) -> dict[str, Any]:
         counting.count(match(), number, held)
         station.umpire.hold()
     return state()
+
+
+@blueprint.post(f"/alerts/{ID}/look")
+def look_at_laid_cards(number: int) -> dict[str, int | None]:
+    """The camera's count. It is booked only when the guard confirms it."""
+    with station.reading():
+        guard_only()
+        player, view = counting.countable(match(), number).player, station.view
+        station.umpire.lays_out(player, station.now)
+    return {"cards": view.count_laid_cards(player) if view and not station.camera_thread.idle else None}
 
 
 @blueprint.post(f"/alerts/{ID}/cancel")

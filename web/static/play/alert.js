@@ -28,9 +28,9 @@ function answers(state, alert) {
   const label = (answer) => t(`answer.${alert.kind}.${answer}`, {}, t(`answer.${answer}`));
   const give = (answer) =>
     button([icon(PICTURES[answer]), label(answer)], () => send(`alerts/${alert.id}`, { answer }), `answer-${answer}`);
-  const move = state.moves.find((it) => it.id === alert.id);
   return [
-    alert.kind === "question" && cardButtons(state.cards, (card) => send(`moves/${alert.id}`, { ...move, card })),
+    alert.kind === "question" && cardButtons(state.cards, (card) => send(`moves/${alert.id}`, { ...alert.move, card })),
+    alert.opinion && el("p", { id: "opinion" }, icon("eye"), el("span", {}, say(alert.opinion_ids))),
     countOffer(alert),
     choices(
       alert.kind === "choice" && choiceButtons(state, alert),

@@ -1,6 +1,6 @@
 // Moves: as sentences, entered by taps, and corrected. A game's phrases say which parts each move has.
 
-import { latest, send } from "../lib/api.js";
+import { ask, latest, send } from "../lib/api.js";
 import {
   button,
   byId,
@@ -71,7 +71,7 @@ export function pickCard(state, title, chosen) {
   forThisMoment();
 }
 
-export function pickNumber(title, least, most, chosen) {
+export function pickNumber(title, least, most, chosen, more = null) {
   const numbers = Array.from({ length: most - least + 1 }, (_, index) => least + index);
   openSheet(
     title,
@@ -80,6 +80,7 @@ export function pickNumber(title, least, most, chosen) {
       { className: "numbers" },
       numbers.map((number) => button(number, () => chosen(number))),
     ),
+    more,
   );
 }
 
@@ -189,7 +190,10 @@ function correctMove(state, old) {
     ...(old.guessed && old.card !== "?" ? [button(t("move.guess_right"), () => fix(old))] : []),
   ]);
   // The others play on meanwhile, which changes nothing about this move.
-  closeSheetWhen(({ moves }) => !moves?.some((it) => it.id === old.id && sentence(it) === move));
+  const listed = state.moves.some((it) => it.id === old.id);
+  closeSheetWhen(({ game, moves }) =>
+    listed ? !moves?.some((it) => it.id === old.id && sentence(it) === move) : game !== state.game,
+  );
 }
 
 export function showHistory(state) {
@@ -203,8 +207,11 @@ export function showHistory(state) {
       {},
       button([el("span", {}, sentence(move)), marks(move)], () => correctMove(state, move)),
     );
+  const showAll = async () =>
+    openSheet(t("moves"), el("ol", { className: "all-moves", reversed: true }, (await ask("moves")).map(row).reverse()));
   redraw(byId("history"), [state.game, state.moves, state.players], () => [
     el("h2", {}, t(state.moves.length ? "moves" : "moves.none")),
-    el("ol", { reversed: true }, state.moves.map(row).reverse()),
+    el("ol", { reversed: true, start: state.earlier_moves + state.moves.length }, state.moves.map(row).reverse()),
+    state.earlier_moves > 0 && button(t("moves.all"), showAll),
   ]);
 }
