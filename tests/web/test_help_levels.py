@@ -1,6 +1,7 @@
 """Each level gives the guard what it allows, on the page and in the API, from a rendered cheat."""
 
 import json
+import math
 import re
 from contextlib import closing
 from dataclasses import replace
@@ -13,7 +14,7 @@ from playwright.sync_api import expect
 from models.simulator import cheats
 from models.simulator.moths.short_game import ShortGame
 from referee.match.help_levels import Help
-from tests.support.helpers import looks, seat, table_of, tap
+from tests.support.helpers import PATIENT, looks, seat, table_of, tap
 from web.http.server import Server
 from web.live.station import Station
 
@@ -35,6 +36,7 @@ def play(tmp_path, detector, page, footage):
         def play(level):
             table, frames = footage
             station.lay_table(replace(table, help=Help(level)), dealt=True)
+            station.camera_thread._came = math.inf  # so that the frames alone tell the time
             server.start(station)
             page.goto(server.url)
             for frame in frames:
@@ -63,7 +65,7 @@ def accuse(page, name):
 
 
 def expect_playing(page, video):
-    expect(video).to_have_js_property("videoWidth", 640)
+    expect(video).to_have_js_property("videoWidth", 640, timeout=PATIENT)
     expect(video).not_to_have_js_property("currentTime", 0)
 
 
@@ -84,6 +86,9 @@ def test_full_names_the_player_and_plays_the_replay(play, page, tmp_path):
     expect(video).to_have_js_property("playbackRate", 0.25)
     with av.open(str(next((tmp_path / "replays").iterdir()))) as replay:
         assert (replay.streams.video[0].codec_context.name, replay.duration > 4e6) == ("h264", True)
+    masked, clear = sorted((tmp_path / "replays").iterdir())
+    assert page.request.get(video.evaluate("video => video.src")).body() == masked.read_bytes()
+    assert masked.read_bytes() != clear.read_bytes()
     tap(page, "Innocent", "Menu", "Help: Full")
     with page.expect_response("**/api/help"):
         page.get_by_role("button", name="Challenge").tap()
@@ -105,7 +110,7 @@ def test_hint_points_between_two_seats_until_the_guard_accuses(play, page):
 
 
 @pytest.mark.parametrize("level", ["challenge", "off"])
-def test_a_cheat_leaves_no_trace_until_the_game_is_over(play, page, level):
+def test_a_cheat_leaves_no_trace_until_the_game_is_over(play, page, level, tmp_path):
     before = play(level)
     assert get(page, "state").json() == before
     assert served(page, "replay") == served(page, "picture") == []
@@ -114,8 +119,15 @@ def test_a_cheat_leaves_no_trace_until_the_game_is_over(play, page, level):
     if level == "challenge":
         expect_playing(page, page.locator("#alert video"))
     assert len(served(page, "replay")) == (level == "challenge")
+    expect(page.locator("#opinion", has_text="saw no card go")).to_have_count(int(level == "challenge"))
     tap(page, "Innocent")
+    if level == "challenge":
+        accuse(page, "East")
+        expect(page.locator("#opinion")).to_contain_text("thinks so too. East's hand took a card")
+        tap(page, "Cancel")
     seat(page, "West").locator(".player").tap()
     tap(page, "I'm out", "West wins")
     expect(page.locator(".reel")).to_contain_text("East's hand took a card")
     expect_playing(page, page.locator(".reel video"))
+    saved = page.request.get(page.get_by_role("link", name="Save").first.evaluate("link => link.href"))
+    assert saved.body() == (tmp_path / "replays/clear-1.mp4").read_bytes()

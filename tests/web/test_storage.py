@@ -20,9 +20,14 @@ from referee.game import Move
 from referee.match import guarding
 from referee.match.log import Log
 from referee.match.match import Match
+from tests.support.flat_games import demo_table
 from tests.support.games import mothguard, started_match
 from tests.support.helpers import looks, serving, table_of
+from vision.images.pixels import jpeg
+from vision.networks.detector import Sight
+from vision.output.mask_cards import Whereabouts
 from vision.output.video_writer import VideoWriter
+from vision.table.layout import Ruler
 from web.live.station import Station
 from web.replays import clips
 from web.replays.frame_buffer import BufferedFrame, FrameBuffer
@@ -34,8 +39,9 @@ STORED = Path(__file__).parents[1] / "stored"
 
 def made(folder, alerts):
     reel, noise = FrameBuffer(), np.random.default_rng(0).integers(0, 255, (540, 960, 3), np.uint8)
+    where = Whereabouts(Ruler(demo_table().layout, 60), Sight(), [], [], [])
     for tenth in range(3):
-        reel.append(BufferedFrame(tenth / 10, clips.jpeg(noise), [], {"East": np.array([900, 270])}))
+        reel.append(BufferedFrame(tenth / 10, jpeg(noise), where), noise)
     store = clips.Replays(folder, reel, lambda: None)
     for alert in alerts:
         store.order(alert, "East", 0, 0.2)

@@ -103,9 +103,12 @@ class Rows:
         return things
 
     def in_plain_view(self) -> list[Points]:
-        """The outlines of the rows that nothing has come over. A card or two may be held ones."""
-        sure = [it.card.corners for it in self.known if self._is_sure(it)]
-        return [sure[index] for group in self._groups(sure) if len(group) > 2 for index in group]
+        """The outlines of the open cards that no hand has come over."""
+        return [
+            it.card.corners
+            for it in self.known
+            if self._is_sure(it) or (it.seen_twice and self._reader.hand_gap(it.card.corners) > 1)
+        ]
 
     def _is_sure(self, known: Known) -> bool:
         return known.hidden_since is None and not self._stirred(known.card.corners)

@@ -307,7 +307,7 @@ class Station:
         frame = self.camera_thread.frame
         if self.table is None or (clear and not self.running):
             return jpeg(shrunk(frame.picture, WIDTH)) if frame else None
-        return shot.jpeg if (shot := self.buffer.newest) else None
+        return self.buffer.live()
 
     def watch(self, source: Source) -> None:
         self.camera_thread.watch(source)

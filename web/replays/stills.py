@@ -5,15 +5,18 @@ from dataclasses import replace
 import numpy as np
 
 from referee.match.alerts import AlertKind
-from referee.match.entries import Accused, Entry, Moved, Sighting
+from referee.match.entries import Accused, Asked, Entry, Moved, Sighting
+from referee.match.guarding import seen_too
 from referee.match.match import Match
 from referee.observations import CardDrawn, CardGone, Observation, PileSeen, RowsSeen, TwoCardsLaid
 from referee.review.guard_notes import ACCUSED_WITHIN
+from vision.images.pixels import jpeg
 from vision.table.layout import Ruler
-from web.replays.clips import Replays, still
+from web.replays.clips import Replays
 from web.replays.frame_buffer import FrameBuffer, frame_around
+from web.replays.scene import Scene, Shows
 
-BEFORE, BEFORE_A_FOUL, AFTER = 1.5, 3.0, 1.0
+BEFORE, BEFORE_A_FOUL, BEFORE_A_QUESTION, AFTER = 1.5, 3.0, 6.0, 1.0
 """Seconds of a replay around its incident."""
 SHOWN_AT: dict[str, tuple[AlertKind, ...]] = {
     "full": (AlertKind.SUSPICION, AlertKind.ACCUSATION),
@@ -30,29 +33,52 @@ def pictured(seen: Observation, buffer: FrameBuffer, ruler: Ruler) -> Observatio
         box = frame_around(np.array([pile]), ruler.layout.size, across * ruler.length)
         return replace(seen, picture=buffer.close_up(box))
     if isinstance(seen, RowsSeen) and seen.rows:
-        return replace(seen, picture=shot.jpeg if (shot := buffer.newest) else None)
+        return replace(seen, picture=buffer.whole())
     if isinstance(seen, CardGone):
-        return replace(seen, picture=still(buffer, seen.seat, seen.last_seen))
+        return replace(seen, picture=still(buffer, seen.seat, seen.began - BEFORE, seen.t))
     return seen
+
+
+def still(buffer: FrameBuffer, player: str, start: float, end: float) -> bytes | None:
+    """The key frame of what may be a cheat."""
+    shots = buffer.between(start, end)
+    scene = Scene.of(shots, player, start, end, Shows.CHEAT)
+    return jpeg(scene.draw(scene.key or shots[-1], shots)[0]) if scene else None
 
 
 def order_replay(replays: Replays, match: Match, entry: Entry) -> None:
     match entry.body:
         case Sighting(player, t, began=began):
-            replays.order(entry.id, player, began - BEFORE, t + AFTER)
+            replays.order(entry.id, player, began - BEFORE, t + AFTER, Shows.CHEAT)
+            if match.now.help.level in ("hint", "challenge"):
+                replays.pin(began - BEFORE, t + AFTER)
         case Accused(player, t) if match.now.help.level != "off":
-            hints = [it.body for it in match.entries if it.id == entry.answers]
-            hinted = [it.began - BEFORE for it in hints if isinstance(it, Sighting)]
-            replays.order(entry.id, player, min([t - ACCUSED_WITHIN, *hinted]), t)
+            _order_accusation(replays, match, entry, player, t)
+        case Asked(step, player, excuses=True):
+            if t := next((it.t for it in match.now.steps if it.id == step), None):
+                replays.order(entry.id, player, t - BEFORE_A_QUESTION, t)
         case Moved(move, t=t) if t is not None:
-            if any(step.id == entry.id and step.called and not step.quiet for step in match.now.steps):
+            if (seen := match.now.find(entry.id)) and seen.called and not seen.quiet:
                 replays.order(entry.id, move.player, t - BEFORE_A_FOUL, t + AFTER)
+
+
+def _order_accusation(replays: Replays, match: Match, entry: Entry, player: str, t: float) -> None:
+    now = match.now
+    accusation = next((it for it in now.alerts if it.id == entry.id), None)
+    secret = seen_too(now, accusation) if accusation and now.help.level == "challenge" else None
+    seen = next((it.body for it in match.entries if it.id == (secret.id if secret else entry.answers)), None)
+    if isinstance(seen, Sighting):
+        # A hint's seconds look the same for either of the two that it points at.
+        shows = Shows.CHEAT if secret else Shows.PLAYER
+        replays.order(entry.id, player, seen.began - BEFORE, seen.t + AFTER, shows)
+    else:
+        replays.order(entry.id, player, t - ACCUSED_WITHIN, t, Shows.PLAYER)
 
 
 def may_see(match: Match, number: int, is_guard: bool = True) -> bool:
     """Whether the still and the replay of this entry are the guard's to see, or a scoreboard's."""
     now = match.now
-    if any(step.id == number for step in now.steps):
+    if number in now.questions or now.find(number):
         return True
     allowed = SHOWN_AT[now.help.level] if is_guard else ()
     return any(

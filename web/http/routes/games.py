@@ -88,13 +88,14 @@ def export(number: int) -> dict[str, str]:
 @blueprint.get(f"/replays/{ANY_ID}.mp4")
 def replay(number: int) -> Response:
     if request.args.get("game") == "video":
-        video = opened.watched()[1].read(number)
+        video = opened.watched()[1].read(number, clear=True)
     else:
         with station.reading():
             game = _game(
                 whole_number(request.args.get("game", match().number), "A game's number", LARGEST_ID)
             )
-            video = station.replays.read(number) if may_see(game, number, is_guard()) else None
+            over = game.now.phase == "over"
+            video = station.replays.read(number, clear=over) if may_see(game, number, is_guard()) else None
     # With ranges, without which Safari plays nothing and no browser seeks.
     return send_file(BytesIO(video), "video/mp4") if video else abort(404, "There is no such replay.")
 
