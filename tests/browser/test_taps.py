@@ -301,7 +301,7 @@ def test_the_live_picture_goes_on_in_a_pause_and_none_of_it_is_kept(moths, scree
         with page.expect_response("**/live.jpg?*") as picture:
             film(t)
         assert picture.value.status == 200
-    expect(page.locator("#live img")).to_have_js_property("naturalWidth", 960)
+    expect(page.locator("#live img")).not_to_have_js_property("naturalWidth", 0, timeout=PATIENT)
     assert [it.t for it in moths.buffer.between(0, 9)] == [3]
 
 

@@ -13,6 +13,7 @@ from tests.browser.test_setup import type_names
 from tests.support.games import cheat
 from tests.support.helpers import PATIENT, see, tap
 from tests.support.screens import moves
+from tests.web.test_faults import until
 from vision.sources.open_source import Recording
 from web.commands.main import main
 from web.http.routes import video as routes
@@ -45,19 +46,23 @@ def test_a_dropped_video_waits_for_the_game_and_ends_in_its_recap(moths, screens
         "**/proposal?video",
         lambda route: route.fulfill(json=route.fetch().json() | {"seats": list(true["seats"].values())}),
     )
-    with page.expect_request("**/video/part?*"):
-        drop(page, CLIP)
-    expect(page.locator("#video-count")).to_have_text("0%")
-    with page.expect_request("**/video/part?*"):
-        held[0].continue_()
+
+    def part(number):
+        until(lambda: page.evaluate("true") and len(held) > number)  # a call to the page lets routes in
+        return held[number]
+
+    drop(page, CLIP)
+    part(0).continue_()
+    lost = part(1)
     expect(page.locator("#video-count")).to_have_text("33%")
     tap(guard, "Draw")
     expect(guard.locator("#history")).to_contain_text("East draws")
-    held[1].abort()
+    lost.abort()
 
     expect(page.locator(".step h2").first).to_have_text("The game starts at 0:00", timeout=PATIENT)
-    tap(page, "+10 s")
-    expect(page.locator(".step h2").first).to_have_text("The game starts at 0:10", timeout=PATIENT)
+    for jump, at in (("+10 s", "0:10"), ("+2 s", "0:12"), ("+2 s", "0:14")):
+        tap(page, jump)
+        expect(page.locator(".step h2").first).to_have_text(f"The game starts at {at}", timeout=PATIENT)
     page.get_by_role("button", name="Just watch").tap()
     expect(page.locator(".view img")).to_have_js_property("naturalWidth", 1280)
     check_screen(page, "video-start")
@@ -68,7 +73,7 @@ def test_a_dropped_video_waits_for_the_game_and_ends_in_its_recap(moths, screens
     tap(page, "Watch it")
     expect(page.locator("#video-count")).to_contain_text("waits while a game is being played")
     check_screen(page, "video-waits")
-    assert page.request.get(f"{page.url}api/video").json()["reached"] < 10.2
+    assert page.request.get(f"{page.url}api/video").json()["reached"] < 14.2
     tap(page, "Later")
     expect(page.locator("#game")).to_be_visible()
     tap(guard, "Pause")
