@@ -8,11 +8,12 @@ from playwright.sync_api import expect
 
 from models import DECKS
 from models.simulator.renderer import card_sprites
-from referee.deck import read_deck
+from referee.deck import number_on, read_deck
 from tests.support.colour_deck import photograph
 from tests.support.helpers import paired, tap
-from tests.support.teaching import add_photos, check_screen, open_game_step, settled, shown_in
+from tests.support.teaching import add_photos, check_screen, likest, open_game_step, settled, shown_in
 from vision.decks.sheets import cut_out_page
+from vision.networks.number_reader import NumberReader
 from web.teaching import lessons
 
 pytestmark = pytest.mark.usefixtures("patient")
@@ -23,7 +24,7 @@ CARDS = {"first": ["1", "1", "2", "3", "ant"], "second": ["7", "7", "8", "4"]}
 
 @pytest.fixture(scope="module")
 def photos(tmp_path_factory):
-    """Each is searched for cards once, for all of these tests."""
+    """Each is searched for cards once. Its numbers are always read, as these tests are about the page."""
     folder, found = tmp_path_factory.mktemp("photos"), {}
 
     def once(page, detector):
@@ -32,6 +33,7 @@ def photos(tmp_path_factory):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(lessons, "cut_out_page", once)
+        patch.setattr(NumberReader, "read_copies", lambda _, cards: number_on(likest(cards[0], SPRITES)))
         yield {
             key: photograph(folder / f"{key}.jpg", [SPRITES[it] for it in names])
             for key, names in CARDS.items()
@@ -159,7 +161,7 @@ def test_faces_are_split_joined_and_left_out(sheet, station):
 
 def test_a_deck_for_the_other_game_stays_in_sight(sheet):
     sheet.get_by_label("Kind of deck").select_option("mbogo")
-    for animal in ("lion", "gorilla", "elephant", "trap"):
+    for animal in ("lion", "gorilla", "hunter", "trap"):
         tap(sheet.locator(".which"), animal)
         expect(face(sheet, animal)).to_be_visible()
     tap(sheet, "Use the counts of a whole deck", "Save the deck")

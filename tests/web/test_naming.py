@@ -51,9 +51,10 @@ def test_unread_numbers_and_missing_cards_never_give_a_wrong_name(kind):
         assert taught(KINDS[kind], faces, numbers)[0] == [it[0] for it in faces], seed
 
 
-def test_one_draw_two_that_is_read_as_a_two_is_put_right_with_its_family():
+@pytest.mark.parametrize(("card", "misread"), [("cockroach", 2), ("moth", 0), ("moth", 4), ("back", 8)])
+def test_a_sign_that_is_read_as_a_number_is_put_right(card, misread):
     faces = whole(KINDS["uno"])
     names = [it[0] for it in faces]
     numbers = [*map(number_on, names)]
-    numbers[names.index("cockroach")] = 2
+    numbers[names.index(card)] = misread
     assert taught(KINDS["uno"], faces, numbers)[0] == names

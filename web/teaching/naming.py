@@ -44,6 +44,7 @@ class Naming:
         self.names = {face: it.given for face, it in enumerate(clues) if it.given is not None}
         self._by_number()
         self._by_family()
+        self._doubt_numbers()
         if self._cards(list(range(len(clues)))) >= NEARLY_WHOLE * sum(kind.counts.values()):
             self._by_count()
 
@@ -94,6 +95,16 @@ class Naming:
                 2 * len(unnamed) <= len(family) or self._room(drawing) >= self._cards(unnamed)
             ):
                 self._name(family, drawing)
+
+    def _doubt_numbers(self) -> None:
+        """A wild card that is read as a 0 makes too many zeros, and its drawing is the odd one out."""
+        for family in [] if self._kind.shares_numbers else sorted(self._families, key=len):
+            drawing = self._drawing_of(family)
+            if drawing is None or self._room(drawing) >= 0:
+                continue
+            if any(len(it) > len(family) and self._drawing_of(it) == drawing for it in self._families):
+                for face in (it for it in family if self._clues[it].given is None):
+                    self.names.pop(face, None)
 
     def _name(self, family: list[int], drawing: str) -> None:
         self.names |= self._called(self._open(family), drawing)
