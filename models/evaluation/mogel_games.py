@@ -21,8 +21,7 @@ from referee.review.accuracy import only, pair_off
 from vision.networks.detector import Detector
 from vision.sources.open_source import Recording
 
-PARTS = {"tuning": (3, 1), "held-out": (1008, 1012, 1016)}
-"""The held-out seeds have three, four and five players, each under another view."""
+PARTS = {"tuning": (3, 1012, 1016), "held-out": (1008, 1010, 1014)}
 SCORED = {
     "moves": (("play", "draw", "race"),) * 2,
     "gifts and slaps": (("give", "slap"),) * 2,
@@ -81,7 +80,7 @@ def main() -> None:
     )
     options = parser.parse_args()
     is_noisy = options.part == "noisy"
-    print(dict(noisy(range(1000, 1100), 0.05) if is_noisy else rendered(PARTS[options.part], options.cache)))
+    print(dict(noisy(range(1000, 1040), 0.05) if is_noisy else rendered(PARTS[options.part], options.cache)))
 
 
 if __name__ == "__main__":

@@ -135,6 +135,32 @@ def test_a_slap_is_no_play_and_no_draw_and_the_guess_can_be_changed(table):
     assert (table.moves, table.alerts) == ("Ann plays mosquito-4; Dee loses", [])
 
 
+def test_hands_that_pass_the_pile_or_a_seat_after_a_slap_mislead_nobody(table):
+    table.lays("Ann", "mosquito-4")
+    table.see(Visit, "Cas", "Bo", after=0.5)
+    table.see(PileSeen, Reading("mosquito-1"), "Dee")
+    for seat, host in [("Ann", "Bo"), ("Dee", "Bo"), ("Ann", "Cas"), ("Bo", "Cas")]:
+        table.see(Visit, seat, host)
+    table.lays("Dee", None, after=3)
+    assert (table.moves, table.alerts) == ("Ann plays mosquito-4; Cas loses", [("choice",)])
+
+
+def test_play_that_goes_on_after_a_guess_emptied_a_hand_mends_the_guess(table):
+    table.umpire.tap(Move("Dee", "shows", count=1), table.t)
+    table.lays("Ann", "mosquito-4")
+    table.see(Visit, "Bo", "Cas", after=3)
+    table.wait(3)
+    assert table.match.now.game.winner == "Dee"
+    table.lays("Bo", "5")
+    assert table.moves == "Dee shows 1; Ann plays mosquito-4; Dee loses; Bo plays 5"
+
+
+def test_two_draws_out_of_turn_at_once_are_both_called(table):
+    table.draws("Bo", "Dee", stock_stirred=0)
+    table.wait(3)
+    assert table.alerts == [("foul", "out-of-turn")] * 2
+
+
 def test_a_gift_is_guessed_even_as_play_goes_on_and_no_takes_it_back_for_good(table):
     table.lays("Ann", "spider-4")
     table.see(Visit, "Ann", "Bo")

@@ -7,11 +7,11 @@ from referee.following.duplicates import Duplicates
 from referee.following.follower import follows
 from referee.following.pile_follower import PileFollower
 from referee.game import UNREAD, Game, Move
-from referee.games.mogel.cards import ANT, COCKROACH, MOSQUITO, kind, neighbours
+from referee.games.mogel.cards import ANT, COCKROACH, MOSQUITO, SPIDER, kind, neighbours
 from referee.games.mogel.handovers import Handovers
 from referee.games.mogel.rules import Mogel
 from referee.games.mogel.verbs import MogelVerb
-from referee.match.events import Event, step_events
+from referee.match.events import Event, EventKind, step_events
 from referee.match.history import Step
 from referee.match.match import Match
 from referee.observations import CardDrawn, Observation, PileSeen, Reading, Visit
@@ -38,6 +38,7 @@ class MogelFollower(PileFollower):
         self._penalties_seen = {step.id for step in match.now.steps}
         self._rivals: dict[int, tuple[str, ...]] = {}
         """For a step whose card was guessed: all that it could be."""
+        self._fouled_at_once = 0
 
     @property
     def _game(self) -> Mogel:
@@ -69,13 +70,19 @@ class MogelFollower(PileFollower):
             events = [] if seen.seat in (None, self._game.turn) or not seen.brought else self._stop_waiting()
             events += super().observe(seen) + self._stop_waiting()
         self._handovers.notice(seen.t)
+        return self._told(events)
+
+    def _told(self, events: list[Event]) -> list[Event]:
+        self._fouled_at_once = len(
+            {(it["t"], it["player"]) for it in events if it["event"] == EventKind.FOUL}
+        )
         return events
 
     def tick(self, t: float) -> list[Event]:
         if self.match.now.phase not in ("playing", "ending"):
             return []
         is_due = bool(self._waiting) and t - self._waiting[0].t > DRAW_WAITS
-        return (self._stop_waiting() if is_due else []) + self._handovers.settle(t)
+        return self._told((self._stop_waiting() if is_due else []) + self._handovers.settle(t))
 
     def finish(self, t: float) -> list[Event]:
         return self._stop_waiting() + self._handovers.settle(t, at_the_end=True)
@@ -87,6 +94,8 @@ class MogelFollower(PileFollower):
 
     def hidden_moves(self, game: Game) -> list[tuple[Move, str]]:
         """A missed play shows in the numbers, and is filled in without asking."""
+        if self._fouled_at_once > 1:
+            return []  # one hidden move is no answer to several
         return [(move, says) for move, says in super().hidden_moves(game) if move.verb != Verb.PLAYS]
 
     def _may_draw(self, seat: str | None) -> bool:
@@ -141,6 +150,10 @@ class MogelFollower(PileFollower):
         return step.move.verb == MogelVerb.RACES or kind(step.move.card) in (MOSQUITO, COCKROACH)
 
     def _pile(self, seen: PileSeen) -> list[Event]:
+        if (winner := self._game.winner) and seen.brought and seen.seat and seen.top and seen.top.face:
+            is_race = number(seen.top.face) == number(self._game.top)
+            verb = MogelVerb.RACES if is_race else Verb.PLAYS
+            self._handovers.guess_again(winner, Move(seen.seat, verb, seen.top.face))
         game, chore, step = self._game, self.match.now.chore, self._top_step
         if seen.top is None or game.has_ended or (chore and chore.stops_play):
             return super()._pile(seen)
@@ -189,8 +202,12 @@ class MogelFollower(PileFollower):
             return True
         if step and step.move.verb == MogelVerb.RACES and top.face and number(top.face) == number(game.top):
             return self._is_fresh(seen.t, 2 * CROWDED_FOR) or not seen.brought
-        is_next_play = seen.brought and seen.seat == game.turn
-        return top.face is None and self._is_crowded(seen.t) and not is_next_play
+        if seen.brought and seen.seat == game.turn:
+            return False
+        if kind(game.top) in (MOSQUITO, SPIDER) and top == Reading(None):
+            return True  # a card that was carried over the pile, to another player
+        is_misread = kind(top.face) == kind(game.top) == MOSQUITO
+        return (top.face is None or is_misread) and self._is_crowded(seen.t)
 
     def _catch_up(self, move: Move, t: float, stock_stirred: float) -> list[Event]:
         game = self._game

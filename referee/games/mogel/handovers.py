@@ -1,7 +1,7 @@
 """A gift and a slap pass cards from hand to hand. The camera can only guess who got them, so it asks."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from referee.game import Move
 from referee.games.mogel.cards import kind
@@ -19,6 +19,8 @@ TAKES_AT_MOST = 12.0
 """Seconds from an action card in which cards may change hands. Raising it hides more cheats."""
 SETTLES = 2.5
 """Seconds after the last visit to a seat, in which another may come, or a hand may come back empty."""
+SLAP_TAKES = 1.8
+"""Seconds after a Mosquito in which a hand is on its way to slap or back, and gives nothing."""
 AT_LEAST = 4.0
 """Seconds that the camera looks for a visit, even if play goes on."""
 
@@ -85,6 +87,27 @@ class Handovers:
             self._open.remove(handover)
         return events
 
+    def guess_again(self, player: str, next_move: Move) -> None:
+        """This player is out by the count, and yet play goes on: a guess gave their cards to another."""
+        now = self._match.now
+        for step in reversed(now.steps):
+            if (
+                step.by == "tap"
+                or not step.guessed
+                or step.move.verb not in (MogelVerb.GIVES, MogelVerb.LOSES)
+            ):
+                continue
+            is_gift = step.move.verb == MogelVerb.GIVES
+            other = replace(step.move, owner=player) if is_gift else replace(step.move, player=player)
+            trial = now.game_before(step)
+            if other.owner == other.player or trial.push(other):
+                continue
+            for later in now.steps[now.steps.index(step) + 1 :]:
+                trial.push(later.move)
+            if not trial.push(next_move):
+                self._match.see_again(step, other)
+                return
+
     def _guess(self, handover: _Handover, play: Step) -> Move | None:
         player = play.move.player
         if handover.verb == MogelVerb.GIVES:
@@ -92,10 +115,12 @@ class Handovers:
             hosts = [it.host for it in handover.visits if it.seat == player]
             taker = (hosts or [it.seat for it in handover.visits if it.host == player])[-1:]
             return Move(player, MogelVerb.GIVES, owner=taker[0]) if taker else None
-        pairs = dict.fromkeys((it.seat, it.host) for it in handover.visits)
-        # Mostly the cards are brought to the slowest, who may also fetch them.
-        met = Counter(name for seat, host in pairs for name in (host, host, seat) if name != player)
-        return Move(met.most_common(1)[0][0], MogelVerb.LOSES) if met else None
+        # Hands pass other seats on their way too, but only the slowest stays at home.
+        pairs = {(it.seat, it.host): None for it in handover.visits if it.t - handover.since > SLAP_TAKES}
+        visitors = Counter(host for _, host in pairs if host != player)
+        away = {seat for seat, _ in pairs}
+        slowest = max(visitors, key=lambda host: visitors[host] - 1.5 * (host in away), default=None)
+        return Move(slowest, MogelVerb.LOSES) if slowest else None
 
     def _moves(self, play: Step) -> list[Move]:
         game, player = self._match.now.game_before(play), play.move.player
