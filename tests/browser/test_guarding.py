@@ -184,7 +184,7 @@ def test_a_foul_that_a_hidden_draw_explains_is_first_a_question(moths, server, n
 
 def test_a_hunch_is_a_mark_for_a_guard_with_full_help_alone(moths, screens):
     guard, board = screens(2)
-    hunch = weigh(cheat(0, "West"), False, 0)
+    hunch = weigh(cheat(0, "West"), False, math.inf)  # it never lapses
     with moths.changing():
         moths.umpire.hunches["West"] = hunch
     expect(seat(guard, "West").locator(".hunch")).to_be_visible()

@@ -226,7 +226,7 @@ def test_the_recap_is_drawn_again_after_undo_and_waits_for_a_replay(station, scr
     with page.expect_response("**/recap"):
         tap(page, "Menu", "End the game", "End the game")
     monkeypatch.setattr(station.replays, "status", lambda _: "ready")
-    monkeypatch.setattr(station.replays, "read", lambda _: b"the cheat")
+    monkeypatch.setattr(station.replays, "read", lambda _, clear: b"the cheat")
     expect(page.locator(".figures li").last).to_have_text("1got away")
     expect(page.locator(".story > :first-child video")).to_be_attached()
     with page.expect_download() as saved:

@@ -9,6 +9,7 @@ from models.simulator import cheats
 from referee.rules.game_text import read_game
 from tests.support.flat_games import demo_game, demo_table
 from tests.support.helpers import PATIENT, jpegs_of, mjpeg_camera, score, serving, tap
+from web.replays.frame_buffer import LIVE_WIDTH
 from web.review.run import review
 
 
@@ -27,7 +28,7 @@ def test_the_demo_plays_on_after_a_catch(page):
         page.goto(url)
         expect(page.locator("body")).to_contain_text("Keep an eye on East")
         expect(page.locator("#history")).to_contain_text("East plays", timeout=PATIENT)
-        expect(page.locator("#live img")).to_have_js_property("naturalWidth", 960)
+        expect(page.locator("#live img")).to_have_js_property("naturalWidth", LIVE_WIDTH)
         page.locator("#alert.suspicion").get_by_role("button", name="Caught").tap(timeout=PATIENT)
         expect(page.locator("#chore")).to_be_visible()
         expect(page.locator("#chore")).to_be_hidden(timeout=PATIENT)

@@ -72,13 +72,14 @@ def plays_on(tablet):
 
 def test_after_a_kill_at_any_moment_every_move_that_was_shown_is_back(tmp_path):
     write_table(table_without_camera("moths", PLAYERS), tmp_path / "table.toml")
-    rng, shown = random.Random(0), []
+    rng, shown, earlier = random.Random(0), [], 0
     for kill in range(KILLS + 1):
         with serving("--data", tmp_path) as (url, process):
             tablet = Tablet(url)
             if shown:
                 state = tablet.get("state")
-                assert (state["phase"], state["moves"][: len(shown)]) == ("playing", shown)
+                kept = tablet.get("moves")[earlier : earlier + len(shown)]
+                assert (state["phase"], kept) == ("playing", shown)
             if kill % 10 == 9:
                 tablet.post("games")
             state = tablet.post("moves", player=tablet.post("start")["turn"], verb="draws")
@@ -86,7 +87,7 @@ def test_after_a_kill_at_any_moment_every_move_that_was_shown_is_back(tmp_path):
             threading.Timer(rng.uniform(0, 0.3), process.kill).start()
             with suppress(OSError, http.client.HTTPException):
                 while True:
-                    shown = state["moves"]
+                    shown, earlier = state["moves"], state["earlier_moves"]
                     state = tablet.post("moves", player=state["turn"], verb="draws")
             process.wait()
 
