@@ -55,6 +55,7 @@ class MissesCards:
 
     def __init__(self, detector, layout):
         self._detector, self._pile, self.quick = detector, layout.discard, self
+        self.weights = detector.quick.weights
 
     def find(self, picture, scale, region=None):
         sight = self._detector.find(picture, scale, region)
