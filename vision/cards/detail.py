@@ -15,6 +15,8 @@ SMEAR = 7
 """Pixels across which the camera may have smeared a point of the print."""
 DECIDING = 0.35
 """The share of the largest gap between two prints from which a place counts."""
+DOUBT = 0.3
+"""How much a lead shrinks where the card is unlike even the better of the two."""
 FAINT = 0.02
 """A gap between two prints that is as likely the camera's doing."""
 
@@ -112,5 +114,6 @@ class CloseLook:
         apart, ours, theirs = apart[deciding], self._misfits[first][deciding], self._misfits[second][deciding]
         # Where the card is like neither, a finger or the lamp is in the way.
         weight = apart / (apart + 2 * np.minimum(ours, theirs) + 1e-6)
-        lead = np.sum(weight * (theirs - ours)) / (np.sum(weight * apart) + 1e-6)
+        room = apart + DOUBT * np.minimum(ours, theirs)
+        lead = np.sum(weight * (theirs - ours)) / (np.sum(weight * room) + 1e-6)
         return float(np.clip(lead, -1, 1)), most / (most + FAINT)
