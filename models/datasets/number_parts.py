@@ -144,11 +144,15 @@ def _edges(rng: Generator, part: Picture, ground: Colour) -> float:
 
 
 def _badge(rng: Generator, part: Picture, centre: Points, size: Points, ground: Colour) -> Colour:
-    """An oval or a box behind the number. Gives its colour."""
+    """An oval, a box or a ragged blot behind the number. Gives its colour."""
     ground = ground if rng.random() < 0.35 else _any_ink(rng)
     room = np.maximum(size, size[1] * 0.8) * rng.uniform(1.35, 2.1, 2)
     box = centre.tolist(), room.tolist(), rng.uniform(-45, 45)
-    if rng.random() < 0.8:
+    if rng.random() < 0.25:
+        ground = pick(rng, [ground, BLACK])
+        reach = [paint.heading(turn) * rng.uniform(0.43, 0.62) for turn in np.linspace(0, 2 * np.pi, 18)]
+        cv2.fillPoly(part, [(centre + room * reach).astype(np.int32)], ground)
+    elif rng.random() < 0.8:
         cv2.ellipse(part, box, ground, -1)
         if rng.random() < 0.25:
             cv2.ellipse(part, box, _any_ink(rng), int(rng.integers(2, 6)))

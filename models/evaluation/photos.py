@@ -1,13 +1,15 @@
 """Scores a detector and a matcher: every figure of the model card but those of the staged clips."""
 
 import argparse
+import re
 import sys
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
-from models import MATCHER, WEIGHTS
+from models import MATCHER, NUMBERS, WEIGHTS
 from models.datasets.real_photos import Photo, read_photos, read_set
 from models.datasets.scene_parts import gather_props
 from models.evaluation import rendered_photos
@@ -15,15 +17,17 @@ from models.sprites.labels import CARD, HAND
 from referee.deck import read_deck
 from referee.errors import InputError
 from vision.cards.face_reader import FaceReader
+from vision.cards.photo_numbers import read_numbers
 from vision.cards.photo_reader import study_photo
-from vision.decks.reference_pictures import cut_out_looks
+from vision.decks.prepared_deck import prepare_deck
 from vision.images.geometry import box_area, box_overlap
 from vision.images.pixels import read_picture
 from vision.networks.detector import Detector, Sight
 from vision.networks.matcher import Matcher
 from vision.networks.multi_scale import SURE_CARD, SURE_HAND, look_at
+from vision.networks.number_reader import NumberReader
 
-PARTS = ("validation", "tune", "test", "skin", "rendered", "speed")
+PARTS = ("validation", "tune", "test", "numbers", "skin", "rendered", "speed")
 THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6)
 
 
@@ -69,7 +73,7 @@ def score_boxes(detector: Detector, folder: Path) -> None:
 
 
 def score_faces(detector: Detector, matcher: Matcher, folder: Path) -> None:
-    reader = FaceReader(cut_out_looks(read_deck(folder / "deck"), detector), matcher)
+    reader = FaceReader(prepare_deck(read_deck(folder / "deck"), detector.quick), matcher)
 
     def read(path: Path) -> str | None:
         studies = study_photo(detector, reader, read_picture(path))[1]
@@ -82,6 +86,21 @@ def score_faces(detector: Detector, matcher: Matcher, folder: Path) -> None:
         f"{len(answers)} real photos, {folder.parent.name}/{folder.name}: {right} right, "
         f"{len(answers) - right - unknown} wrong; {sum(named)} of {len(named)} strangers named"
     )
+
+
+def score_numbers(detector: Detector, folder: Path) -> None:
+    """With no deck. A photo's path says what it shows: photos/red-7/1.jpg, or strangers/red-2-1.jpg."""
+    reader, answers = NumberReader(NUMBERS), Counter[str]()
+    for path in sorted([*folder.glob("photos/*/*"), *folder.glob("strangers/*")]):
+        picture = read_picture(path)
+        studies = study_photo(detector, None, picture)[1]
+        found = zip(studies, read_numbers(reader, picture, studies).numbers, strict=True)
+        number = max(found, key=lambda it: box_area(it[0].card.box), default=(None, None))[1]
+        if true := re.search(r"/(?:red|blue)-(\d)[-/]\d+\.jpg$", path.as_posix()):
+            answers["unknown" if number is None else "right" if number == int(true[1]) else "wrong"] += 1
+        else:
+            answers["others with none" if number is None else "others with a number"] += 1
+    print(f"Numbers on real photos, {folder.parent.name}/{folder.name}: {dict(answers)}")
 
 
 def score_skin(detector: Detector) -> None:
@@ -114,10 +133,13 @@ def main() -> None:
         score_validation(detector, options.data / "train")
     if "tune" in options.only:
         score_faces(detector, matcher, options.data / "tune" / "faces-uno")
+        score_numbers(detector, options.data / "tune" / "faces-uno")
     if "test" in options.only:
         for name in ("cards", "hands-at-tables", "hands-from-above", "no-cards"):
             score_boxes(detector, options.data / "test" / name)
         score_faces(detector, matcher, options.data / "test" / "faces-uno")
+    if "numbers" in options.only:
+        score_numbers(detector, options.data / "test" / "faces-uno")
     if "skin" in options.only:
         score_skin(detector)
     if "rendered" in options.only:

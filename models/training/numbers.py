@@ -16,7 +16,7 @@ from models.training.optimiser import HAS_BF16
 from models.training.small_networks import Residual, conv, fit
 from vision.networks.number_reader import NOTHING, SIDE, prepared
 
-PARTS, STEPS = 32, 8000
+PARTS, STEPS = 32, 6000
 ECHO = 40
 """Steps after which a part is shown again."""
 

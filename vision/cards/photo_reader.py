@@ -57,7 +57,7 @@ def study_photo(detector: Detector, reader: FaceReader | None, picture: Picture)
             studies.append(study)
     studies = [it for it in studies if it.face or not any(_belied(it, other) for other in studies)]
     studies = [
-        replace(it, on_top=not any(_lies_on(other.card, it.card) for other in studies)) for it in studies
+        replace(it, on_top=not any(lies_on(other.card, it.card) for other in studies)) for it in studies
     ]
     return Sight([it.card for it in studies], sight.hands, sight.fans), studies
 
@@ -83,7 +83,7 @@ def _belied(unread: Study, other: Study) -> bool:
     return bool(other.face) and unread.card.score < other.card.score and not 0.4 < ratio < 1.5
 
 
-def _lies_on(upper: Card, lower: Card) -> bool:
+def lies_on(upper: Card, lower: Card) -> bool:
     def wholeness(card: Card) -> float:
         return card.uncovered + card.score + box_overlap(card.box, box_around(card.corners))
 

@@ -9,6 +9,7 @@ from vision.decks.reference_pictures import CutOut, cut_at, find_lone_card, is_s
 from vision.images.geometry import Picture, Points, card_length, straighten
 from vision.networks.detector import Detector
 from vision.networks.matcher import Matcher
+from vision.networks.number_reader import NumberReader
 
 SAME_FACE = 1.5
 """Log odds. Two groups of one face do no harm, and one group of two faces loses a card: so it errs high."""
@@ -49,15 +50,21 @@ def _reading_order(quads: list[Points]) -> list[Points]:
     return [quad for row in sorted(rows, key=lambda row: row[0][:, 1].mean()) for quad in row]
 
 
-def group_faces(cards: list[Picture], matcher: Matcher) -> list[list[int]]:
+def group_faces(
+    cards: list[Picture], matcher: Matcher, numbers: NumberReader | None = None
+) -> list[list[int]]:
     """The indices of the copies of each face, in order of first appearance."""
     reader = FaceReader([(str(index), card) for index, card in enumerate(cards)], matcher)
     odds, clashes = np.full((2, len(cards), len(cards)), np.nan)
+    read = [numbers.read(card) if numbers else None for card in cards]
     for index, card in enumerate(cards):
         for match in reader.matches(card):
             other = int(match.name)
             odds[index, other] = match.odds
-            if other != index and match.odds > SAME_FACE and np.isnan(clashes[index, other]):
+            if None not in (read[index], read[other]):
+                # Two clear numbers settle it, where a finger or a bent corner would pass for other print.
+                clashes[index, other] = 0 if read[index] == read[other] else np.inf
+            elif other != index and match.odds > SAME_FACE and np.isnan(clashes[index, other]):
                 clashes[index, other] = clashes[other, index] = detail.clash(
                     straighten(card, match.fit.corners, COMPARED_AT),
                     reader.deck.way(match.fit.look, COMPARED_AT),

@@ -14,9 +14,11 @@ SIDE = 48
 HIGHEST = 20
 UNDERLINED_6, UNDERLINED_9, OTHER_SIGN, NOTHING = range(HIGHEST + 1, HIGHEST + 5)
 """What else a part can show. "+2", "K" and "37" are other signs, and a number on its head is nothing."""
+SURENESS = 4
+"""The power of its chance by which a part votes, so that a doubtful part counts for little."""
 CORNER = 0.44
 """The side of a corner's part, in card widths."""
-LEAST_VOTES, MOST_AGAINST = 0.8, 0.4
+LEAST_VOTES, MOST_AGAINST = 0.7, 0.5
 """A part that is sure gives one vote. The second is the share of the winner's votes that a rival may have."""
 
 
@@ -32,7 +34,7 @@ class NumberReader:
 
     def read_copies(self, cards: list[Picture]) -> int | None:
         """Several pictures of one face vote."""
-        return _elected(np.mean([self.votes(card) for card in cards], axis=0))
+        return elected(np.mean([self.votes(card) for card in cards], axis=0))
 
     def votes(self, card: Picture) -> Points:
         """For each number, and last for other signs."""
@@ -42,7 +44,7 @@ class NumberReader:
         # A bare 6 in the middle is a 9 from the other side, so only a line under it or a corner can tell.
         chances[:, 0, [6, 9]] = 0
         chances[..., [6, 9]] += chances[..., [UNDERLINED_6, UNDERLINED_9]]
-        chances = chances[..., [*range(HIGHEST + 1), OTHER_SIGN]] ** 2
+        chances = chances[..., [*range(HIGHEST + 1), OTHER_SIGN]] ** SURENESS
         return np.asarray(chances[:, 0].max(axis=0) + chances[:, 1:].sum(axis=(0, 1)))
 
 
@@ -54,7 +56,7 @@ def _parts(card: Picture) -> list[Picture]:
     return [cv2.resize(part, (SIDE, SIDE), interpolation=cv2.INTER_AREA) for part in parts]
 
 
-def _elected(votes: Points) -> int | None:
+def elected(votes: Points) -> int | None:
     rival, best = np.argsort(votes)[-2:]
     clear = votes[best] >= LEAST_VOTES and votes[rival] <= MOST_AGAINST * votes[best]
     return int(best) if clear and best <= HIGHEST else None

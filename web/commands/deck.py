@@ -74,7 +74,7 @@ def _learn(options: Namespace, detector: Detector, matcher: Matcher) -> int:
             raise InputError(f"These photos show over {MOST_PICTURES} cards. Photograph each card once.")
     if not cards:
         raise InputError("No photo shows a whole card, so no deck was made.")
-    groups = group_faces([card.cut.card for card in cards], matcher)
+    groups = group_faces([card.cut.card for card in cards], matcher, NumberReader(NUMBERS))
     names = deck_writer.name_cards(cards, groups, typed)
     names = [stands_for(options.preset, name) for name in names] if options.preset else names
     if options.preset and not typed:

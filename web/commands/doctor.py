@@ -16,9 +16,19 @@ from urllib.parse import urlsplit
 import numpy as np
 import segno
 
+from models import MATCHER, NUMBERS
+from referee.deck import NO_DECK, Deck
 from referee.errors import InputError
 from vision.calibration.view_check import check_picture, check_view
+from vision.cards.face_reader import FaceReader
+from vision.cards.light import is_colourless
+from vision.cards.photo_numbers import read_numbers
+from vision.cards.photo_reader import study_photo
+from vision.decks.prepared_deck import prepare_deck
+from vision.images.geometry import Picture
 from vision.networks.detector import Detector
+from vision.networks.matcher import Matcher
+from vision.networks.number_reader import NumberReader
 from vision.sources.open_source import Frame, open_source
 from vision.sources.webcams import list_webcams
 from web.http.addresses import firewall_advice, no_tablet_advice
@@ -42,6 +52,14 @@ ADVICE = {
     "small-cards": "The cards are too small to read. Move the camera closer.",
     "no-room": "The picture ends too near the table's edge to see a drop. Raise the camera.",
 }
+MIRRORED = (
+    "The picture is mirrored. I read the cards all the same, but left and right are swapped on the page. "
+    "Switch mirroring off in the camera's own app if you can, and then set the table up again."
+)
+GREY = (
+    "The picture is grey, as in a camera's night mode. I read the cards by their shapes, "
+    "and cannot tell two apart that differ only in colour. More light brings the colours back."
+)
 BUSY_PATCH = 256, 256
 """About what the detector is shown of one frame while hands move."""
 
@@ -88,11 +106,22 @@ def _camera(options: Namespace, detector: Detector, data: Path) -> Iterator[Find
             f"It gives {source.granted}."
             + " Cards need 1280x720 or more: try a phone as the camera." * (not sharp),
         )
-        layout = read_table(saved).layout if options.table or saved.exists() else None
+        table = read_table(saved) if options.table or saved.exists() else None
+        layout = table.layout if table else None
         for finding in check_view(picture, layout, detector) if layout else check_picture(picture, detector):
             yield False, ADVICE[finding.kind] + "".join(f" ({seat})" for seat in finding.seats)
+        yield from _cards(picture, table.deck if table else NO_DECK, detector.quick)
     except InputError as error:
         yield False, str(error)
+
+
+def _cards(picture: Picture, deck: Deck, detector: Detector) -> Iterator[Finding]:
+    reader = FaceReader(prepare_deck(deck, detector), Matcher(MATCHER)) if deck.pictures else None
+    studies = study_photo(detector, reader, picture)[1]
+    if read_numbers(NumberReader(NUMBERS), picture, studies).mirrored:
+        yield True, MIRRORED
+    if studies and is_colourless(picture):
+        yield True, GREY
 
 
 def _speed(detector: Detector) -> Iterator[Finding]:

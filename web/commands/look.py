@@ -6,15 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from models import MATCHER
+from models import MATCHER, NUMBERS
 from referee.deck import read_deck
 from referee.errors import InputError
 from vision.cards.face_reader import FaceReader
+from vision.cards.photo_numbers import read_numbers
 from vision.cards.photo_reader import study_photo
 from vision.decks.prepared_deck import prepare_deck
 from vision.images.pixels import is_dark, jpeg, read_picture
 from vision.networks.detector import Detector
 from vision.networks.matcher import Matcher
+from vision.networks.number_reader import NumberReader
 from vision.output.overlay import outlined
 from web.commands.output import complain, count
 from web.storage.table_file import find_deck
@@ -24,6 +26,7 @@ def run(options: Namespace) -> int:
     deck = read_deck(find_deck(options.deck)) if options.deck else None
     detector = Detector(options.weights, options.device)
     reader = FaceReader(prepare_deck(deck, detector.quick), Matcher(MATCHER)) if deck else None
+    number_reader = NumberReader(NUMBERS)
     status, written = 0, set()
     for name in options.images:
         try:
@@ -34,7 +37,7 @@ def run(options: Namespace) -> int:
         if is_dark(picture):
             complain(f"{name} is too dark to see anything. Take it again with more light.")
         sight, studies = study_photo(detector, reader, picture)
-        faces = [study.face for study in studies]
+        faces, read = [study.face for study in studies], read_numbers(number_reader, picture, studies)
         if options.json:
             cards = [
                 {
@@ -42,19 +45,27 @@ def run(options: Namespace) -> int:
                     "box": _pixels(card.box),
                     "score": round(card.score, 3),
                     "face": study.face,
+                    "number": number,
                     "on_top": study.on_top,
                 }
-                for card, study in zip(sight.cards, studies, strict=True)
+                for card, study, number in zip(sight.cards, studies, read.numbers, strict=True)
             ]
             hands, fans = (
                 [{"box": _pixels(it.box), "score": round(it.score, 3)} for it in things]
                 for things in (sight.hands, sight.fans)
             )
-            print(json.dumps({"image": name, "cards": cards, "hands": hands, "fans": fans}))
+            print(
+                json.dumps(
+                    {"image": name, "cards": cards, "hands": hands, "fans": fans, "mirrored": read.mirrored}
+                )
+            )
         else:
             held = f", {count(len(sight.fans), 'fan')}" if sight.fans else ""
+            mirror = ", in a mirrored picture" if read.mirrored else ""
             named = f" ({', '.join(face or 'unknown' for face in faces)})" if reader and faces else ""
-            print(f"{name}: {count(len(faces), 'card')}{named}, {count(len(sight.hands), 'hand')}{held}")
+            print(
+                f"{name}: {count(len(faces), 'card')}{named}, {count(len(sight.hands), 'hand')}{held}{mirror}"
+            )
         if options.out:
             stem = Path(name).stem
             while (out := options.out / f"{stem}-seen.jpg") in written:

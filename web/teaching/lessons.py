@@ -36,7 +36,7 @@ class Lessons:
     def _begin(self, kind: Kind) -> Lesson:
         return Lesson(
             kind,
-            lambda cards: group_faces(cards, Matcher(MATCHER)),
+            lambda cards: group_faces(cards, Matcher(MATCHER), self._numbers),
             lambda cards: self._numbers.read_copies(cards),
         )
 
