@@ -15,7 +15,7 @@ SMEAR = 7
 """Pixels across which the camera may have smeared a point of the print."""
 DECIDING = 0.35
 """The share of the largest gap between two prints from which a place counts."""
-DOUBT = 0.3
+DOUBT = 0.25
 """How much a lead shrinks where the card is unlike even the better of the two."""
 FAINT = 0.02
 """A gap between two prints that is as likely the camera's doing."""

@@ -27,8 +27,10 @@ LEAST_LEAD = 1.0
 CLEAR_ODDS = 1.5
 TWINS, TWIN_ODDS, KIN = 6, 4.0, 0.55
 """So many names get a close look, if they are this near the best in odds and this like it in print."""
-DETAIL_ODDS, MATCHER_SHARE = 3.5, 0.4
+DETAIL_ODDS, MATCHER_SHARE = 4.0, 0.4
 """What a detail that decides is worth in log odds, and how much of the matcher's say is left beside it."""
+TOO_FINE, FINE_SHARE = 0.95, 0.2
+"""From this kinship on the matcher can hardly see the difference, and less of its say is left."""
 MIRROR_LEAD = 0.02
 """In likeness. A card that is nearly the same both ways says nothing about the camera."""
 
@@ -157,7 +159,8 @@ class FaceReader:
             if self._differ_in_unseen_colour(ways[a], ways[b]):
                 return 0
             lead, clear = close.duel(a, b)
-            share = 1 - (1 - MATCHER_SHARE) * clear
+            too_fine = self._aligner.kinship(ways[a], ways[b]) > TOO_FINE
+            share = 1 - (1 - (FINE_SHARE if too_fine else MATCHER_SHARE)) * clear
             return share * (twins[a].odds - twins[b].odds) + DETAIL_ODDS * clear * lead
 
         winner = 0
