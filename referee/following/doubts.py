@@ -18,7 +18,9 @@ class Doubts:
 
     def ask_about_new_fouls(self) -> None:
         new, now = {it.id for it in self._match.entries[self._checked :]}, self._match.now
-        for step in [it for it in now.steps[-RECENT:] if it.id in new] if new and not now.checklist else []:
+        for number in [it.id for it in now.steps[-RECENT:] if it.id in new] if not now.checklist else []:
+            # Each question that is written makes the steps anew.
+            step = (now := self._match.now).step(number)
             if step.by == "camera" and step.called and not step.quiet and not now.foul_waits(step):
                 self._ask(step)
         self._checked = len(self._match.entries)

@@ -42,6 +42,13 @@ def test_only_a_foul_that_one_hidden_move_explains_is_a_question(umpire, plays, 
     assert (shown(umpire), events[-1]["event"]) == (asks, "foul")
 
 
+def test_two_fouls_that_come_at_once_are_both_asked_about(umpire):
+    for t, move in enumerate([Move("South", "plays", "5"), Move("East", "plays", "6")]):
+        umpire.match.see(move, t, False, None)
+    umpire.observe(laid(3, "South", "7"))
+    assert [it.kind for it in umpire.match.now.alerts] == ["choice"] * 2
+
+
 def test_yes_books_the_move_no_calls_the_foul_and_both_can_be_undone(umpire):
     match = umpire.match
     umpire.observe(laid(1, "South", "5"))
