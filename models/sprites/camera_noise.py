@@ -22,7 +22,7 @@ def film(rng: Generator, picture: Picture, true_colours: bool = False) -> Pictur
 
     warmth, saturation = (
         rng.normal(0.02, 0.11),
-        rng.uniform(0.55, 1.3) if rng.random() < 0.93 or true_colours else 0,
+        rng.uniform(0.55, 1.3) if rng.random() < 0.96 or true_colours else 0,
     )
     balance = np.diag([1 - warmth, 1 + rng.normal(0, 0.04), 1 + warmth])
     if rng.random() < 0.08 and not true_colours:

@@ -21,11 +21,10 @@ from models.training import network
 from models.training.export import export
 from models.training.loss import Batch, Loss, collate
 from models.training.optimiser import HAS_BF16, Muon, pace
-from models.training.prune import prune
 from models.training.quantise import SCENES, quantise
 from referee.errors import InputError
 
-BATCH, STEPS, LEG, PRUNING_BATCHES = 16, 4000, 50, 8
+BATCH, STEPS, LEG = 16, 4000, 50
 SIMULATED = 0.46
 """The share of scenes that show the simulator's people."""
 
@@ -36,10 +35,6 @@ SceneMaker = Callable[[Generator], Scene]
 def batch_at(step: int, scene: SceneMaker) -> Batch:
     """Scenes are seeded by the step, so a resumed run sees what an unbroken one would."""
     return collate([scene(np.random.default_rng([step, index])) for index in range(BATCH)])
-
-
-def pictures_of(batch: Batch) -> torch.Tensor:
-    return batch["img"].permute(0, 3, 1, 2) / 255
 
 
 def optimisers(model: Any, pretrained: int) -> list[torch.optim.Optimizer]:
@@ -79,7 +74,7 @@ def train(
     for step in range(first, steps):
         batch = batch_at(step % 2 if overfit else step, scene)
         with torch.autocast("cpu", enabled=HAS_BF16):
-            guess = model(pictures_of(batch))
+            guess = model(batch["img"].permute(0, 3, 1, 2) / 255)
         losses = loss(guess | {key: guess[key].float() for key in ("boxes", "scores", "kpts")}, batch)
         model.zero_grad()
         losses.sum().backward()  # type: ignore[no-untyped-call]
@@ -139,8 +134,6 @@ def main() -> None:
     def scene(rng: Generator) -> Scene:
         return stills.scene(rng) if stills and rng.random() < SIMULATED else compose(rng, props)
 
-    if network.has_trunk(model):
-        prune(model, [pictures_of(batch_at(step, scene)) for step in range(PRUNING_BATCHES)])
     print(train(model, scene, options.run, options.steps, options.overfit))
 
 

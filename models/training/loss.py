@@ -12,7 +12,7 @@ from vision.networks.ultralytics_loader import import_ultralytics
 
 Batch = dict[str, torch.Tensor]
 CORNER_GAIN, COVERED_GAIN, CLASS_GAIN = 7.0, 0.5, 1.0
-ARM_GAIN, STATE_GAIN = 1.0, 6.0
+ARM_GAIN, STATE_GAIN = 1.0, 3.0
 
 
 def _arm(label: Label) -> list[list[float]]:

@@ -12,7 +12,7 @@ ultralytics = import_ultralytics()
 layers = ultralytics.nn.modules
 
 BACKBONE = "timm/resnet18.a1_in1k"
-FROZEN, PRETRAINED = 1, 3
+FROZEN, PRETRAINED = 2, 3
 """The layers below these indices are left as they are, and start from ImageNet."""
 
 # The first three layers stand in for the ResNet stages, which ultralytics' parser has no name for.
