@@ -5,6 +5,7 @@ Distances are in card lengths.
 
 import math
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -33,7 +34,7 @@ BLIND_FOR = 1.0
 """Seconds with no frame, in which a card may have gone anywhere."""
 CLEAR_HAND, SURE_HAND = 0.45, 0.6
 """The detector's scores."""
-EVEN_ODDS, CLEAR_CARD, LIKELY, GLIMPSED = 0.4, 0.45, 0.5, 0.55
+FAINT_CARD, EVEN_ODDS, CLEAR_CARD, LIKELY, GLIMPSED = 0.3, 0.4, 0.45, 0.5, 0.55
 """How likely a hand holds a card. The detector misses more than it invents, so 0.4 is even odds."""
 LOOKS_A_LENGTH = 6
 """The most that count for each length that a card moves. A resting hand can pass for holding one."""
@@ -75,8 +76,10 @@ class _Trip:
     def with_card(self) -> int:
         """How many of the looks came before the card was gone: the split that fits them best."""
         best = int(np.cumsum([0, *(it.card - EVEN_ODDS for it in self.looks)]).argmax())
-        # At its player's own cards every hand seems to hold one, which says nothing of the way after.
-        return best if any(it.own > AT_OWN for it in self.looks[:best]) else _last_clear(self.looks) or best
+        # A card in a moving hand shows only now and then, and is no less there for that.
+        return max(
+            best, _last_clear(list(takewhile(lambda it: it.unseen <= HIDDEN, self.looks)))
+        ) or _last_clear(self.looks)
 
 
 def _last_clear(looks: list[_Look]) -> int:
@@ -178,11 +181,30 @@ class Trips:
             return None  # the card came back
         last = carrying[-1] if carrying else left or trip.looks[-1]
         after = after if carrying else trip.looks[trip.looks.index(last) :]
+        if carrying and t - last.t < EMPTY_FOR and not at_own and not any(it.unseen > HIDDEN for it in after):
+            return None  # it was still there on the way to the piles
         dives = any(it.unseen > HIDDEN and it.t - it.unseen - last.t < GLANCE for it in after)
-        counted = [it for it in carrying if it.card > CLEAR_CARD and (it.own > AT_OWN or dives)]
-        moved = max((self._ruler.between(it.fingers, counted[0].fingers) for it in counted), default=0)
+        counted = [
+            it
+            for it in carrying
+            if it.card > CLEAR_CARD and (it.own > AT_OWN or (dives and last.t - it.t < GLANCE))
+        ]
+        # Looks that doubt a card count beside one that does not.
+        counted += [
+            it
+            for it in trip.looks
+            if FAINT_CARD < it.card <= CLEAR_CARD
+            and it.own > AT_OWN
+            and counted
+            and abs(it.t - last.t) < HIDDEN
+        ]
+        moved = max((self._ruler.between(it.fingers, last.fingers) for it in carrying), default=0)
+        if carrying and not counted and left and left.t > last.t + HIDDEN:
+            # At its player's own cards every hand seems to hold one, which says nothing of the way after.
+            carrying, last, after = [], left, trip.looks[trip.looks.index(left) :]
         onward = [last, *after]
         by_own = any(it.own < AT_OWN for it in carrying[:-1])
+        drawn = not carrying or any(it.card > FAINT_CARD for it in carrying if it.t - trip.began < LEAVES_IN)
         # A hand that goes down at the edge shows further in again, as it sinks under the table.
         sinking = [it for it in carrying if last.t - it.t < LEAVES_IN and it.own >= AT_OWN]
         hidden = max((n for n, it in enumerate(after) if it.unseen > HIDDEN or it.below > LIKELY), default=0)
@@ -193,7 +215,7 @@ class Trips:
             last_seen=last.t - (0 if carrying else last.unseen),
             looks=min(sum(it.card for it in counted), LOOKS_A_LENGTH * moved),
             fan=float(np.mean([it.fan for it in carrying or trip.looks])),
-            from_pile=trip.from_pile and not by_own,
+            from_pile=trip.from_pile and drawn and not by_own,
             from_own=0 if by_own and trip.from_own is not None else trip.from_own,
             to_own=min(it.own for it in onward if it.t - last.t < HIDDEN),
             turned_back=max(it.own for it in carrying) - last.own if carrying else 0,

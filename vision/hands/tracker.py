@@ -28,8 +28,8 @@ ROLES_CHANGE_IN = 2.0
 """Seconds: longer than the free hand stays at the fan."""
 NO_ARM, FINGERS_AHEAD = 0.1, 0.45
 """In hand sizes, for the weights of the first release, which see no arms."""
-NEW_HAND_SCORE = 0.4
-"""A fainter sighting only continues a hand."""
+NEW_HAND_SCORE, CLEAR = 0.4, 0.6
+"""A sighting below the first only continues a hand."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,8 @@ class _Costs:
     """The hand that held the fan no longer does, or the reverse."""
     leaves_its_fan: float = 2.5
     """A fan is still where this hand was, and so the hand is only hidden by it."""
+    faintness: float = 5.0
+    """For each point that its score lacks. A hand's shadow stays behind, and looks a little like it."""
     nobodys: float = 5.0
 
 
@@ -125,6 +127,7 @@ class Tracker:
                 )
                 if track in holders and self._ruler.between(hand.grip, track.hand.grip) > FAINT_STEP:
                     costs[row, column] += COSTS.leaves_its_fan
+            costs[row, : len(self._both)] += COSTS.faintness * max(CLEAR - hand.score, 0)
         for track in self._both:
             track.in_sight = False
         for row, column in zip(*linear_sum_assignment(costs), strict=True):
