@@ -40,7 +40,6 @@ class Sightings:
 
 def _built(kind: Any, values: dict[str, Any]) -> Any:
     """JSON has only lists, for both tuples and arrays."""
-    values.pop("below", None) if kind is Card else None
     lists = {name: value for name, value in values.items() if isinstance(value, list)}
     made = {
         name: tuple(it) if name in ("box", "size") else np.array(it, np.float32) for name, it in lists.items()

@@ -87,6 +87,21 @@ def _last_clear(looks: list[_Look]) -> int:
     return max((n + 1 for n, it in enumerate(looks) if it.card > GLIMPSED), default=0)
 
 
+def _showing_a_card(carrying: list[_Look], after: list[_Look]) -> list[_Look]:
+    """At its player's own cards a look counts only if the hand went out of sight right after it."""
+    if not carrying:
+        return []
+    last = carrying[-1].t
+    dives = any(it.unseen > HIDDEN and it.t - it.unseen - last < GLANCE for it in after)
+    clear = [
+        it
+        for it in carrying
+        if it.card > CLEAR_CARD and (it.own > AT_OWN or (dives and last - it.t < GLANCE))
+    ]
+    beside = [it for it in carrying + after if abs(it.t - last) < HIDDEN and it.own > AT_OWN]
+    return clear and clear + [it for it in beside if FAINT_CARD < it.card <= CLEAR_CARD]
+
+
 class Trips:
     def __init__(self, ruler: Ruler, viewpoint: Viewpoint, own: OwnCards) -> None:
         self._ruler, self._viewpoint, self._own = ruler, viewpoint, own
@@ -183,21 +198,7 @@ class Trips:
         after = after if carrying else trip.looks[trip.looks.index(last) :]
         if carrying and t - last.t < EMPTY_FOR and not at_own and not any(it.unseen > HIDDEN for it in after):
             return None  # it was still there on the way to the piles
-        dives = any(it.unseen > HIDDEN and it.t - it.unseen - last.t < GLANCE for it in after)
-        counted = [
-            it
-            for it in carrying
-            if it.card > CLEAR_CARD and (it.own > AT_OWN or (dives and last.t - it.t < GLANCE))
-        ]
-        # Looks that doubt a card count beside one that does not.
-        counted += [
-            it
-            for it in trip.looks
-            if FAINT_CARD < it.card <= CLEAR_CARD
-            and it.own > AT_OWN
-            and counted
-            and abs(it.t - last.t) < HIDDEN
-        ]
+        counted = _showing_a_card(carrying, after)
         moved = max((self._ruler.between(it.fingers, last.fingers) for it in carrying), default=0)
         if carrying and not counted and left and left.t > last.t + HIDDEN:
             # At its player's own cards every hand seems to hold one, which says nothing of the way after.

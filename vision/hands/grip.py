@@ -10,7 +10,7 @@ from vision.table.layout import Ruler
 
 AT_THE_FINGERS = 0.3
 """Card lengths from a card's box to where thumb and finger meet."""
-SAME_PLACE = 0.25
+SAME_PLACE, BESIDE = 0.25, 0.9
 """Card lengths."""
 LIES_AFTER, REMEMBERED = 0.25, 3.0
 """Seconds: in one place with no hand at it, and out of sight after that."""
@@ -42,8 +42,12 @@ class Grips:
                 likely = held if self._ruler.to_piles(centre) < 1 else 1
                 seen[track] = max(seen[track], min(score / SURE, 1) * likely)
         self._alone = [it for it in self._alone if t - it[2] < REMEMBERED]
+        lying = [place for place, since, last in self._alone if last - since > LIES_AFTER]
+        lying = [it for it in lying if self._ruler.depth(it) < 0]
         for track, card in seen.items():
             track.carries = max(0.8 * card + 0.2 * track.hand.with_card, 0.9 * track.hand.with_card)
+            if not card and any(self._ruler.between(track.hand.grip, it) < BESIDE for it in lying):
+                track.carries /= 2  # a hand beside a card in the lap looks as if it held it
 
     def _hand_at(self, box: Box, hands: list[Track]) -> Track | None:
         centre = box_centre(box)
