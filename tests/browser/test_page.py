@@ -235,6 +235,8 @@ def test_the_rules_are_one_tap_away_and_all_is_also_in_dutch(game, page):
     tap(page, "Close", "Menu", "Nederlands")
     expect(page.locator("#stage h1")).to_have_text("East is aan de beurt")
     see(game, PileSeen(0, Reading("1"), "South", brought=True))
+    expect(page.locator("#alert")).to_contain_text("Heeft East een kaart gespeeld?")
+    tap(page, "Nee")
     expect(page.locator("#alert")).to_contain_text("East was aan de beurt. 1 is lager dan 3.")
 
 

@@ -105,10 +105,10 @@ def test_a_whole_uno_deck_takes_at_most_fifteen_taps(station, server, page, tmp_
 def test_a_deck_is_learnt_while_playing_and_kept_for_next_time(station, server, page):
     game, sprites = ActedGame(2), card_sprites()
     station.lay_table(demo_table())
-    page.goto(server.url)
-    tap(page, "Menu", "Set up the table")
     frames = game.frames()
     station.camera_thread.frame = next(frames)
+    page.goto(server.url)
+    tap(page, "Menu", "Set up the table")
     for step in ("table", "players", "game"):
         tap(page, "Next")
         expect(page.locator(f".step.{step}")).to_be_visible()

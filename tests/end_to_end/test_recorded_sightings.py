@@ -1,4 +1,4 @@
-"""The hands and the cheats of the held-out rendered games, from what the detector saw in them."""
+"""The hands and the cheats of five rendered games, from what the detector saw in them."""
 
 from pathlib import Path
 

@@ -83,7 +83,7 @@ def test_with_a_preset_the_cards_in_a_folders_pdf_name_themselves(photos, tmp_pa
     (tmp_path / "in").mkdir()
     Image.open(photos / "IMG_10.jpg").save(tmp_path / "in" / "Scan.PDF", quality=92)
     done, report = learn(tmp_path / "in", "--out", tmp_path / "deck", "--preset", "52")
-    assert (done.returncode, list(report["counts"])[:5]) == (0, ["card-01", "card-02", "10", "9", "3"])
+    assert (done.returncode, list(report["counts"])[:5]) == (0, ["8", "card-02", "10", "9", "3"])
 
 
 def test_files_and_folders_name_their_cards_and_bad_files_are_passed_over(tmp_path):

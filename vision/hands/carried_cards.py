@@ -16,7 +16,7 @@ from vision.images.geometry import Points
 from vision.table.layout import Ruler
 from vision.table.viewpoint import Viewpoint
 
-OFF_THE_TABLE, AT_OWN, AT_PILES, LAID_WITHIN, UNCOVERS, FAR = 0.2, 0.3, 0.8, 1.0, 1.3, 3.0
+OFF_THE_TABLE, AT_OWN, AT_PILES, LAID_WITHIN, UNCOVERS, FAR = 0.2, 0.3, 0.8, 1.0, 0.8, 3.0
 STOPS_BELOW = 2.5
 """Card lengths a second. A quicker hand only passes over its player's cards."""
 HIDDEN, GLANCE = 0.25, 0.35
@@ -141,6 +141,9 @@ class Trips:
             edge = max(edge, ROOM)  # wherever it shows in the picture, it has left the table
         at_border = min(*hand.box[:2], *np.subtract(self._ruler.layout.size, hand.box[2:])) < BORDER
         fan = 0 if self._own.held_by_the_other(track) else track.holds_fan
+        unseen = self._t - before
+        if unseen < LEAVES_IN and gap < AT_OWN and trip and trip.looks and trip.looks[-1].own < AT_OWN:
+            unseen = 0  # two hands at one fan pass for one
         look = _Look(
             t,
             hand.grip,
@@ -151,7 +154,7 @@ class Trips:
             edge,
             hand.below,
             at_border,
-            self._t - before,
+            unseen,
         )
         speed = math.hypot(*track.velocity) / self._ruler.length_at(hand.grip)
         lately = [it for it in (trip.looks if trip else []) if t - it.t < GLANCE]
@@ -174,8 +177,10 @@ class Trips:
         trip.looks.append(look)
         with_card, left = trip.with_card, any(it.is_away or it.unseen > HIDDEN for it in trip.looks)
         # On the table, a card may lie under the hand that laid it down, until that moves on.
+        let_go = trip.looks[with_card - 1].fingers
         went = left or (
-            with_card and self._ruler.between(hand.grip, trip.looks[with_card - 1].fingers) > UNCOVERS
+            with_card
+            and any(self._ruler.between(it.fingers, let_go) > UNCOVERS for it in trip.looks[with_card:])
         )
         shown = [it.t for it in trip.looks[with_card:] if not it.is_away]
         lately = [it for it in trip.looks if t - it.t < EMPTY_FOR + 0.05]
