@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass, field, replace
 
+import lap
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from vision.images.geometry import Box, Points, box_area, box_gap
 from vision.networks.detector import Hand, Sight
@@ -130,7 +130,8 @@ class Tracker:
             costs[row, : len(self._both)] += COSTS.faintness * max(CLEAR - hand.score, 0)
         for track in self._both:
             track.in_sight = False
-        for row, column in zip(*linear_sum_assignment(costs), strict=True):
+        # scipy has the same, for 40 MB of memory.
+        for row, column in enumerate(lap.lapjv(costs, extend_cost=True)[1] if hands else []):
             if column < len(self._both):
                 self._follow(t, self._both[column], hands[row], misfits[row])
         for pair in self._pairs:
