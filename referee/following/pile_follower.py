@@ -93,7 +93,9 @@ class PileFollower(Follower):
 
     def _is_play(self, seen: PileSeen, face: str | None) -> bool:
         game = self.match.now.game
-        if face is not None and face == game.top and not seen.same_face:
+        # With no stock left, the pile was gone to be shuffled.
+        laid_unseen = self._lost_pile and seen.brought and seen.seat == game.turn and game.draw > 0
+        if face is not None and face == game.top and not seen.same_face and not laid_unseen:
             return False  # the camera has caught up with the log
         if seen.brought:
             return True

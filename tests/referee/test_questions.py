@@ -8,7 +8,7 @@ from referee.game import Move
 from referee.match.entries import Choice, Look, Place
 from referee.match.match import Match
 from referee.match.questions import ask, choose
-from referee.observations import CardDrawn
+from referee.observations import CardDrawn, PileSeen
 from tests.referee.test_umpire import laid, moves
 from tests.support.games import HEADER, started_match
 
@@ -47,6 +47,13 @@ def test_two_fouls_that_come_at_once_are_both_asked_about(umpire):
         umpire.match.see(move, t, False, None)
     umpire.observe(laid(3, "South", "7"))
     assert [it.kind for it in umpire.match.now.alerts] == ["choice"] * 2
+
+
+def test_the_same_number_laid_on_a_hidden_pile_is_a_play(umpire):
+    umpire.observe(laid(1, "East", "4"))
+    umpire.observe(PileSeen(2, None))
+    umpire.observe(laid(4, "South", "4"))
+    assert (moves(umpire), shown(umpire)) == (["East plays 4", "South plays 4"], [])
 
 
 def test_yes_books_the_move_no_calls_the_foul_and_both_can_be_undone(umpire):

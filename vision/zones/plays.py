@@ -5,6 +5,8 @@ from collections import deque
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
+
 from referee.observations import CardDrawn, Observation, PileSeen, TwoCardsLaid
 from vision.cards.face_reader import FaceReader
 from vision.hands.people import People
@@ -18,6 +20,10 @@ from vision.zones.discard_pile import Change, PileWatcher
 
 SETS_OUT = 0.2
 """Seconds before a hand is near the piles, in which its shadow may be there."""
+SET_DOWN_IN = 0.8
+"""Seconds."""
+UNDER_AN_ARM = 1.2
+"""Card lengths from the line between a hand and its seat."""
 
 
 class Plays:
@@ -28,6 +34,8 @@ class Plays:
         self.stock_stirred: deque[float] = deque([0.0], maxlen=100)
         self._ruler, self._motion, self._people, self._rows = ruler, motion, people, rows
         self._last_play: Reach | None = None
+        self._unexplained = -math.inf
+        """When a card last came with no hand to claim it. It may have been read just before it lay."""
 
     def update(self, t: float, picture: Picture) -> list[Observation]:
         pile, seen = self.pile, list[Observation]()
@@ -37,6 +45,8 @@ class Plays:
             seen += self._explained(t, change)
         elif self._rows and pile.at_rest and pile.top and (twin := self._people.reaches.claim_twin()):
             seen.append(PileSeen(t, pile.top.reading, twin.seat, same_face=True))
+        if t - self._unexplained < SET_DOWN_IN:
+            seen = [it for it in seen if not (isinstance(it, PileSeen) and it.same_face)]
         if pile.two_were_laid(self._motion) and (play := self._last_play):
             seen.append(TwoCardsLaid(t, play.seat, play.began))
         return seen
@@ -66,7 +76,13 @@ class Plays:
         )
 
     def _is_bare(self, box: Box) -> bool:
-        return Cloth(self._ruler.layout, self._motion.small).is_bare(box_corners(box), [])
+        """A bare arm can have the table's colour."""
+        layout = self._ruler.layout
+        hands = [it for it in self._people.tracks if it.in_sight]
+        arms = (place for it in hands for place in np.linspace(it.centre, layout.seats[it.seat], 12))
+        if any(distance(place, layout.discard) < UNDER_AN_ARM * self._ruler.length for place in arms):
+            return False
+        return Cloth(layout, self._motion.small).is_bare(box_corners(box), [])
 
     def _explained(self, t: float, change: Change) -> list[PileSeen]:
         reaches, seen = self._people.reaches.claim_discard(change.since), []
@@ -81,6 +97,8 @@ class Plays:
         )
         if not reaches:
             self._last_play = None
+            if change.top and not change.same_face:
+                self._unexplained = t
             return [pile]
         last = reaches[-1]
         self._last_play = last if last.brought else None
