@@ -20,4 +20,4 @@ def test_the_cheats_of_seated_people():
         true, alerts = only(game.truth, "cheat"), only(said, "suspicion")
         right = len(pair_off(true, alerts))
         cheats, found, false = cheats + len(true), found + right, false + len(alerts) - right
-    assert (cheats, found >= 41, false <= 7) == (54, True, True), (found, false)
+    assert (cheats, found >= 41, false <= 4) == (54, True, True), (found, false)
