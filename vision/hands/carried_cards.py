@@ -205,6 +205,8 @@ class Trips:
             return None  # it was still there on the way to the piles
         counted = _showing_a_card(carrying, after)
         moved = max((self._ruler.between(it.fingers, last.fingers) for it in carrying), default=0)
+        if trip.from_own == 0 and any(it.unseen > HIDDEN for it in after):
+            moved = max(moved, last.own)  # its first steps may have been taken for the other hand's
         if carrying and not counted and left and left.t > last.t + HIDDEN:
             # At its player's own cards every hand seems to hold one, which says nothing of the way after.
             carrying, last, after = [], left, trip.looks[trip.looks.index(left) :]
