@@ -28,7 +28,7 @@ class PileFollower(Follower):
         self._played_on_at: float | None = None
         """When a card was played on a pile that a caught player still had to pick up."""
         self._twin_at = -math.inf
-        """When the top card last moved with no hand seen: it was pushed, or its twin came on it."""
+        """When the top card last moved or showed again with no play seen. Its twin may have come on it."""
 
     def observe(self, seen: Observation) -> list[Event]:
         now = self.match.now
@@ -75,7 +75,8 @@ class PileFollower(Follower):
             self._name_top(top.face)
             return []
         if not self._is_play(seen, top.face):
-            if seen.same_face and seen.seat is None and not seen.uncovered:
+            was_hidden = self._lost_pile and top.face == game.top and game.draw > 0
+            if was_hidden or (seen.same_face and seen.seat is None and not seen.uncovered):
                 self._twin_at = seen.t
             return []
         player = seen.seat or game.turn
@@ -93,9 +94,7 @@ class PileFollower(Follower):
 
     def _is_play(self, seen: PileSeen, face: str | None) -> bool:
         game = self.match.now.game
-        # With no stock left, the pile was gone to be shuffled.
-        laid_unseen = self._lost_pile and seen.brought and seen.seat == game.turn and game.draw > 0
-        if face is not None and face == game.top and not seen.same_face and not laid_unseen:
+        if face is not None and face == game.top and not seen.same_face:
             return False  # the camera has caught up with the log
         if seen.brought:
             return True

@@ -49,11 +49,13 @@ def test_two_fouls_that_come_at_once_are_both_asked_about(umpire):
     assert [it.kind for it in umpire.match.now.alerts] == ["choice"] * 2
 
 
-def test_the_same_number_laid_on_a_hidden_pile_is_a_play(umpire):
+def test_the_same_number_laid_on_a_hidden_pile_is_a_play_once_the_next_player_moves(umpire):
     umpire.observe(laid(1, "East", "4"))
     umpire.observe(PileSeen(2, None))
     umpire.observe(laid(4, "South", "4"))
-    assert (moves(umpire), shown(umpire)) == (["East plays 4", "South plays 4"], [])
+    assert moves(umpire) == ["East plays 4"]  # a mug may have stood on it
+    umpire.observe(CardDrawn(6, "North", True, stock_stirred=0))
+    assert (moves(umpire), shown(umpire)) == (["East plays 4", "South plays 4", "North draws"], [])
 
 
 def test_yes_books_the_move_no_calls_the_foul_and_both_can_be_undone(umpire):
