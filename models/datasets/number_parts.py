@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from models.datasets.glyphs import Glyphs, written
 from models.sprites import glare_and_blur, paint
+from models.sprites.camera_noise import compressed, grainy
 from models.sprites.invented_decks import BLACK
 from models.sprites.paint import Colour, log_uniform, pick
 from vision.images.geometry import Picture, Points
@@ -211,9 +212,7 @@ def _photographed(rng: Generator, part: Picture, height: float) -> Picture:
         pixels = round(SIDE * min(1, rng.uniform(6, 18) / (height / 2)))
         part = cv2.resize(cv2.GaussianBlur(part, (0, 0), 0.4 * SIDE / pixels), (pixels, pixels))
     if rng.random() < 0.4:
-        noise = rng.standard_normal(part.shape, np.float32) * np.float32(rng.uniform(1, 6))
-        part = cv2.add(part, noise, dtype=cv2.CV_8U)
+        part = grainy(rng, part, most=6)
     if rng.random() < 0.25:
-        packed = cv2.imencode(".jpg", part, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(50, 95))])[1]
-        part = np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
+        part = compressed(part, int(rng.integers(50, 95)))
     return cv2.resize(part, size)

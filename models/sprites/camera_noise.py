@@ -6,6 +6,7 @@ from numpy.random import Generator
 
 from models.sprites import glare_and_blur, paint
 from vision.images.geometry import Picture
+from vision.images.pixels import jpeg
 
 
 def film(rng: Generator, picture: Picture, true_colours: bool = False) -> Picture:
@@ -38,9 +39,16 @@ def film(rng: Generator, picture: Picture, true_colours: bool = False) -> Pictur
     elif blur < 0.37:
         picture = glare_and_blur.streaked(rng, picture, rng.uniform(1, 3))
     if rng.random() < 0.35:
-        noise = rng.standard_normal(picture.shape, np.float32) * np.float32(rng.uniform(1, 7))
-        picture = cv2.add(picture, noise, dtype=cv2.CV_8U)
+        picture = grainy(rng, picture, most=7)
     if rng.random() < 0.5:
-        packed = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 92))])[1]
-        picture = np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
+        picture = compressed(picture, int(rng.integers(35, 92)))
     return picture
+
+
+def grainy(rng: Generator, picture: Picture, most: float) -> Picture:
+    noise = rng.standard_normal(picture.shape, np.float32) * np.float32(rng.uniform(1, most))
+    return cv2.add(picture, noise, dtype=cv2.CV_8U)
+
+
+def compressed(picture: Picture, quality: int) -> Picture:
+    return np.asarray(cv2.imdecode(np.frombuffer(jpeg(picture, quality), np.uint8), cv2.IMREAD_COLOR))
