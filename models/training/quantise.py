@@ -12,6 +12,7 @@ from onnx import numpy_helper
 from onnxruntime import quantization
 
 from models.training.rounding import patches, rounded
+from models.training.streamline import streamline
 from vision.images.geometry import Picture, Points
 from vision.networks.detector import quick_weights
 
@@ -54,6 +55,7 @@ def quantise(weights: Path, pictures: Iterable[Picture]) -> Path:
     for name, moments in _moments(model, inputs, blobs).items():
         step = numpy_helper.to_array(stored[f"{name}_scale"])[:, None, None, None]
         stored[f"{name}_quantized"].raw_data = rounded(exact[name] / step, moments, MOST).tobytes()
+    streamline(made.graph)
     onnx.save(made, quick)
     return quick
 
