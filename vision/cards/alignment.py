@@ -15,6 +15,8 @@ SIZE = (48, 68)
 MARGIN = 12
 """Straightened with the card, so that alignment has room to move."""
 SHORTLIST = 7
+CERTAIN, OUT_OF_REACH = 0.85, 0.12
+"""In likeness: once a look fits this well, the card is no look that fits so much worse."""
 COLOUR_WEIGHT = 0.2
 SAME_PRINT, OTHER_COLOUR = 0.92, 0.04
 """The least correlation of the shapes, and gap between the hues, of two colours of one number."""
@@ -60,7 +62,7 @@ class Aligner:
         return self.fit(card, [own_corners(card)])
 
     def fit(self, picture: Picture, poses: list[Points]) -> list[Fit]:
-        """A fit for every look, the best first. Those past the shortlist share the best one's corners."""
+        """A fit for every look that it may be, the best first. Those past the shortlist share the best one's corners."""
         backs = [cv2.getPerspectiveTransform(_FRAME, pose.astype(np.float32)) for pose in poses]
         views = [
             straighten(picture, project(box_corners((0, 0, *_WIDE)) - 0.5, back), _WIDE) for back in backs
@@ -80,6 +82,8 @@ class Aligner:
         best, shared = 0.55, None
         for _ in range(min(SHORTLIST, len(promise))):
             look = next(int(look) for look in np.argsort(-promise) if look not in fits)
+            if best > CERTAIN and promise[look] < best - OUT_OF_REACH:
+                break
             view, warp = starts[look]
             warp = _align(self._shapes[look], _shapes(views[view]), warp)
             card = _cut(views[view], warp)
@@ -92,7 +96,8 @@ class Aligner:
                 shared = fits[look].corners
         if shared is not None:
             fits = {look: Fit(look, float(score), shared) for look, score in enumerate(promise)} | fits
-        return sorted(fits.values(), key=lambda fit: -fit.likeness)
+        least = best - OUT_OF_REACH if best > CERTAIN else -np.inf
+        return sorted((fit for fit in fits.values() if fit.likeness >= least), key=lambda fit: -fit.likeness)
 
 
 def squaring(looks: Iterable[Picture]) -> Points:

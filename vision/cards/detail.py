@@ -99,9 +99,10 @@ def clash(first: Picture, second: Picture) -> float:
 
 class CloseLook:
     def __init__(self, card: Picture, looks: list[Picture]) -> None:
-        """`looks` are inks that lie roughly over the card, the likeliest first."""
+        """`looks` are inks that lie roughly over the card."""
         sharp = [relief(look) for look in looks]
-        seen = _laid_over(relief(ink(card)), cv2.blur(sharp[0], (3, 3)))
+        # Bent to fit one of the looks, the card would favour that one.
+        seen = _laid_over(relief(ink(card)), cv2.blur(np.mean(sharp, axis=0), (3, 3)))
         smear = _smear(seen, sharp)
         self._looks = [relief(cv2.filter2D(look, -1, smear)) for look in looks]
         self._misfits = [_gaps(seen, look) for look in self._looks]

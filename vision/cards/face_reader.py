@@ -109,10 +109,10 @@ class FaceReader:
         found = at(poses, mirror.mirrored)
         if mirror.in_doubt:
             other = at(poses, not mirror.mirrored)
-            won = _is_clearly_better(other, found)
+            won = _is_clearly_better(other, found) and not _has_name(found, other[0].name)
             mirror.tried(_is_clearly_better(found, other), won)
             found = other if won else found
-        if not found or found[0].odds < CLEAR_ODDS:
+        if all(it.odds < CLEAR_ODDS and it.fit.likeness < alignment.CERTAIN for it in found):
             found = _best_of_each(found + at(_other_poses(corners), mirror.mirrored))
         found = self._looked_at_closely(picture, found)
         if not found or found[0].odds < LEAST_ODDS - 2:
@@ -245,6 +245,11 @@ def _is_clearly_better(new: list[Candidate], old: list[Candidate]) -> bool:
     return not old or (
         new[0].odds > old[0].odds + LEAST_LEAD and new[0].fit.likeness > old[0].fit.likeness + MIRROR_LEAD
     )
+
+
+def _has_name(found: list[Candidate], name: str) -> bool:
+    """A card that gets one name both ways tells nothing, and a mirror would turn its hatching around."""
+    return bool(found) and found[0].name == name and found[0].odds >= LEAST_ODDS
 
 
 def _other_poses(corners: Points) -> list[Points]:

@@ -34,13 +34,14 @@ def snap(picture: Picture, corners: Points) -> Points:
     flat = straighten(picture, around, size)
     # The darkest channel tells white paper from a bright colour.
     edges = [_paper_edge(strip) for strip in _strips(flat.min(axis=2))]
-    lines = []
+    ends = []
     for side, (first, last) in enumerate(_with_black_border(flat.max(axis=2), edges)):
         start, end = inner[side], inner[(side + 1) % 4]
         along = (end - start) / np.linalg.norm(end - start)
         inward = np.array([-along[1], along[0]])
-        lines.append(np.cross([*(start + inward * first), 1], [*(end + inward * last), 1]))
-    meets = np.array([np.cross(lines[side - 1], lines[side]) for side in range(4)])
+        ends.append(([*(start + inward * first), 1], [*(end + inward * last), 1]))
+    lines = np.cross(*np.swapaxes(ends, 0, 1))
+    meets = np.cross(np.roll(lines, 1, axis=0), lines)
     return project(meets[:, :2] / meets[:, 2:], back)
 
 

@@ -21,8 +21,23 @@ LEAST_ALONG, MOST_ELSEWHERE = 0.6, 0.03
 
 def second_card(before: Picture, after: Picture, top: Points) -> bool:
     """Whether a new strip with a light rim runs along a side of the `top` card, and nothing else changed."""
-    along, elsewhere = changed_beside(before, after, top)
-    return along >= LEAST_ALONG and elsewhere <= MOST_ELSEWHERE
+    outside = np.ones(after.shape[:2], np.uint8)
+    cv2.fillConvexPoly(outside, np.rint(top).astype(np.int32), (0,))
+    away = cv2.distanceTransform(outside, cv2.DIST_L2, 3)
+    old, new = (cv2.blur(picture, (2, 2)).astype(np.float32) + 1 for picture in (before, after))
+    old *= np.median((new / old)[away > SLIP], axis=0)
+    # A shadow darkens all colours alike, and by little.
+    ratio = new / old
+    shaded = (np.ptp(ratio, axis=2) < 0.12) & (ratio.min(axis=2) > 0.68) & (ratio.max(axis=2) < 1)
+    bared = np.abs(new - np.median(new[away > SLIP], axis=0)).max(axis=2) < 0.7 * DIFFERS
+    changed = (difference(new, old) > DIFFERS) & ~shaded & ~bared
+    light = new.min(axis=2)
+    rim = light > 0.8 * np.quantile(light[away == 0], 0.95)
+    if _strip_along(top, changed, rim) < LEAST_ALONG:
+        return False  # before the slow part, as this is on the way of every move to the tablet
+    changed &= ~_slid(old, new)
+    elsewhere = changed[(away > SLIP) & (away < 0.6 * LENGTH)].sum() / max((away == 0).sum(), 1)
+    return _strip_along(top, changed, rim) >= LEAST_ALONG and bool(elsewhere <= MOST_ELSEWHERE)
 
 
 def _slid(old: Picture, new: Picture) -> Picture:
@@ -38,21 +53,8 @@ def _slid(old: Picture, new: Picture) -> Picture:
     return np.asarray(reduce(np.minimum, errors) < DIFFERS)
 
 
-def changed_beside(before: Picture, after: Picture, top: Points) -> tuple[float, float]:
-    """The share of a side that has such a strip, and the change further off as a share of the card's area."""
-    outside = np.ones(after.shape[:2], np.uint8)
-    cv2.fillConvexPoly(outside, np.rint(top).astype(np.int32), (0,))
-    away = cv2.distanceTransform(outside, cv2.DIST_L2, 3)
-    old, new = (cv2.blur(picture, (2, 2)).astype(np.float32) + 1 for picture in (before, after))
-    old *= np.median((new / old)[away > SLIP], axis=0)
-    # A shadow darkens all colours alike, and by little.
-    ratio = new / old
-    shaded = (np.ptp(ratio, axis=2) < 0.12) & (ratio.min(axis=2) > 0.68) & (ratio.max(axis=2) < 1)
-    bared = np.abs(new - np.median(new[away > SLIP], axis=0)).max(axis=2) < 0.7 * DIFFERS
-    differs = (difference(new, old) > DIFFERS) & ~shaded & ~bared
-    changed = (differs & ~_slid(old, new)).astype(np.float32)
-    light = new.min(axis=2)
-    rim = (light > 0.8 * np.quantile(light[away == 0], 0.95)).astype(np.float32)
+def _strip_along(top: Points, changed: Picture, rim: Picture) -> float:
+    """The largest share of a side of `top` beside which both masks are set."""
     along = 0.0
     for start, end in zip(top, np.roll(top, -1, axis=0), strict=True):
         side = end - start
@@ -63,6 +65,8 @@ def changed_beside(before: Picture, after: Picture, top: Points) -> tuple[float,
             .astype(np.float32)
             .T
         )
-        strip, lit = (cv2.remap(mask, x, y, cv2.INTER_LINEAR).sum(axis=0) for mask in (changed, rim))
+        strip, lit = (
+            cv2.remap(mask.astype(np.float32), x, y, cv2.INTER_LINEAR).sum(axis=0) for mask in (changed, rim)
+        )
         along = max(along, float(((strip >= 1.5) & (lit >= 0.5)).mean()))
-    return along, float(changed[(away > SLIP) & (away < 0.6 * LENGTH)].sum() / max((away == 0).sum(), 1))
+    return along
