@@ -1,5 +1,6 @@
 """Reads an overlapping row from its top card down: each next card by the strip of it that shows."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,7 @@ import numpy as np
 from referee.deck import BACK
 from vision.cards.face_reader import LEAST_ODDS, FaceReader
 from vision.cards.light import is_colourless
-from vision.images.geometry import Picture, Points, box_corners, project, straighten
+from vision.images.geometry import Picture, Points, box_corners, project, quad_overlap, straighten
 from vision.images.pixels import grey, scaled
 from vision.networks.matcher import shapes
 
@@ -22,7 +23,8 @@ LEAST_STRIP = 0.16
 """The share of a card that has to show. Less is mostly rim, which all cards have in common."""
 LEAST_LIKENESS = 0.45
 LONGEST_ROW = 14
-TRIED = 5
+TRIED, NEARLY = 5, 0.6
+"""So many looks are laid over a strip, if their rough score is this share of the best."""
 
 _MIDDLE = box_corners((0, 0, *CARD)) + (np.array(AROUND) - CARD) / 2
 _HALF = AROUND[1] // 2, AROUND[0] // 2
@@ -69,17 +71,23 @@ class StripReader:
     def _sees_grey(self, picture: Picture) -> bool:
         return is_colourless(picture) and self._reader.in_grey is not self._reader
 
-    def beside(self, picture: Picture, card: Laid, known: list[Laid]) -> list[Laid]:
-        """The cards that continue this one's row, either way. The `known` cards are not found again."""
+    def beside(self, picture: Picture, card: Laid, known: list[Laid], old: Sequence[Laid] = ()) -> list[Laid]:
+        """The cards that continue this one's row, either way. The `known` cards are not found again.
+
+        The `old` ones lay here before, and are quicker to check than to find.
+        """
         if self._sees_grey(picture):
-            return self._in_grey.beside(grey(picture), card, known)
+            return self._in_grey.beside(grey(picture), card, known, old)
         seen = straighten(picture, card.corners, CARD)
         # This card is known, so it tells the colour of the light.
         light = (_bright(self._cards[card.look]) + 4) / (_bright(seen) + 4)
         row = [card]
         for _ in range(2):
             last = card
-            while len(row) < LONGEST_ROW and (found := self._next(picture, light, last, known + row)):
+            while len(row) < LONGEST_ROW and (
+                found := self._next_as_before(picture, last, known + row, old)
+                or self._next(picture, light, last, known + row)
+            ):
                 row.append(last := found)
             if last is card:
                 break
@@ -92,6 +100,15 @@ class StripReader:
         shown = _free(card, over, box_corners((0, 0, *CARD)), CARD)
         verdict = self._reader.verdict(picture, card.corners, card.look, shown)
         return bool(verdict.odds > 1 and shown.mean() - verdict.covered > LEAST_STRIP)
+
+    def _next_as_before(
+        self, picture: Picture, last: Laid, known: list[Laid], old: Sequence[Laid]
+    ) -> Laid | None:
+        if last not in old:
+            return None
+        left = [it for it in old if it not in known and quad_overlap(it.corners, last.corners) > 0]
+        nearest = max(left, key=lambda it: quad_overlap(it.corners, last.corners), default=None)
+        return nearest if nearest and self.still_there(picture, nearest, known) else None
 
     def _next(self, picture: Picture, light: Points, last: Laid, known: list[Laid]) -> Laid | None:
         back = cv2.getPerspectiveTransform(_MIDDLE.astype(np.float32), last.corners.astype(np.float32))
@@ -126,12 +143,13 @@ class StripReader:
             np.fft.rfft2(turned),
             np.s_[..., : _HALF[0] - CARD[1] // 2, : _HALF[1] - CARD[0] // 2],
         )
-        scores = np.fft.irfft2(np.einsum("tcyx,wcyx->wtyx", spectra, self._spectra), _HALF)[shifts]
+        scores = np.fft.irfft2([(spectra * way).sum(axis=1) for way in self._spectra], _HALF)[shifts]
         # A pose that is all but hidden has nothing against it, and nothing to show.
         shown = -np.fft.irfft2(spectra[:, 3] * self._spectra[0, 4], _HALF)[shifts] * 4 / (CARD[0] * CARD[1])
         scores = np.where(_in_line(*scores.shape[2:]) & (shown > LEAST_STRIP), scores, -np.inf)
-        guesses = []
-        for way in np.argsort(-scores.max(axis=(1, 2, 3)))[:TRIED]:
+        guesses, best = [], scores.max(axis=(1, 2, 3))
+        # Past the end of a row, which is most times, no look explains anything.
+        for way in np.argsort(-best)[: np.clip((best > NEARLY * best.max()).sum(), 1, TRIED)]:
             turn, y, x = np.unravel_index(scores[way].argmax(), scores.shape[1:])
             warp = cv2.invertAffineTransform(spins[turn]) @ [[1, 0, x], [0, 1, y], [0, 0, 1]]
             guesses.append((int(way), (warp * (1, 1, 2)).astype(np.float32)))

@@ -42,6 +42,8 @@ class _View:
     """Of the pile's surroundings."""
     hands_off: float
     """Card lengths to the nearest hand."""
+    is_known: bool
+    """Nothing has moved since the top card was read."""
 
 
 class PileWatcher:
@@ -79,17 +81,19 @@ class PileWatcher:
     ) -> Change | None:
         (x0, y0), (x1, y1) = self._corner, (self._place + 1.4 * self._length).astype(int)
         gaps = [hand.gap_to(self._place) / self._length for hand in tracks if t - hand.last_seen < 0.25]
-        self._views.append(_View(t, picture[y0:y1, x0:x1].copy(), min(gaps, default=9)))
-        if not self._first and motion.share(self._zone(0.6)) > 0.02:
+        moves = not self._first and motion.share(self._zone(0.6)) > 0.02
+        view = _View(t, picture[y0:y1, x0:x1].copy(), min(gaps, default=9), self.at_rest and not moves)
+        self._views.append(view)
+        if moves:
             self._stirred, self._next_look, self._looks = t, t, 0
             return None
         if self._stirred is None or t < self._next_look:
             return None
         waited = t - self._stirred >= PATIENCE
-        covered = self._views[-1].hands_off < 0.4
+        covered = view.hands_off < 0.4
         if covered and not waited:
             return None
-        top = self._read(self._views[-1])
+        top = self._read(view)
         emptied = top is None and not covered and self._looks > 1 and is_bare(self._zone(0.45))
         if (top is None or top.reading.face is None) and (covered or not waited) and not emptied:
             # Unseen is not gone: look again.
@@ -119,7 +123,7 @@ class PileWatcher:
         )
         self._clear, unread = None, None
         for view in views[:3]:
-            face = self._read(view)
+            face = None if view.is_known else self._read(view)
             if face and not any(known and _same_card(face, known) for known in (self._before, self.top)):
                 if face.reading.face and face.reading != (self._before and self._before.reading):
                     return face.reading

@@ -15,11 +15,13 @@ from vision.images.geometry import (
     box_overlap,
     card_length,
     quad_area,
+    quad_overlap,
     shared_quad_area,
 )
 from vision.networks.detector import Card, Detector
 from vision.table.layout import Ruler
 from vision.table.motion import grown
+from vision.zones.row_memory import RowMemory
 
 CARD_PIXELS = 64, 92
 """A card's length in the close look, and in one more if that finds none."""
@@ -27,6 +29,7 @@ HELD = 0.36
 """Card lengths from a hand's box to the middle of a card that is in that hand."""
 STILL = 0.85
 """The overlap of a hand's box with an earlier one, from which it has not moved."""
+SAME_PLACE = 0.8
 OFF_THE_PILES, WIDTH = 0.85, 0.68
 
 
@@ -35,6 +38,7 @@ class RowReader:
         self._detector, self._reader, self._strips, self._ruler = detector, reader, StripReader(reader), ruler
         self._hands: list[tuple[float, str, Box]] = []
         """Of the last seconds."""
+        self._memory = RowMemory()
         self._moving: list[Box] = []
         self._fans: list[Box] = []
 
@@ -79,6 +83,8 @@ class RowReader:
         self, t: float, picture: Picture, places: list[Points], old: list[Laid], others: list[Laid]
     ) -> list[Laid]:
         """The cards at `places`, where the `old` ones lay. The `others` lie elsewhere."""
+        if unchanged := self._memory.recall(picture, places, old):
+            return unchanged
         corners = np.concatenate(places)
         length = self._ruler.length_at(corners.mean(axis=0))
         for pixels in CARD_PIXELS:
@@ -91,14 +97,19 @@ class RowReader:
             here = any(shared_quad_area(card.corners, quad) > 0.3 * length**2 * 0.7 for quad in places)
             if not here or unread > 1 or _explained(card.corners, others + found):
                 continue
-            if top := self._top_card(t, picture, card, others + found, not (found or old or unread)):
-                found += [top, *self._strips.beside(picture, top, others + found)]
+            same = (it for it in old if quad_overlap(it.corners, card.corners) > SAME_PLACE)
+            top = next((it for it in same if self._strips.still_there(picture, it, found)), None)
+            if top := top or self._top_card(t, picture, card, others + found, not (found or old or unread)):
+                found += [top, *self._strips.beside(picture, top, others + found, old)]
             else:
                 unread += 1
         # A hand or a fan may hide the top card, and not those under it.
         for laid in old:
             if not _explained(laid.corners, found) and self._strips.still_there(picture, laid, found):
-                found += [laid, *self._strips.beside(picture, laid, others + found)]
+                found += [laid, *self._strips.beside(picture, laid, others + found, old)]
+        # One read may be wrong, and would stay so for as long as nothing moves.
+        if found and sorted(it.face for it in found) == sorted(it.face for it in old):
+            self._memory.keep(picture, found, length)
         return found
 
     def _top_card(self, t: float, picture: Picture, card: Card, over: list[Laid], alone: bool) -> Laid | None:
