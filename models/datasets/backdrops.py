@@ -50,7 +50,8 @@ def _framing(rng: Generator, photo: Photo, side: int) -> tuple[float, Points]:
     scale = log_uniform(rng, least, most) / max(height, width)
     focus = np.array([width, height]) * rng.uniform(0.1, 0.9, 2)
     if photo.boxes:
-        x0, y0, x1, y1 = pick(rng, photo.boxes)
+        # The smallest is often no more than fingertips, which are the hardest to learn.
+        x0, y0, x1, y1 = min(photo.boxes, key=box_area) if rng.random() < 0.3 else pick(rng, photo.boxes)
         scale = min(scale, 215 / max(x1 - x0, y1 - y0))
         if rng.random() < 0.85:
             focus = np.array([x0 + x1, y0 + y1]) / 2 + rng.uniform(-75, 75, 2) / scale

@@ -218,7 +218,8 @@ def main() -> None:
     options.out.mkdir(parents=True, exist_ok=True)
     for seed in range(len(list(options.out.glob("*.still"))) // STILLS_A_ROOM, options.rooms):
         rng = np.random.default_rng([7, seed])
-        room = invent_room(rng, props)
+        # Dark hands show the least detail, so they need the most examples.
+        room = invent_room(rng, props, rng.uniform(0.7, 1) if seed % 3 == 2 else None)
         for index in range(STILLS_A_ROOM):
             shot = any_shot(rng, room)
             packed = cv2.imencode(".jpg", shot.picture)[1], cv2.imencode(".png", shot.owner)[1], shot.drawn

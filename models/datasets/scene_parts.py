@@ -50,9 +50,10 @@ def gather_props(
     scraps, things = cut_scraps(photos, rng), read_sprites(more, "things/*")
     designs = [invented_decks.invent(rng) for _ in range(DESIGNS)]
     designs += 3 * [read_design(folder) for folder in (sorted(more.glob("decks/*")) if more else [])]
+    designs += [printed_things.with_pips_only(rng, it) for it in designs[: DESIGNS // 8]]
     if scraps:
         designs += [printed_things.trading_deck(rng, scraps + things) for _ in range(DESIGNS // 2)]
-    designs += [printed_things.in_plain_sleeves(rng, it) for it in designs[-DESIGNS // 3 :] + designs[::15]]
+    designs += [printed_things.in_plain_sleeves(rng, it) for it in designs[-DESIGNS // 3 :] + designs[::6]]
     return Props(
         photos=sets,
         invented=designs,

@@ -99,7 +99,8 @@ def clutter(rng: Generator) -> Picture:
             paint.lettering(letter, paint.gibberish(rng, 18), (width / 2, y), 6, (70, 60, 60))
         return paint.rounded(letter, 1)
     if kind == 5:
-        return paint.rounded(cloth(rng, (110, int(rng.integers(50, 120))), colour), 1)
+        # Square, as nothing tells a plain thing of a card's shape from a card in a plain sleeve.
+        return paint.rounded(cloth(rng, (110, int(rng.integers(98, 120))), colour), 1)
     if kind == 6:
         return paint.rounded(cloth(rng, (10, 150), colour), 4)
     if kind == 7:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from models.sprites import furniture, paint
-from models.sprites.invented_decks import BLACK, HEIGHT, WIDTH, Design
+from models.sprites.invented_decks import BLACK, HEIGHT, WHITE, WIDTH, Design
 from models.sprites.paint import log_uniform, pick
 from vision.images.geometry import Picture
 
@@ -54,9 +55,24 @@ def trading_deck(rng: Generator, pictures: Sequence[Picture]) -> Design:
     return Design(faces, paint.rounded(back, 5), rng.uniform(0.67, 0.73))
 
 
+def with_pips_only(rng: Generator, design: Design) -> Design:
+    """As in Italy and Spain: large pips of several inks, with no index and no frame."""
+    paper, faces = paint.paper_colour(rng), []
+    for _ in design.faces:
+        face, kind = paint.flat((WIDTH, HEIGHT), paper), pick(rng, [0, 0, *range(7)])
+        rows, columns = int(rng.integers(1, 5)), pick(rng, [(0.5,), (0.27, 0.73), (0.27, 0.73)])
+        radius = min(21, 58 / rows) * rng.uniform(0.7, 1)
+        inks = [BLACK, paint.bold_colour(rng), paint.any_colour(rng)][: rng.integers(2, 4)]
+        for x, y in product(columns, (np.arange(rows) + 0.6) / (rows + 0.2)):
+            for ring, ink in enumerate(inks):
+                paint.emblem(face, (x * WIDTH, y * HEIGHT), radius * (1 - 0.25 * ring), kind, ink)
+        faces.append(paint.rounded(face, 7))
+    return replace(design, faces=faces, aspect=rng.uniform(0.52, 0.7))
+
+
 def in_plain_sleeves(rng: Generator, design: Design) -> Design:
     """The back is one colour, with nothing on it but a sheen, and shows as a rim around each face."""
-    colour = pick(rng, [paint.bold_colour(rng), paint.bold_colour(rng), paint.any_colour(rng)])
+    colour = pick(rng, [paint.bold_colour(rng), paint.any_colour(rng)] * 2 + [BLACK, WHITE])
     back = paint.shade(
         paint.flat((WIDTH, HEIGHT), colour), 1 + 0.04 * paint.clouds(rng, (WIDTH, HEIGHT), 2, 3)
     )

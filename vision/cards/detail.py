@@ -45,9 +45,13 @@ def _gaps(a: Picture, b: Picture) -> Picture:
     width = a.shape[1]
     window = (width // 7 | 1,) * 2
     least = reduce(cv2.min, (cv2.blur((a - it) ** 2, window) for it in _shifts(b, 1 + (width > 120))))
-    # The rim shows the table as much as the card.
-    rim = width // 26
-    return np.asarray(least[rim:-rim, rim:-rim])
+    return _inside(least)
+
+
+def _inside(card: Picture) -> Picture:
+    """The rim shows the table as much as the card."""
+    rim = card.shape[1] // 26
+    return card[rim:-rim, rim:-rim]
 
 
 def _shifts(picture: Picture, reach: int) -> Iterator[Picture]:
@@ -98,14 +102,25 @@ def clash(first: Picture, second: Picture) -> float:
 
 
 class CloseLook:
-    def __init__(self, card: Picture, looks: list[Picture]) -> None:
-        """`looks` are inks that lie roughly over the card."""
+    def __init__(self, by_print: Picture, by_edges: Picture | None, looks: list[Picture]) -> None:
+        """Of one card, cut out in two ways. `looks` are inks that lie roughly over it.
+
+        A blurred print can pull the first out of shape, and a table as white as the card the second.
+        """
         sharp = [relief(look) for look in looks]
         # Bent to fit one of the looks, the card would favour that one.
-        seen = _laid_over(relief(ink(card)), cv2.blur(np.mean(sharp, axis=0), (3, 3)))
-        smear = _smear(seen, sharp)
-        self._looks = [relief(cv2.filter2D(look, -1, smear)) for look in looks]
-        self._misfits = [_gaps(seen, look) for look in self._looks]
+        views = [_laid_over(relief(ink(by_print)), cv2.blur(np.mean(sharp, axis=0), (3, 3)))]
+        views += [] if by_edges is None else [relief(ink(by_edges))]
+        telling = _inside(cv2.blur(np.var(sharp, axis=0), (9, 9)))
+
+        def compared(seen: Picture) -> tuple[list[Picture], list[Picture]]:
+            smear = _smear(seen, sharp)
+            smeared = [relief(cv2.filter2D(look, -1, smear)) for look in looks]
+            return smeared, [_gaps(seen, look) for look in smeared]
+
+        self._looks, self._misfits = min(
+            map(compared, views), key=lambda it: min(np.sum(misfit * telling) for misfit in it[1])
+        )
 
     def duel(self, first: int, second: int) -> tuple[float, float]:
         """The first look's lead, from -1 to 1, and how clearly the two prints differ, from 0 to 1."""

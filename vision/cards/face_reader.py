@@ -11,9 +11,19 @@ from vision.cards import alignment, detail
 from vision.cards.alignment import Aligner, Fit
 from vision.cards.light import in_white_light, is_colourless
 from vision.cards.looks import Looks
-from vision.cards.mirror import Mirror, reflected
+from vision.cards.mirror import Mirror, is_reflected, reflected
 from vision.cards.snap_corners import snap
-from vision.images.geometry import Picture, Points, box_corners, quad_area, short_side_first, straighten
+from vision.images.geometry import (
+    Picture,
+    Points,
+    box_corners,
+    card_length,
+    own_corners,
+    quad_area,
+    short_side_first,
+    straighten,
+    turned_like,
+)
 from vision.images.pixels import grey, is_grey
 from vision.networks.matcher import SIZE, Matcher, Verdict, prepared
 
@@ -31,6 +41,8 @@ DETAIL_ODDS, MATCHER_SHARE = 4.0, 0.4
 """What a detail that decides is worth in log odds, and how much of the matcher's say is left beside it."""
 TOO_FINE, FINE_SHARE = 0.95, 0.2
 """From this kinship on the matcher can hardly see the difference, and less of its say is left."""
+EDGES_WITHIN = 0.15
+"""Card lengths from where its print puts a corner. Further off, an edge is another card's."""
 MIRROR_LEAD = 0.02
 """In likeness. A card that is nearly the same both ways says nothing about the camera."""
 
@@ -114,7 +126,7 @@ class FaceReader:
             found = other if won else found
         if all(it.odds < CLEAR_ODDS and it.fit.likeness < alignment.CERTAIN for it in found):
             found = _best_of_each(found + at(_other_poses(corners), mirror.mirrored))
-        found = self._looked_at_closely(picture, found)
+        found = self._looked_at_closely(picture, found, snapped)
         if not found or found[0].odds < LEAST_ODDS - 2:
             return Face(Reading(None), snapped)
         best = found[0]
@@ -136,13 +148,13 @@ class FaceReader:
 
     def resemblances(self, card: Picture) -> list[Candidate]:
         """The names that a card which is already cut out could have."""
-        return self._looked_at_closely(card, self.matches(card))
+        return self._looked_at_closely(card, self.matches(card), own_corners(card))
 
     def matches(self, card: Picture) -> list[Candidate]:
         """The same by the matcher alone, which can overlook a small detail."""
         return self._candidates(card, self._aligner.fit_cut_out(card))
 
-    def _looked_at_closely(self, picture: Picture, found: list[Candidate]) -> list[Candidate]:
+    def _looked_at_closely(self, picture: Picture, found: list[Candidate], edges: Points) -> list[Candidate]:
         """The same names, with the look-alikes of the best one ranked by the places where they differ."""
         if not found or found[0].odds < LEAST_ODDS:
             return found
@@ -151,8 +163,13 @@ class FaceReader:
         if len(twins) < 2:
             return found
         size, ways = detail.size_for(best.fit.corners), [_way(it, best) for it in twins]
+        fitted = best.fit.corners
+        edges = turned_like(reflected(edges) if is_reflected(fitted) else edges, fitted)
+        agree = np.abs(edges - fitted).max() < EDGES_WITHIN * card_length(fitted)
         close = detail.CloseLook(
-            straighten(picture, best.fit.corners, size), [self._ink(way, size) for way in ways]
+            straighten(picture, fitted, size),
+            straighten(picture, edges, size) if agree else None,
+            [self._ink(way, size) for way in ways],
         )
 
         def margin(a: int, b: int) -> float:
