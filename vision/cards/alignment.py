@@ -62,7 +62,7 @@ class Aligner:
         return self.fit(card, [own_corners(card)])
 
     def fit(self, picture: Picture, poses: list[Points]) -> list[Fit]:
-        """A fit for every look that it may be, the best first. Those past the shortlist share the best one's corners."""
+        """A fit for every look that it may be, the best first. Most share the best one's corners."""
         backs = [cv2.getPerspectiveTransform(_FRAME, pose.astype(np.float32)) for pose in poses]
         views = [
             straighten(picture, project(box_corners((0, 0, *_WIDE)) - 0.5, back), _WIDE) for back in backs
@@ -94,8 +94,10 @@ class Aligner:
                 # Cards of one deck often share a layout, so a good alignment also ranks the others.
                 best, promise, starts = scores[look], scores, [(view, warp)] * len(starts)
                 shared = fits[look].corners
-        if shared is not None:
-            fits = {look: Fit(look, float(score), shared) for look, score in enumerate(promise)} | fits
+        for look, score in enumerate(promise.tolist()) if shared is not None else ():
+            # A look that was tried first may have had a poor start.
+            if look not in fits or fits[look].likeness < score:
+                fits[look] = Fit(look, score, shared)
         least = best - OUT_OF_REACH if best > CERTAIN else -np.inf
         return sorted((fit for fit in fits.values() if fit.likeness >= least), key=lambda fit: -fit.likeness)
 

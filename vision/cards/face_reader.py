@@ -37,7 +37,7 @@ LEAST_LEAD = 1.0
 CLEAR_ODDS = 1.5
 TWINS, TWIN_ODDS, KIN = 6, 4.0, 0.55
 """So many names get a close look, if they are this near the best in odds and this like it in print."""
-DETAIL_ODDS, MATCHER_SHARE = 4.0, 0.4
+DETAIL_ODDS, MATCHER_SHARE = 6.0, 0.4
 """What a detail that decides is worth in log odds, and how much of the matcher's say is left beside it."""
 TOO_FINE, FINE_SHARE = 0.95, 0.2
 """From this kinship on the matcher can hardly see the difference, and less of its say is left."""
