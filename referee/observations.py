@@ -44,6 +44,8 @@ class PileSeen(AtThePiles):
     """The top card lies exactly where it lay before another came on it."""
     stock_stirred: float = math.inf
     """When something last moved over the draw pile, if that is known."""
+    glimpsed: bool = False
+    """It showed only between two hands. What lies there now is told next."""
 
 
 @dataclass(frozen=True)

@@ -133,7 +133,8 @@ class Umpire:
             self.follower.overlook(seen)
             return []
         if isinstance(seen, PileSeen | CardDrawn | CardTaken) and now.game.turn in seen.or_seats:
-            seen = replace(seen, seat=now.game.turn)
+            is_a_debt = isinstance(seen, CardDrawn) and seen.seat and now.game.owes(seen.seat)
+            seen = seen if is_a_debt else replace(seen, seat=now.game.turn)
         if not isinstance(seen, CardGone | CardLanded | HandDown | TwoCardsLaid):
             events = self.follower.observe(seen)
             self._doubts.ask_about_new_fouls()

@@ -97,6 +97,22 @@ def test_a_draw_out_of_turn_is_still_called(table):
     assert table.alerts == [("foul", "out-of-turn")]
 
 
+def test_an_arm_that_could_be_the_next_players_still_pays_its_own_debt(table):
+    table.lays("Ann", "ant-4")
+    table.draws("Dee", "Bo")
+    table.draws("Cas", or_seats=("Bo",))
+    table.wait(3)
+    table.draws("Bo")
+    assert (table.moves, table.alerts) == ("Ann plays ant-4; Dee draws; Bo draws; Cas draws; Bo draws", [])
+
+
+def test_a_number_that_is_glimpsed_in_a_race_is_no_foul(table):
+    table.lays("Ann", "cockroach-4")
+    table.lays("Cas", "2", glimpsed=True)
+    table.lays("Dee", "4", after=0)
+    assert (table.moves, table.alerts) == ("Ann plays cockroach-4; Cas races 4", [])
+
+
 def test_only_the_first_card_of_a_race_stays(table):
     table.lays("Ann", "cockroach-4")
     table.lays("Dee", "4")

@@ -89,7 +89,7 @@ class Plays:
         # In a game with rows, a whole turn lies between two discards.
         for reach, following in pairwise(() if self._rows else reaches):
             if top := self.pile.between(reach.turned, following.turned):
-                seen.append(PileSeen(t, top, reach.seat, brought=True))
+                seen.append(PileSeen(t, top, reach.seat, brought=True, glimpsed=True))
         # The hand that brings a card to the discard pile is next to the stock, and draws nothing.
         stirred = self._stirred_before(reaches[-1].began, t) if reaches else self.stock_stirred[-1]
         pile = PileSeen(

@@ -39,6 +39,7 @@ class MogelFollower(PileFollower):
         self._rivals: dict[int, tuple[str, ...]] = {}
         """For a step whose card was guessed: all that it could be."""
         self._fouled_at_once = 0
+        self._first_racer: str | None = None
 
     @property
     def _game(self) -> Mogel:
@@ -161,8 +162,12 @@ class MogelFollower(PileFollower):
         if step and face and not seen.brought and self._is_better_look(step, face):
             self.match.see_again(step, replace(step.move, card=face))
             return []
+        first, self._first_racer = self._first_racer, None
         if raced := self._raced(seen, seen.top):
-            player = seen.seat or str(game.turn)
+            player = first or seen.seat or str(game.turn)
+            if seen.glimpsed and number(raced) != number(game.top):
+                self._first_racer = player  # under so many hands, a number is easily misread
+                return []
             sure = face is not None and seen.brought
             return self._move(Move(player, MogelVerb.RACES, raced), seen, guessed=not sure)
         if self._is_jostled(seen, seen.top):
