@@ -15,6 +15,8 @@ UNCOVERED = 1.0
 """Seconds from a hand's coming back until its arm no longer hides the floor."""
 HUNCH_WAITS = 1.5
 """Seconds for a card to land, which would make an alert of it."""
+LEAVES_PILE = 0.3
+"""Seconds after a play in which its hand is still over the card."""
 REMEMBERED = 25.0
 TWO_CARDS, LANDED_BY_A_HAND, ON_THE_LAP, LANDED_ALONE = 0.8, 0.75, 0.7, 0.45
 """The scores that each rest on one clue."""
@@ -58,8 +60,11 @@ class Incidents:
         if isinstance(seen, HandDown):
             self._downs.append(seen)
             return []
-        if isinstance(seen, CardGone) and self.played_at.get(seen.seat, -math.inf) > seen.last_seen:
-            return []  # the hand was lost on its way to the pile
+        if (
+            isinstance(seen, CardGone)
+            and self.played_at.get(seen.seat, -math.inf) > seen.last_seen - LEAVES_PILE
+        ):
+            return []  # the hand was lost on its way to the pile, or seemed still to hold what it laid there
         if isinstance(seen, CardLanded):
             self._landed.append(seen)
         elif isinstance(seen, CardGone):
