@@ -84,8 +84,10 @@ def look_alikes(matcher: Matcher, only: str, decks: int) -> Counter[str]:
     for rng in _seeds(3, decks):
         *faces, stranger = similar_decks.invent_deck(rng, 7, only)
         reader = FaceReader([(str(index), face) for index, face in enumerate(faces)], matcher)
-        answers.update(_judged(_read(rng, reader, face), str(index)) for index, face in enumerate(faces))
-        answers["stranger named" if _read(rng, reader, stranger) else "stranger unknown"] += 1
+        answers.update(
+            _judged(read_on_a_table(rng, reader, face), str(index)) for index, face in enumerate(faces)
+        )
+        answers["stranger named" if read_on_a_table(rng, reader, stranger) else "stranger unknown"] += 1
     return answers
 
 
@@ -94,13 +96,15 @@ def covered_cards(matcher: Matcher, rounds: int) -> Counter[str]:
     faces = {name: sprite[..., :3] for name, sprite in card_sprites().items()}
     reader = FaceReader(list(faces.items()), matcher)
     return Counter(
-        _judged(_read(rng, reader, face, paint.pick(rng, list(faces.values()))), name)
+        _judged(read_on_a_table(rng, reader, face, paint.pick(rng, list(faces.values()))), name)
         for rng in _seeds(4, rounds)
         for name, face in faces.items()
     )
 
 
-def _read(rng: Generator, reader: FaceReader, face: Picture, cover: Picture | None = None) -> str | None:
+def read_on_a_table(
+    rng: Generator, reader: FaceReader, face: Picture, cover: Picture | None = None
+) -> str | None:
     """The card is 110 pixels long, at up to 35 degrees, and its corners are known roughly."""
     canvas, (quad,) = lay_out(rng, [paint.rounded(face, 7)], 110, 1, rng.uniform(0, 35))
     if cover is not None:

@@ -2,12 +2,16 @@ import subprocess
 import sys
 
 import numpy as np
+import onnx
+import onnxruntime
 import pytest
 import torch
 
+from models import WEIGHTS
 from models.sprites.labels import CARD, HAND, SIDE, Label, Scene
 from models.training import network
 from models.training.loss import Loss, collate, corner_losses
+from models.training.streamline import streamline
 
 CORNERS = np.array([[40, 40, 2], [100, 40, 2], [100, 130, 1], [40, 130, 2]], np.float32)
 
@@ -39,3 +43,15 @@ cv2.setNumThreads(3)
 before, utils = PIL.Image.open, import_ultralytics().utils
 print(utils.ONLINE, utils.AUTOINSTALL, cv2.getNumThreads(), PIL.Image.open is before)"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False False 3 True\n"
+
+
+def test_streamlining_changes_no_answer():
+    model, picture = onnx.load(WEIGHTS), np.random.default_rng(0).random((1, 3, 64, 96), np.float32)
+
+    def answer():
+        return onnxruntime.InferenceSession(model.SerializeToString()).run(None, {"images": picture})[0]
+
+    before = answer()
+    streamline(model.graph)
+    assert "Softmax" not in {node.op_type for node in model.graph.node}
+    assert np.allclose(answer(), before, atol=1e-2)

@@ -77,6 +77,14 @@ def test_a_camera_that_starts_to_mirror_is_followed():
     assert [reader.read(picture, quads[2]).reading.face for _ in range(8)][-2:] == ["5", "5"]
 
 
+def test_a_slanted_hatching_is_not_taken_for_its_mirror_image():
+    rng = np.random.default_rng([5, 3, 25])
+    faces = similar_decks.invent_deck(rng, 7, "pattern")
+    reader = reader_of({str(name): face for name, face in enumerate(faces[:6])})
+    read = [rendered_photos.read_on_a_table(rng, reader, face) for face in faces[:6]]
+    assert (read, reader.mirror.mirrored) == (list("012345"), False)
+
+
 def test_one_unread_card_in_four_is_tried_in_the_mirror():
     mirror, trials = Mirror(), 0
     for _ in range(300):

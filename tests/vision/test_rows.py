@@ -12,6 +12,7 @@ from models.sprites.canvas import Canvas, rectangle
 from models.sprites.paint import heading
 from referee.deck import read_deck
 from vision.cards.strip_reader import Laid, StripReader
+from vision.zones.row_memory import RowMemory
 
 SPRITES = card_sprites("mbogo")
 FACES = [name for name in SPRITES if name != "back"]
@@ -39,3 +40,21 @@ def test_every_card_is_read_under_another_and_the_table_is_no_card(reader, way, 
         top = reader.read(picture, quad.astype(np.float32))
         under = strips.beside(picture, Laid(top.reading.face, top.corners, top.look), [])
         assert [top.reading.face, *(card.face for card in under)] == names[::-1]
+
+
+def row_of_lions(count, sway=0):
+    canvas = Canvas(furniture.wood(np.random.default_rng(0), (400, 300), (40, 90, 150)))
+    quads = [rectangle(np.array([150.0 + 20 * place + sway, 150]), 63, 88, 0) for place in range(count)]
+    for quad in quads:
+        canvas.lay(SPRITES["lion"], quad)
+    return canvas.picture, quads
+
+
+@pytest.mark.parametrize(
+    ("count", "sway", "is_recalled"), [(3, 0, True), (3, 2, True), (4, 0, False), (2, 0, False)]
+)
+def test_a_row_is_recalled_until_a_card_comes_or_goes(count, sway, is_recalled):
+    memory, (picture, quads) = RowMemory(), row_of_lions(3)
+    cards = [Laid("lion", quad, 0) for quad in quads]
+    memory.keep(picture, cards, 88)
+    assert memory.recall(row_of_lions(count, sway)[0], quads, cards) == (cards if is_recalled else None)

@@ -58,10 +58,10 @@ class Aligner:
         return bool(apart > OTHER_COLOUR and self._fine[first] @ self._fine[second] > SAME_PRINT)
 
     def fit_cut_out(self, card: Picture) -> list[Fit]:
-        """For a card that fills its picture."""
-        return self.fit(card, [own_corners(card)])
+        """For a card that fills its picture. Photos that are cut differently lie further apart."""
+        return self.fit(card, [own_corners(card)], reach=np.inf)
 
-    def fit(self, picture: Picture, poses: list[Points]) -> list[Fit]:
+    def fit(self, picture: Picture, poses: list[Points], reach: float = OUT_OF_REACH) -> list[Fit]:
         """A fit for every look that it may be, the best first. Most share the best one's corners."""
         backs = [cv2.getPerspectiveTransform(_FRAME, pose.astype(np.float32)) for pose in poses]
         views = [
@@ -82,7 +82,7 @@ class Aligner:
         best, shared = 0.55, None
         for _ in range(min(SHORTLIST, len(promise))):
             look = next(int(look) for look in np.argsort(-promise) if look not in fits)
-            if best > CERTAIN and promise[look] < best - OUT_OF_REACH:
+            if best > CERTAIN and promise[look] < best - reach:
                 break
             view, warp = starts[look]
             warp = _align(self._shapes[look], _shapes(views[view]), warp)
@@ -94,11 +94,11 @@ class Aligner:
                 # Cards of one deck often share a layout, so a good alignment also ranks the others.
                 best, promise, starts = scores[look], scores, [(view, warp)] * len(starts)
                 shared = fits[look].corners
-        for look, score in enumerate(promise.tolist()) if shared is not None else ():
+        for look, score in enumerate(promise.tolist()):
             # A look that was tried first may have had a poor start.
-            if look not in fits or fits[look].likeness < score:
+            if shared is not None and (look not in fits or fits[look].likeness < score):
                 fits[look] = Fit(look, score, shared)
-        least = best - OUT_OF_REACH if best > CERTAIN else -np.inf
+        least = best - reach if best > CERTAIN else -np.inf
         return sorted((fit for fit in fits.values() if fit.likeness >= least), key=lambda fit: -fit.likeness)
 
 

@@ -140,7 +140,12 @@ class PileWatcher:
             return False
         if quad_area(self.top.corners) < 0.88 * quad_area(self._before.corners):
             return False  # its outline fell short, and its own rim would pass for a second card
-        return second_card(before, self._clear, (self.top.corners - self._corner) * scale - 0.5)
+        corners = (self.top.corners - self._corner).astype(np.float32)
+        if not second_card(before, self._clear, corners * scale - 0.5):
+            return False
+        # A second reading starts from the first, and so mends an outline that is a little off.
+        again = self._reader.read(self._views[-1].picture, corners)
+        return second_card(before, self._clear, again.corners * scale - 0.5)
 
     def _read(self, view: _View) -> Face | None:
         """The card on top is the one that shows all of its face."""

@@ -34,7 +34,7 @@ class _Read:
         quads = [(it - self.frame[0]) * self.scale for it in places]
         if not all(np.all((it > 0) & (it < self.picture.shape[1::-1])) for it in quads):
             return False
-        watched = np.zeros(self.picture.shape[:2], np.uint8)
+        watched: Picture = np.zeros(self.picture.shape[:2], np.uint8)
         for quad in quads:
             cv2.fillConvexPoly(watched, np.rint(quad).astype(np.int32), (1,))
         watched = cv2.dilate(watched, np.ones((2 * round(AROUND * CARD_PIXELS) + 1,) * 2, np.uint8))
