@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from referee.errors import InputError
-from vision.images.cpu import cores, open_session
+from vision.images.cpu import open_session
 from vision.images.geometry import (
     Box,
     Picture,
@@ -33,6 +33,9 @@ FIRST_ROWS = 18
 """Weights that a family tuned with the first release know no fans and no arms."""
 FAINTEST = 0.2
 """Weaker sightings are dropped. A tracker can use those between this and a photo's thresholds."""
+
+LARGE = 350 * 350
+"""Pixels. A second thread gives such a look in two thirds of the time, and doubles a small one's work."""
 
 Network = Callable[[Picture], Points]
 
@@ -99,8 +102,13 @@ class Sight:
 
 
 def _onnx_network(path: Path, threads: int) -> Network:
-    session = open_session(path, threads)
-    return lambda blob: session.run(None, {"images": blob})[0][0]
+    session = cache(partial(open_session, path))
+
+    def run(blob: Picture) -> Points:
+        shared_by = threads if blob[0, 0].size > LARGE else 1
+        return np.asarray(session(shared_by).run(None, {"images": blob})[0][0])
+
+    return run
 
 
 def _torch_network(path: Path, device: str) -> Network:
@@ -156,9 +164,7 @@ class Detector:
     def quick(self) -> "Detector":
         """The 8-bit form of these weights, if there is one."""
         path = quick_weights(self._weights)
-        # Its pictures are small, and on two cores a second thread only takes the decoder's.
-        threads = min(max(cores() // 2, 1), 2)
-        return Detector(path, threads=threads) if self._weights.suffix == ".onnx" and path.is_file() else self
+        return Detector(path, threads=2) if self._weights.suffix == ".onnx" and path.is_file() else self
 
     def find(self, picture: Picture, scale: float, region: Box | None = None) -> Sight:
         """Looks at `region`, resized by `scale`. Answers in the whole picture's pixels, best first."""

@@ -1,9 +1,11 @@
 """The `mothguard` command. Each command imports what it needs, so that help and `referee` start at once."""
 
 import argparse
+import ctypes
 import importlib
 import io
 import os
+import platform
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +17,7 @@ from referee.rules.registry import GAMES, shop_decks
 from web.commands.output import complain
 
 PORT = 8642
+M_ARENA_MAX = -8
 
 
 def parser() -> argparse.ArgumentParser:
@@ -140,6 +143,14 @@ def parser() -> argparse.ArgumentParser:
     return top
 
 
+def _share_memory_between_threads() -> None:
+    """glibc keeps what each thread has freed for that thread alone, which comes to 40 MB in a game."""
+    if platform.libc_ver()[0] == "glibc":
+        pools = os.environ.setdefault("MALLOC_ARENA_MAX", "1")  # for the processes that this one starts
+        if pools == "1":
+            ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     serves = not words or (words[0].startswith("--") and not "--help".startswith(words[0]))
@@ -150,6 +161,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # The same goes for OpenCV's threads and the small pictures that it mostly gets.
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    _share_memory_between_threads()
     try:
         return int(importlib.import_module(f"web.commands.{options.command.replace('-', '_')}").run(options))
     except InputError as error:

@@ -48,7 +48,8 @@ class TableView:
             self._buffer.add_unknown(frame)
             return []
         try:
-            observations = eyes.update(frame)
+            with self._buffer.looking():
+                observations = eyes.update(frame)
         except InputError:
             # The picture no longer fits the table, which has to be set up again on it.
             self._buffer.add_unknown(frame)

@@ -3,6 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 import cv2
@@ -21,6 +22,8 @@ LIVE_EVERY = 0.25
 PIXELS, QUALITY = 960 * 720, 72
 """Of a kept frame. More makes sharper replays, for memory and for time on every frame."""
 SECONDS, PINNED_SECONDS = 12, 45
+LOOK_TAKES = 0.1
+"""Seconds that a replay waits for one, at most. A slow machine is always looking."""
 NEAR, SOON = 0.35, 2.0
 """Seconds: of the frames whose cards count for a frame too, and in which a laid card is known to be open."""
 
@@ -77,10 +80,21 @@ class FrameBuffer:
     def __init__(self) -> None:
         self._shots: deque[BufferedFrame] = deque()
         self._grew = threading.Condition()
+        self._between_looks = threading.Event()
+        self._between_looks.set()
         self._pinned: list[tuple[float, float]] = []
         self._newest: tuple[BufferedFrame, Picture] | None = None
         """With the camera's own picture."""
         self._live: tuple[float, Whereabouts, bytes] | None = None
+
+    @contextmanager
+    def looking(self) -> Iterator[None]:
+        """Replays wait meanwhile. They have a second to spare, and a move has not."""
+        self._between_looks.clear()
+        try:
+            yield
+        finally:
+            self._between_looks.set()
 
     def add(self, eyes: Eyes, keep: bool = True) -> None:
         """Without `keep` it is only shown, and no replay can reach back to it."""
@@ -155,7 +169,9 @@ class FrameBuffer:
                 if not self._grew.wait_for(lambda: self._shots and self._shots[-1].t >= start, 0.8):  # noqa: B023
                     return
                 shots, last = self.between(start, end), self._shots[-1].t
-            yield from shots
+            for shot in shots:
+                self._between_looks.wait(LOOK_TAKES)
+                yield shot
             if last >= end:
                 return
             start = last + 1e-6
