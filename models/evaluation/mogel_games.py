@@ -21,7 +21,7 @@ from referee.review.accuracy import only, pair_off
 from vision.networks.detector import Detector
 from vision.sources.open_source import Recording
 
-PARTS = {"tuning": (3, 1012, 1016), "held-out": (1008, 1010, 1014)}
+PARTS = {"tuning": range(1018, 1024), "held-out": range(1024, 1030), "crowded": [1016]}
 SCORED = {
     "moves": (("play", "draw", "race"),) * 2,
     "gifts and slaps": (("give", "slap"),) * 2,

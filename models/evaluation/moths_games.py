@@ -23,8 +23,8 @@ from vision.networks.detector import Detector
 from vision.sources.open_source import Recording
 
 PARTS: dict[str, Sequence[int]] = {
-    "tuning": [*range(3), *range(1002, 1007)],
-    "held-out": range(1101, 1115),
+    "tuning": [*range(1101, 1109), *range(1002, 1007)],
+    "held-out": range(1109, 1125),
     "honest": range(2001, 2061),
 }
 """The last two are about 150 cheats, and an hour with none."""
