@@ -17,7 +17,7 @@ from referee.rules.registry import GAMES, shop_decks
 from web.commands.output import complain
 
 PORT = 8642
-M_ARENA_MAX = -8
+M_ARENA_MAX, POOLS = -8, 2
 
 
 def parser() -> argparse.ArgumentParser:
@@ -144,11 +144,10 @@ def parser() -> argparse.ArgumentParser:
 
 
 def _share_memory_between_threads() -> None:
-    """glibc keeps what each thread has freed for that thread alone, which comes to 40 MB in a game."""
+    """glibc keeps what each thread has freed for that thread alone, which comes to some 30 MB in a game."""
     if platform.libc_ver()[0] == "glibc":
-        pools = os.environ.setdefault("MALLOC_ARENA_MAX", "1")  # for the processes that this one starts
-        if pools == "1":
-            ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+        os.environ["MALLOC_ARENA_MAX"] = str(POOLS)  # for the processes that this one starts
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, POOLS)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
