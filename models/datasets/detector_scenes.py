@@ -28,6 +28,8 @@ BACKDROPS = {
 }
 FURNISHED = {"drawn": 1, "hands-at-tables": 0.25, "cards": 0.75, "floors": 0.8, "phones": 0.2}
 """The share of each kind of backdrop that gets cards, hands and clutter laid over it. Of others, half."""
+CUT_OFF = 0.4
+"""The share of scenes that end at a hand's fingertips, if one is low enough."""
 
 
 @dataclass
@@ -89,8 +91,23 @@ class _Stage:
             self._lay_table(crowd=1.0 if drawn or source == "no-cards" else 0.55, small=small)
         if self.boxed_hands:
             self._spare(photographed)
-        labels = labels_in_sight(self.canvas.owner, self.laid, fingertips=not self.boxed_hands)
-        return Scene(film(rng, self.canvas.picture), labels, self.unlabelled)
+        picture, owner = film(rng, self.canvas.picture), self.canvas.owner
+        if not self.boxed_hands and rng.random() < CUT_OFF:
+            owner = owner[: (end := self._past_fingertips())]
+            picture[end:] = 114
+        return Scene(picture, labels_in_sight(owner, self.laid, not self.boxed_hands), self.unlabelled)
+
+    def _past_fingertips(self) -> int:
+        """A row where the picture could end, so that the lowest hand only just reaches into it."""
+        tops = [
+            cv2.boundingRect((self.canvas.owner == tag).view(np.uint8))[1]
+            for tag, it in enumerate(self.laid, 1)
+            if it.label.kind == HAND and (it.label.forearm is None or it.label.forearm[1] > 0)
+        ]
+        if (top := max(tops, default=0)) > SIDE / 3:
+            return top + round(log_uniform(self.rng, 7, 26))
+        # Or the end alone would say that a hand is there.
+        return round(SIDE * self.rng.uniform(0.7, 1.2))
 
     def _draw_table(self) -> None:
         rng = self.rng
@@ -204,13 +221,13 @@ class _Stage:
         tag = self._tag(Drawn(Label(CARD), quad_area(quad), quad)) if tag is None else tag
         self.canvas.lay(sprite, quad, tag, rng.uniform(0.08, 0.5), rng.uniform(0, 1.0))
 
-    def _tipped(self, angle: float) -> Points:
+    def _tipped(self, angle: float, most: float = 0.42) -> Points:
         """For `_card`: foreshortened along one axis, with the nearer side a little larger."""
         corners = rectangle(np.zeros(2), self.design.aspect, 1, angle)
         axis, lean = heading(self.rng.uniform(0, 7)), self.rng.uniform(0, 1) ** 1.5
         away = corners @ axis
         return np.asarray(
-            (corners - 0.42 * lean * away[:, None] * axis) / (1 + 0.3 * lean * away[:, None]) - corners
+            (corners - most * lean * away[:, None] * axis) / (1 + 0.3 * lean * away[:, None]) - corners
         )
 
     def _any_angle(self) -> float:
@@ -303,6 +320,8 @@ class _Stage:
         grip, cards_in_front = centre + forward * height * rng.uniform(0.25, 0.65), rng.random() < 0.25
         count = pick(rng, [0, 0, 0, 0, 1, 1, 1, *rng.integers(2, 10, 3).tolist()])
         count *= self.unlabelled != CARD
+        if count == 1 and rng.random() < 0.3:
+            self._stack(grip + rng.normal(0, self.card_height * 0.3, 2))
         if not cards_in_front:
             self._held_cards(grip, angle, count)
 
@@ -336,7 +355,8 @@ class _Stage:
         rng = self.rng
         face_up, lean = rng.random() < 0.45, angle + rng.normal(0, 0.5)
         if count == 1:
-            self._card(grip + rng.normal(0, self.card_height * 0.1, 2), lean, face_up, self._tipped(lean))
+            tipped = self._tipped(lean, pick(rng, [0.42, 0.85]))
+            self._card(grip + rng.normal(0, self.card_height * 0.1, 2), lean, face_up, tipped)
             self.laid[-1] = replace(self.laid[-1], label=Label(CARD, with_card=True))
         elif count:
             tag = self._tag(Drawn(Label(FAN), 1.5 * self.design.aspect * self.card_height**2))

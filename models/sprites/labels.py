@@ -11,7 +11,7 @@ SIDE = 256
 CARD, HAND, FAN = 0, 1, 2
 LEAST_IN_SIGHT = {CARD: 0.2, HAND: 0.15, FAN: 0.08}
 """A thing that shows less of itself gets no label."""
-FINGERTIP = 130
+FINGERTIP = 70
 """Pixels of a hand that reaches into the picture. The real photos label so little, so scenes do too."""
 
 
