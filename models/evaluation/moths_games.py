@@ -29,6 +29,8 @@ PARTS: dict[str, Sequence[int]] = {
 }
 """The last two are about 150 cheats, and an hour with none."""
 HONEST_SECONDS = 60
+PLAIN_SIGHT = 1 / 3
+"""Seconds for which a cheat's card has to show, as in the room clips."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,10 @@ def refereed(game: Watched, sensitivity: str) -> list[Event]:
     return list(judge(video_umpire(game.setup, sensitivity), game.looks))
 
 
+def in_sight(event: dict[str, Any]) -> str:
+    return "in plain sight" * (event.get("shown", 0) >= PLAIN_SIGHT)
+
+
 def tally(games: list[Watched], sensitivity: str) -> Counter[Any]:
     count: Counter[Any] = Counter()
     for game in games:
@@ -73,7 +79,7 @@ def tally(games: list[Watched], sensitivity: str) -> Counter[Any]:
             for group in ("all", game.view):
                 count[what, group, "false"] += len(given) - len(found)
             for event in true:
-                for group in ("all", game.view, event.get("how", "")):
+                for group in ("all", game.view, event.get("how", ""), in_sight(event)):
                     count[what, group, "true"] += 1
                     count[what, group, "found"] += event in found
     return count

@@ -21,7 +21,7 @@ from models.simulator.camera_and_table import DISCARD, DRAW, FLOOR, Stage
 from models.simulator.renderer import card_sprites
 from models.simulator.table_state import Lying, Player, level
 from models.sprites import furniture, paint
-from models.sprites.labels import HAND
+from models.sprites.labels import CARD, HAND
 from referee.deck import BACK
 from vision.images.geometry import Picture, Points
 from vision.sources.frames import Frame
@@ -109,6 +109,7 @@ class SeatedFilming:
         self._noise, self._flicker = noise, rng.uniform(0, 0.007 * noise)
         self.shot: Shot | None = None
         """The latest, with its labels."""
+        self._loose: list[Lying] = []
         self._gain: float | None = None
         self._grips: dict[int, Points] = {}
 
@@ -135,7 +136,8 @@ class SeatedFilming:
             for it in range(-(-state.draw // 6))
         ]
         moment = Moment(self.room.people, _cards(state.discard), stock, light=state.light)
-        moment.loose = _cards(state.open + state.aside + state.floor)
+        self._loose = state.open + state.aside + state.floor
+        moment.loose = _cards(self._loose)
         return moment
 
     def film(self) -> Picture:
@@ -145,6 +147,17 @@ class SeatedFilming:
         camera = replace(self.camera, aim=self.camera.aim + np.array([across, down, 0]))
         self.shot = self.room.shoot(moment, camera, things)
         return self._exposed(self._blurred(self.shot))
+
+    def pixels_shown(self, player: Player, let_go: Sequence[Lying]) -> int:
+        """In the latest frame, of the one card that `player` holds, or of those that were `let_go`."""
+        if self.shot is None:
+            return 0
+        shot = self.shot
+        cards = [(tag, shot.whose[tag - 1]) for tag, it in enumerate(shot.drawn, 1) if it.label.kind == CARD]
+        loose = zip(self._loose[::-1], (tag for tag, owner in cards if not owner), strict=False)
+        tags = [tag for tag, owner in cards if owner == player.name]
+        tags += [tag for card, tag in loose if any(card is it for it in let_go)]
+        return max((int(np.count_nonzero(shot.owner == tag)) for tag in tags), default=0)
 
     def _blurred(self, shot: Shot) -> Picture:
         """Each moving hand is smeared along its way, with what it holds."""

@@ -12,7 +12,7 @@ from models.simulator.actors import Act
 from models.simulator.camera_and_table import Lens, Stage, seats_around
 from models.simulator.moths.actors import MothsTroupe
 from models.simulator.moths.short_game import NAMES
-from models.simulator.table_state import Player, Thing
+from models.simulator.table_state import Lying, Player, Thing
 from models.sprites import paint
 from referee.game import Setup
 from vision.sources.frames import Frame
@@ -21,6 +21,8 @@ from vision.sources.open_source import LOOKS_A_SECOND
 ELEVATIONS = {"overhead": 86, "shelf": 57, "low": 40}
 """Degrees above the table top."""
 SIZE = (1280, 960)
+SHOWS = 300
+"""The pixels of a card that have to be in sight for it to show."""
 
 
 def view_of(seed: int) -> str:
@@ -77,7 +79,23 @@ class SeatedGame(MothsTroupe):
             trick = paint.pick(
                 rng, [*tricks.CHEATS.values()] if cheating else [*tricks.LOOK_ALIKES, cheats.lower_cards]
             )
-            yield from self.perform(player, trick(self, player), paint.log_uniform(rng, 0.8, 1.5))
+            act = self.perform(player, trick(self, player), paint.log_uniform(rng, 0.8, 1.5))
+            yield from self._noting_what_shows(player, act) if cheating else act
             pause = rng.uniform(10, 40) if self._honest else rng.uniform(1.5, 3)
             yield from self.wait(min(pause, self._seconds - self.t))
         yield from self.wait(2)
+
+    def _noting_what_shows(self, player: Player, cheat: Act) -> Act:
+        """Adds to the cheat's truth for how many seconds its card showed."""
+        state, frames, first = self.moment, 0, len(self.truth)
+        let_go: list[Lying] = []
+        while True:
+            before = {id(card) for card in state.aside + state.floor}
+            if next(cheat, False) is not None:
+                break
+            let_go += [card for card in state.aside + state.floor if id(card) not in before]
+            yield
+            frames += self.filming.pixels_shown(player, let_go) >= SHOWS
+        for event in self.truth[first:]:
+            if (event["event"], event["player"]) == ("cheat", player.name):
+                event["shown"] = frames / self.rate

@@ -111,6 +111,9 @@ def main() -> None:
     )
     parser.add_argument("--more", type=Path, metavar="DIR", help="card art, cut-outs and other photos")
     parser.add_argument("--stills", type=Path, metavar="DIR", help="what room_stills.py wrote")
+    parser.add_argument(
+        "--gently", type=float, default=1, metavar="SHARE", help="of the learning rate, for a short run"
+    )
     origin = parser.add_mutually_exclusive_group()
     origin.add_argument("--start", type=Path, metavar="X.pt", help="go on from these weights")
     origin.add_argument("--scratch", action="store_true", help="a stock YOLO11n, with no pretrained trunk")
@@ -134,7 +137,7 @@ def main() -> None:
     def scene(rng: Generator) -> Scene:
         return stills.scene(rng) if stills and rng.random() < SIMULATED else compose(rng, props)
 
-    print(train(model, scene, options.run, options.steps, options.overfit))
+    print(train(model, scene, options.run, options.steps, options.overfit, options.gently))
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from referee.deck import BACK
 from vision.cards.face_reader import LEAST_ODDS, FaceReader
 from vision.cards.light import is_colourless
 from vision.images.geometry import Picture, Points, box_corners, project, quad_overlap, straighten
+from vision.images.long_waves import LongWaves
 from vision.images.pixels import grey, scaled
 from vision.networks.matcher import shapes
 
@@ -28,6 +29,8 @@ TRIED, NEARLY = 5, 0.6
 
 _MIDDLE = box_corners((0, 0, *CARD)) + (np.array(AROUND) - CARD) / 2
 _HALF = AROUND[1] // 2, AROUND[0] // 2
+_SHIFTS = _HALF[0] - CARD[1] // 2, _HALF[1] - CARD[0] // 2
+_WAVES = LongWaves(_HALF, _SHIFTS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +65,7 @@ class StripReader:
         terms = np.concatenate(
             [rough, _energy(rough), np.broadcast_to(inside, (*rough.shape[:3], 1))], axis=3
         )
-        self._spectra = np.fft.rfft2(np.moveaxis(terms, 3, 1), _HALF).conj()
+        self._spectra = _WAVES.of(np.moveaxis(terms, 3, 1)).conj()
 
     @cached_property
     def _in_grey(self) -> "StripReader":
@@ -136,17 +139,14 @@ class StripReader:
         terms = np.dstack([features, -np.ones((*_HALF, 1), np.float32), -_energy(features)])
         terms *= scaled(free.astype(np.float32), 0.5)[..., None]
         spins = [cv2.getRotationMatrix2D((_HALF[1] / 2, _HALF[0] / 2), turn, 1) for turn in TURNS]
-        turned = np.array(
-            [[cv2.warpAffine(term, spin, _HALF[::-1]) for term in cv2.split(terms)] for spin in spins]
+        planes = cv2.split(terms)
+        spectra = _WAVES.of(
+            np.array([[cv2.warpAffine(it, spin, _HALF[::-1]) for it in planes] for spin in spins])
         )
-        spectra, shifts = (
-            np.fft.rfft2(turned),
-            np.s_[..., : _HALF[0] - CARD[1] // 2, : _HALF[1] - CARD[0] // 2],
-        )
-        scores = np.fft.irfft2([(spectra * way).sum(axis=1) for way in self._spectra], _HALF)[shifts]
+        scores = _WAVES.back(np.array([(spectra * way).sum(axis=1) for way in self._spectra]))
         # A pose that is all but hidden has nothing against it, and nothing to show.
-        shown = -np.fft.irfft2(spectra[:, 3] * self._spectra[0, 4], _HALF)[shifts] * 4 / (CARD[0] * CARD[1])
-        scores = np.where(_in_line(*scores.shape[2:]) & (shown > LEAST_STRIP), scores, -np.inf)
+        shown = -_WAVES.back(spectra[:, 3] * self._spectra[0, 4]) * 4 / (CARD[0] * CARD[1])
+        scores += np.where(_in_line(*_SHIFTS) & (shown > LEAST_STRIP), 0, -np.inf).astype(np.float32)
         guesses, best = [], scores.max(axis=(1, 2, 3))
         # Past the end of a row, which is most times, no look explains anything.
         for way in np.argsort(-best)[: np.clip((best > NEARLY * best.max()).sum(), 1, TRIED)]:

@@ -27,6 +27,8 @@ CARD_PIXELS = 64, 92
 """A card's length in the close look, and in one more if that finds none."""
 HELD = 0.36
 """Card lengths from a hand's box to the middle of a card that is in that hand."""
+CORNER_COVERED = 0.7
+"""The share of a card's corners in sight, below which one is surely covered."""
 STILL = 0.85
 """The overlap of a hand's box with an earlier one, from which it has not moved."""
 SAME_PLACE = 0.8
@@ -114,14 +116,15 @@ class RowReader:
 
     def _top_card(self, t: float, picture: Picture, card: Card, over: list[Laid], alone: bool) -> Laid | None:
         """`alone` says that nothing else of its row has been read."""
-        if not self.may_lie(card.corners, HELD):
+        lately = [box for at, _, box in self._hands if t - at < 1]
+        # Fingers on a card with a hand this near are holding it.
+        at_a_hand = self._gap(card.corners, lately) < 2 * HELD
+        if not self.may_lie(card.corners, HELD) or (at_a_hand and card.uncovered < CORNER_COVERED):
             return None
         face = self._reader.read(picture, card.corners)
         # The detector can take a short row for one wide card, whose top card is then at one end.
         for end in _ends(card.corners, self._ruler.length_at(card.centre)) * alone:
             face = face if face.reading.face else self._reader.read(picture, end)
-        lately = [box for at, _, box in self._hands if t - at < 1]
-        # Fingers on a card with a hand this near are holding it.
         held = face.covered > 0.08 and self._gap(face.corners, lately) < 2 * HELD
         if face.look is None or face.reading.face in (None, BACK) or held or _explained(face.corners, over):
             return None
