@@ -23,6 +23,8 @@ TURNS = (0, -5, 5, -10, 10, -16, 16)
 LEAST_STRIP = 0.16
 """The share of a card that has to show. Less is mostly rim, which all cards have in common."""
 LEAST_LIKENESS = 0.45
+PRINT_STEP = 45
+"""Levels between neighbouring pixels, in white light. A table's grain and a shadow have less."""
 LONGEST_ROW = 14
 TRIED, NEARLY = 5, 0.6
 """So many looks are laid over a strip, if their rough score is this share of the best."""
@@ -117,6 +119,8 @@ class StripReader:
         back = cv2.getPerspectiveTransform(_MIDDLE.astype(np.float32), last.corners.astype(np.float32))
         view = straighten(picture, project(box_corners((0, 0, *AROUND)), back), AROUND) * light
         view, free = view.astype(np.float32), _free(last, known, _MIDDLE, AROUND)
+        if _is_bare_beside(view, free):
+            return None
         view = _without_the_known(view, free)
         features = _features(view, 9)
         fits = [self._fit(view, features, free, way, warp) for way, warp in self._guesses(view, free)]
@@ -186,6 +190,15 @@ def _free(card: Laid, others: list[Laid], place: Points, size: tuple[int, int]) 
         if np.abs(other.centre - card.centre).max() < 3 * np.ptp(card.corners, axis=0).max():
             cv2.fillConvexPoly(free, np.rint(project(other.corners, warp) - 0.5).astype(np.int32), (0,))
     return cv2.erode(free, np.ones((3, 3), np.uint8))
+
+
+def _is_bare_beside(view: Picture, free: Picture) -> bool:
+    """Whether there is far less print beside the card in the middle than a strip of its like would have."""
+    steps = cv2.morphologyEx(view, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    printed = np.maximum.reduce(cv2.split(steps)) > PRINT_STEP
+    ((x0, y0), (x1, y1)), reach = _MIDDLE[::2].astype(int), CARD[0] // 2
+    near = np.s_[y0 - reach : y1 + reach, x0 - reach : x1 + reach]
+    return bool(np.sum(printed[near] & (free[near] > 0)) < LEAST_STRIP / 2 * np.sum(printed[y0:y1, x0:x1]))
 
 
 def _without_the_known(view: Picture, free: Picture) -> Picture:

@@ -24,7 +24,8 @@ from vision.table.motion import grown
 from vision.zones.row_memory import RowMemory
 
 CARD_PIXELS = 64, 92
-"""A card's length in the close look, and in one more if that finds none."""
+"""A card's length in the close look, and in one more if that finds nothing there."""
+SURE = 0.5
 HELD = 0.36
 """Card lengths from a hand's box to the middle of a card that is in that hand."""
 CORNER_COVERED = 0.7
@@ -91,7 +92,8 @@ class RowReader:
         length = self._ruler.length_at(corners.mean(axis=0))
         for pixels in CARD_PIXELS:
             sight = self._detector.find(picture, pixels / length, grown(box_around(corners), 0.5 * length))
-            if any(card.score > 0.5 for card in sight.cards):
+            in_the_way = [it.box for things in (sight.hands, sight.fans) for it in things if it.score > SURE]
+            if any(it.score > SURE for it in sight.cards) or self._gap(corners, in_the_way) < HELD:
                 break
         found: list[Laid] = []
         unread = 0
