@@ -133,6 +133,8 @@ class CardGone(Observation):
     """Seconds that the hand was out of sight."""
     left_lying: bool = False
     """A card lies in the open where this one was last seen."""
+    empty_first: float = 0
+    """Seconds that the hand was seen empty before it went out of sight or under the table."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ FALL = 2.0
 """Seconds from a hand's letting go to a card at rest on the floor, at most."""
 WAIT = 2.2
 """Seconds that a card on the floor waits for its hand to come back."""
-UNCOVERED = 1.0
+UNCOVERED = 1.6
 """Seconds from a hand's coming back until its arm no longer hides the floor."""
 HUNCH_WAITS = 1.5
 """Seconds for a card to land, which would make an alert of it."""
@@ -26,6 +26,7 @@ TWO_CARDS, LANDED_BY_A_HAND, ON_THE_LAP, LANDED_ALONE = 0.8, 0.75, 0.7, 0.45
 class _Trip:
     gone: CardGone
     raised: bool = False
+    hunched: bool = False
     landed: CardLanded | None = None
 
 
@@ -101,10 +102,11 @@ class Incidents:
                 raised += self._once(
                     replace(suspicion, is_hunch=suspicion.score < alert_from), card.since - 0.7
                 )
-        for trip in [trip for trip in self._trips if not trip.raised and t - trip.gone.t > HUNCH_WAITS]:
+        untold = [trip for trip in self._trips if not (trip.raised or trip.hunched)]
+        for trip in [trip for trip in untold if t - trip.gone.t > HUNCH_WAITS]:
             suspicion = weigh(trip.gone, trip.landed, t)
             if suspicion.score >= HUNCH_FROM:
-                trip.raised = True
+                trip.hunched = True
                 raised += self._once(replace(suspicion, is_hunch=True), trip.gone.last_seen)
         return raised
 
@@ -129,8 +131,9 @@ class Incidents:
         return None
 
     def _once(self, suspicion: Suspicion, when: float) -> list[Suspicion]:
-        """Nothing, if what happened `when` is part of what this player is suspected of already."""
-        if any(told.player == suspicion.player and told.began <= when <= told.t for told in self._told):
+        """Nothing, if what happened `when` has been told of this player already. A hunch may yet be an alert."""
+        told = [it for it in self._told if suspicion.is_hunch or not it.is_hunch]
+        if any(it.player == suspicion.player and it.began <= when <= it.t for it in told):
             return []
         self._told.append(suspicion)
         return [suspicion]

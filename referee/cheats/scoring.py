@@ -18,7 +18,7 @@ WEIGHTS = {
     "a card landed": 4.5,
     "a whole fan": -4.0,
     "just drawn": -2.0,
-    "a card from nowhere": -1.6,
+    "a card from nowhere": -2.4,
     "shows no other cards": -2.6,
     "turned back": -2.0,
     "put back": -3.5,
@@ -66,6 +66,7 @@ def clues(gone: CardGone, landed: bool) -> dict[str, float]:
         _ramp(gone.looks, 0.4, 1.8),
         max(_ramp(gone.unseen, 0.1, 0.3), _ramp(gone.below, 0.25, 0.5)),
     )
+    seen_after = max(1 - hidden, _ramp(gone.empty_first, 0.2, 0.4))
     return {
         "start": 1,
         "a card in the hand": card,
@@ -83,7 +84,7 @@ def clues(gone: CardGone, landed: bool) -> dict[str, float]:
         "shows no other cards": gone.from_own is None,
         "turned back": _ramp(gone.turned_back, 0.4, 1.2)
         * (1 - max(_went_under(gone), _ramp(gone.below, 0.5, 0.7))),
-        "put back": _ramp(gone.turned_back, 0.1, 0.25) * _ramp(gone.to_own, 0.4, 0.1) * (1 - hidden),
+        "put back": _ramp(gone.turned_back, 0.1, 0.25) * _ramp(gone.to_own, 0.4, 0.1) * seen_after,
         "back at own cards": gone.back_at_own,
         "left the picture": gone.left_the_picture,
         "left lying": gone.left_lying,

@@ -10,13 +10,15 @@ from itertools import takewhile
 import numpy as np
 
 from referee.observations import CardGone
-from vision.hands.own_cards import OwnCards
+from vision.hands.own_cards import Lying, OwnCards
 from vision.hands.tracker import Track
 from vision.images.geometry import Points
 from vision.table.layout import Ruler
 from vision.table.viewpoint import Viewpoint
 
 OFF_THE_TABLE, AT_OWN, AT_PILES, LAID_WITHIN, UNCOVERS, FAR = 0.2, 0.3, 0.8, 1.0, 0.8, 3.0
+TOSSED_WITHIN, TURNS_UP = 2.0, 1.0
+"""Card lengths and seconds, from where a card was last seen in a hand to where a new one lies."""
 STOPS_BELOW = 2.5
 """Card lengths a second. A quicker hand only passes over its player's cards."""
 HIDDEN, GLANCE = 0.25, 0.35
@@ -82,6 +84,10 @@ class _Trip:
         ) or _last_clear(self.looks)
 
 
+def _is_in_the_open(look: _Look) -> bool:
+    return look.unseen <= HIDDEN and look.below <= LIKELY
+
+
 def _last_clear(looks: list[_Look]) -> int:
     """For a card that showed only for a moment, after looks that missed it."""
     return max((n + 1 for n, it in enumerate(looks) if it.card > GLIMPSED), default=0)
@@ -125,6 +131,8 @@ class Trips:
         if not trip or not trip.looks or unseen < STAYS_AWAY:
             return None
         del self._trips[track]
+        if trip.looks[-1].own < AT_OWN and any(it.own > LAID_WITHIN for it in trip.looks):
+            return None  # it came home, where two hands pass for one
         lost = replace(trip.looks[-1], t=t, score=0, card=0, unseen=unseen)
         return self._sum_up(t, track, replace(trip, looks=[*trip.looks, lost]))
 
@@ -235,9 +243,14 @@ class Trips:
             past_edge=max(it.past_edge for it in sinking + onward),
             below=max(it.below for it in onward),
             unseen=sum(it.unseen for it in after) + unseen,
-            left_lying=last.past_edge < 0
-            and any(
-                t - it.last_seen < HIDDEN and self._ruler.between(it.card.centre, last.fingers) < LAID_WITHIN
-                for it in self._own.lying
+            empty_first=max((it.t - last.t for it in takewhile(_is_in_the_open, after)), default=0),
+            left_lying=any(
+                t - it.last_seen < HIDDEN and self._may_have_laid(last, it) for it in self._own.lying
             ),
         )
+
+    def _may_have_laid(self, last: _Look, lying: Lying) -> bool:
+        """`last` is the last look with a card. One that turns up just then may lie further off."""
+        gap = self._ruler.between(lying.card.centre, last.fingers)
+        turned_up = -HIDDEN < lying.since - last.t < TURNS_UP and lying.last_seen > lying.since
+        return (gap < LAID_WITHIN and last.past_edge < 0) or (turned_up and gap < TOSSED_WITHIN)

@@ -135,16 +135,18 @@ class Tracker:
             if column < len(self._both):
                 self._follow(t, self._both[column], hands[row], misfits[row])
         for pair in self._pairs:
-            self._tell_apart(*pair)
+            self._tell_apart(*pair, sight)
         return self.tracks
 
-    def _tell_apart(self, one: Track, other: Track) -> None:
+    def _tell_apart(self, one: Track, other: Track, sight: Sight) -> None:
         """Two hands at one fan are easily mixed up. When they part, the one that stays has the fan."""
         if self._ruler.between(one.hand.grip, other.hand.grip) < TOGETHER:
             self._met.setdefault(one.seat, max(one, other, key=lambda it: it.holds_fan).hand.grip)
-        elif (met := self._met.pop(one.seat, None)) is not None and one.in_sight and other.in_sight:
+        elif (met := self._met.pop(one.seat, None)) is not None:
             stays, leaves = sorted((one, other), key=lambda it: math.dist(it.hand.grip, met))
-            leaves.holds_fan, stays.holds_fan = sorted((one.holds_fan, other.holds_fan))
+            # A fan often hides the hand that holds it.
+            if leaves.in_sight and (stays.in_sight or self._at_a_fan(stays.hand, sight)):
+                leaves.holds_fan, stays.holds_fan = sorted((one.holds_fan, other.holds_fan))
 
     def _may_be_a_hand(self, hand: Hand) -> bool:
         sure = hand.score > SURE_AMONG_HEADS and self._size(hand) < RAISED_TO_THE_LENS
