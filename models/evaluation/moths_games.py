@@ -62,7 +62,7 @@ def refereed(game: Watched, sensitivity: str) -> list[Event]:
 
 
 def in_sight(event: dict[str, Any]) -> str:
-    return "in plain sight" * (event.get("shown", 0) >= PLAIN_SIGHT)
+    return "in plain sight" if event.get("shown", 0) >= PLAIN_SIGHT else ""
 
 
 def tally(games: list[Watched], sensitivity: str) -> Counter[Any]:

@@ -131,7 +131,7 @@ class Incidents:
         return None
 
     def _once(self, suspicion: Suspicion, when: float) -> list[Suspicion]:
-        """Nothing, if what happened `when` has been told of this player already. A hunch may yet be an alert."""
+        """Nothing, if what happened `when` is told of this player already. A hunch may yet be an alert."""
         told = [it for it in self._told if suspicion.is_hunch or not it.is_hunch]
         if any(it.player == suspicion.player and it.began <= when <= it.t for it in told):
             return []

@@ -128,11 +128,15 @@ class Trips:
 
     def _give_up(self, t: float, track: Track) -> CardGone | None:
         trip, unseen = self._trips.get(track), t - track.last_seen
-        if not trip or not trip.looks or unseen < STAYS_AWAY:
+        if not trip or not trip.looks:
+            return None
+        # Back at its player's cards, two hands pass for one.
+        came_home = trip.looks[-1].own < AT_OWN and any(it.own > LAID_WITHIN for it in trip.looks)
+        if unseen < (LEAVES_IN if came_home else STAYS_AWAY):
             return None
         del self._trips[track]
-        if trip.looks[-1].own < AT_OWN and any(it.own > LAID_WITHIN for it in trip.looks):
-            return None  # it came home, where two hands pass for one
+        if came_home:
+            return self._sum_up(t, track, trip, at_own=True)
         lost = replace(trip.looks[-1], t=t, score=0, card=0, unseen=unseen)
         return self._sum_up(t, track, replace(trip, looks=[*trip.looks, lost]))
 
@@ -253,4 +257,6 @@ class Trips:
         """`last` is the last look with a card. One that turns up just then may lie further off."""
         gap = self._ruler.between(lying.card.centre, last.fingers)
         turned_up = -HIDDEN < lying.since - last.t < TURNS_UP and lying.last_seen > lying.since
+        # A thin fan passes for a card now and then.
+        turned_up &= not self._own.is_at_a_fan(lying.card.centre)
         return (gap < LAID_WITHIN and last.past_edge < 0) or (turned_up and gap < TOSSED_WITHIN)

@@ -21,6 +21,7 @@ HEADS_FROM, SURE_AMONG_HEADS = 2.0, 0.55
 FOLLOWED_FOR, FOLLOWED_WITHIN = 1.2, 4.5
 CLEARLY_ANOTHERS = 1.2
 """A lost hand is not found again in one that fits another seat better by this much."""
+IN_DOUBT = 0.2
 FAINT, FAINT_STEP = 0.55, 1.5
 """A sighting with a lower score, further from where a hand was, is as often a piece of the other hand."""
 AT_A_FAN, ONE_GRIP, TOGETHER = 0.2, 0.45, 1.0
@@ -45,6 +46,8 @@ class _Costs:
     """The hand that held the fan no longer does, or the reverse."""
     leaves_its_fan: float = 2.5
     """A fan is still where this hand was, and so the hand is only hidden by it."""
+    third_hand: float = 2.0
+    """A player with a fan has one hand free, and the other may be hidden by that fan."""
     faintness: float = 5.0
     """For each point that its score lacks. A hand's shadow stays behind, and looks a little like it."""
     nobodys: float = 5.0
@@ -117,6 +120,7 @@ class Tracker:
         costs = np.full((len(hands), len(self._both) + len(hands)), COSTS.nobodys)
         holders = [max(pair, key=lambda it: it.holds_fan) for pair in self._pairs]
         holders = [it for it in holders if it.holds_fan > 0.5 and self._at_a_fan(it.hand, sight)]
+        thirds = [it for pair in self._pairs if (it := self._third_hand(pair, sight))]
         for row, (hand, misfit) in enumerate(zip(hands, misfits, strict=True)):
             doubtful = self._is_doubtful(hand)
             for column, track in enumerate(self._both):
@@ -127,6 +131,7 @@ class Tracker:
                 )
                 if track in holders and self._ruler.between(hand.grip, track.hand.grip) > FAINT_STEP:
                     costs[row, column] += COSTS.leaves_its_fan
+                costs[row, column] += COSTS.third_hand * (track in thirds and hand.with_fan < 0.5)
             costs[row, : len(self._both)] += COSTS.faintness * max(CLEAR - hand.score, 0)
         for track in self._both:
             track.in_sight = False
@@ -137,6 +142,16 @@ class Tracker:
         for pair in self._pairs:
             self._tell_apart(*pair, sight)
         return self.tracks
+
+    def _third_hand(self, pair: tuple[Track, Track], sight: Sight) -> Track | None:
+        """If a fan at their seat is in neither, the one that is less likely that seat's."""
+        ruler, seat = self._ruler, pair[0].seat
+        if not all(it.in_sight and it.holds_fan < 0.5 for it in pair):
+            return None
+        fans = [it for it in sight.fans if it.score > CLEAR and ruler.layout.seat_at(it.centre)[0] == seat]
+        unheld = any(all(ruler.between(fan.centre, it.hand.grip) > FAINT_STEP for it in pair) for fan in fans)
+        other = max(pair, key=lambda it: it.doubt)
+        return other if unheld and other.doubt > IN_DOUBT else None
 
     def _tell_apart(self, one: Track, other: Track, sight: Sight) -> None:
         """Two hands at one fan are easily mixed up. When they part, the one that stays has the fan."""
