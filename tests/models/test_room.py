@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from models.room import tricks
-from models.room.games import SeatedGame
+from models.room.games import SHOWS, SeatedGame
 from models.room.posing import Gesture
 from models.room.scene import Room
 from models.room.state import Moment, lying
@@ -41,6 +41,19 @@ def test_labels_are_where_the_things_show():
     assert box_overlap(card.box, box_around(card.corners[:, :2])) > 0.8
     assert (len(fans), sum(not it.with_fan for it in hands)) == (4, 4)
     assert all(box_gap(it.box, it.grip) < 12 for it in hands)
+
+
+def test_a_cheats_card_shows_in_the_hand_until_it_is_let_go():
+    game = SeatedGame(0)
+    east, filming = game.players["East"], game.filming
+    shown = []
+    for _ in game.perform(east, tricks.CHEATS["drop"](game, east)):
+        if len(east.holding) == 1 and not any(shown):
+            filming.film()
+            shown.append(filming.pixels_shown(east, []) >= SHOWS)
+    assert any(shown)
+    filming.film()
+    assert filming.pixels_shown(east, []) == 0
 
 
 def test_a_hand_under_the_table_has_no_label():

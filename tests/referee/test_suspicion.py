@@ -36,6 +36,9 @@ def suspects(*observations, sensitivity="normal", kind="suspicion"):
             id="sorted",
         ),
         pytest.param({"unseen": 0, "to_own": 0, "turned_back": 0.3}, False, id="shown and put back"),
+        pytest.param(
+            {"to_own": 0, "turned_back": 0.3, "empty_first": 0.5}, False, id="put back, then to the lap"
+        ),
         pytest.param({"to_own": 0}, True, id="from the fan straight under the table"),
         pytest.param({"unseen": 0, "from_own": 2.5}, False, id="a glass that passes for a card"),
         pytest.param({"fan": 0.9, "from_own": None}, False, id="the whole hand to the lap"),
@@ -79,6 +82,11 @@ def test_a_path_alone_is_a_hunch_at_any_sensitivity(sensitivity):
 @pytest.mark.parametrize("witnessed", [[cheat(5, "East")], [cheat(5, "East", looks=0), CardLanded(5.5, 4.8)]])
 def test_a_second_witness_makes_an_alert_in_place_of_the_hunch(witnessed):
     assert (suspects(*witnessed), suspects(*witnessed, kind="hunch")) == (["East"], [])
+
+
+def test_a_hunch_grows_into_an_alert_when_the_card_turns_up_late():
+    late = cheat(5, "East", looks=0), CardLanded(8, 4.8, ("East",), on_lap=True)
+    assert (suspects(*late, kind="hunch"), suspects(*late)) == (["East"], ["East"])
 
 
 def test_a_new_card_on_a_lap_alerts_and_one_on_the_floor_with_no_hand_is_a_hunch():

@@ -137,6 +137,13 @@ def test_a_card_is_not_missed_while_the_hand_may_still_cover_it(then, gone):
     assert len(watch(with_a_fan(to_the_fan(), *legs))[0]) == gone
 
 
+@pytest.mark.parametrize(("lying", "laid"), [([(800, 190)], True), ([], False)])
+def test_a_card_that_turns_up_a_toss_away_was_laid_aside(lying, laid):
+    aside, rest = (960, 220), (960, 340)
+    legs = glide((1000, 410), aside, AHEAD), glide(aside, rest, None, lying), glide(rest, rest, None, lying)
+    assert [it.left_lying for it in watch(with_a_fan(to_the_fan(), *legs))[0]] == [laid]
+
+
 def test_a_hand_that_its_fan_hides_does_not_turn_up_elsewhere():
     people = People(RULER)
     for look, sight in enumerate(with_a_fan([Sight()] * 5)):

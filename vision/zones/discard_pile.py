@@ -100,6 +100,8 @@ class PileWatcher:
             self._next_look = t + (1.0 if waited else 0.5 if self._looks >= len(CARD_PIXELS) else 0)
             return None
         before, first, since = self.top, self._first, self._stirred
+        if top and before and _is_in_doubt_only(top, before):
+            top = before
         self.top, self._first, self._stirred = top, False, None
         if not first and (top is before or (top and before and _same_card(top, before))):
             return None
@@ -114,7 +116,7 @@ class PileWatcher:
             self._under.append(before)
         self._changes += 1
         self._before = before
-        return Change(top.reading, top.reading.face == before.reading.face, since, uncovered)
+        return Change(top.reading, _reads_as(top, before), since, uncovered)
 
     def between(self, start: float, end: float) -> Reading | None:
         """A card that was on top only from `start` to `end`, too briefly for the pile to come to rest."""
@@ -171,4 +173,20 @@ class PileWatcher:
 
 
 def _same_card(a: Face, b: Face) -> bool:
-    return a.look == b.look and quad_overlap(a.corners, b.corners) > 0.88
+    return a.look == b.look and _same_place(a, b)
+
+
+def _same_place(a: Face, b: Face) -> bool:
+    return quad_overlap(a.corners, b.corners) > 0.88
+
+
+def _is_in_doubt_only(new: Face, old: Face) -> bool:
+    """The same card, read less surely this time."""
+    return new.reading.maybe == (old.reading.face,) and _same_place(new, old)
+
+
+def _reads_as(new: Face, old: Face) -> bool:
+    """A doubtful card is booked by a guess, and its twin must not pass for a better look at it."""
+    if old.reading.face is None and new.reading.face in old.reading.maybe:
+        return not _same_place(new, old)
+    return new.reading.face == old.reading.face
