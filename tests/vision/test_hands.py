@@ -137,7 +137,14 @@ def test_a_card_is_not_missed_while_the_hand_may_still_cover_it(then, gone):
     assert len(watch(with_a_fan(to_the_fan(), *legs))[0]) == gone
 
 
-@pytest.mark.parametrize(("lying", "laid"), [([(800, 190)], True), ([], False)])
+@pytest.mark.parametrize(
+    ("lying", "laid"),
+    [
+        pytest.param([(800, 190)], True, id="on the table"),
+        pytest.param([], False, id="nowhere"),
+        pytest.param([(910, 120)], False, id="on the floor below the edge"),
+    ],
+)
 def test_a_card_that_turns_up_a_toss_away_was_laid_aside(lying, laid):
     aside, rest = (960, 220), (960, 340)
     legs = glide((1000, 410), aside, AHEAD), glide(aside, rest, None, lying), glide(rest, rest, None, lying)

@@ -249,14 +249,16 @@ class Trips:
             unseen=sum(it.unseen for it in after) + unseen,
             empty_first=max((it.t - last.t for it in takewhile(_is_in_the_open, after)), default=0),
             left_lying=any(
-                t - it.last_seen < HIDDEN and self._may_have_laid(last, it) for it in self._own.lying
+                t - it.last_seen < HIDDEN and self._may_have_laid(track, last, it) for it in self._own.lying
             ),
         )
 
-    def _may_have_laid(self, last: _Look, lying: Lying) -> bool:
+    def _may_have_laid(self, track: Track, last: _Look, lying: Lying) -> bool:
         """`last` is the last look with a card. One that turns up just then may lie further off."""
         gap = self._ruler.between(lying.card.centre, last.fingers)
         turned_up = -HIDDEN < lying.since - last.t < TURNS_UP and lying.last_seen > lying.since
-        # A thin fan passes for a card now and then.
-        turned_up &= not self._own.is_at_a_fan(lying.card.centre)
+        # A thin fan or a last card passes for one that lies, now and then.
+        turned_up &= not self._own.is_in_another_hand(lying.card.centre, track)
+        # One that shows on the very edge may lie on the floor below it.
+        turned_up &= self._ruler.depth(lying.card.centre) > OFF_THE_TABLE
         return (gap < LAID_WITHIN and last.past_edge < 0) or (turned_up and gap < TOSSED_WITHIN)

@@ -74,10 +74,10 @@ class OwnCards:
     def _is_at(self, track: Track, fan: Fan) -> bool:
         return track.gap_to(fan.centre) < IN_A_HAND * self._ruler.length_at(fan.centre)
 
-    def is_at_a_fan(self, place: Points) -> bool:
-        """Within reach of the fingers that hold one."""
-        holders = filter(self.held_by, self._tracks)
-        return any(self._ruler.between(it.hand.grip, place) < IN_A_HAND for it in holders)
+    def is_in_another_hand(self, place: Points, track: Track) -> bool:
+        """Within reach of other fingers than this hand's."""
+        others = (it for it in self._tracks if it is not track and (it.in_sight or self.held_by(it)))
+        return any(self._ruler.between(it.hand.grip, place) < IN_A_HAND for it in others)
 
     def is_own(self, fan: Fan) -> bool:
         return any(fan is it for _, it in self._fans.values())
