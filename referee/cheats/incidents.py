@@ -13,8 +13,8 @@ WAIT = 2.2
 """Seconds that a card on the floor waits for its hand to come back."""
 UNCOVERED = 1.6
 """Seconds from a hand's coming back until its arm no longer hides the floor."""
-HUNCH_WAITS = 1.5
-"""Seconds for a card to land, which would make an alert of it."""
+HUNCH_WAITS = UNCOVERED + 0.4
+"""Seconds until a card on the floor is made out, which would make an alert of it."""
 LEAVES_PILE = 0.3
 """Seconds after a play in which its hand is still over the card."""
 REMEMBERED = 25.0
@@ -26,7 +26,6 @@ TWO_CARDS, LANDED_BY_A_HAND, ON_THE_LAP, LANDED_ALONE = 0.8, 0.75, 0.7, 0.45
 class _Trip:
     gone: CardGone
     raised: bool = False
-    hunched: bool = False
     landed: CardLanded | None = None
 
 
@@ -102,11 +101,10 @@ class Incidents:
                 raised += self._once(
                     replace(suspicion, is_hunch=suspicion.score < alert_from), card.since - 0.7
                 )
-        untold = [trip for trip in self._trips if not (trip.raised or trip.hunched)]
-        for trip in [trip for trip in untold if t - trip.gone.t > HUNCH_WAITS]:
+        for trip in [trip for trip in self._trips if not trip.raised and t - trip.gone.t > HUNCH_WAITS]:
             suspicion = weigh(trip.gone, trip.landed, t)
             if suspicion.score >= HUNCH_FROM:
-                trip.hunched = True
+                trip.raised = True
                 raised += self._once(replace(suspicion, is_hunch=True), trip.gone.last_seen)
         return raised
 
@@ -131,9 +129,8 @@ class Incidents:
         return None
 
     def _once(self, suspicion: Suspicion, when: float) -> list[Suspicion]:
-        """Nothing, if what happened `when` is told of this player already. A hunch may yet be an alert."""
-        told = [it for it in self._told if suspicion.is_hunch or not it.is_hunch]
-        if any(it.player == suspicion.player and it.began <= when <= it.t for it in told):
+        """Nothing, if what happened `when` is part of what this player is suspected of already."""
+        if any(told.player == suspicion.player and told.began <= when <= told.t for told in self._told):
             return []
         self._told.append(suspicion)
         return [suspicion]

@@ -84,9 +84,14 @@ def test_a_second_witness_makes_an_alert_in_place_of_the_hunch(witnessed):
     assert (suspects(*witnessed), suspects(*witnessed, kind="hunch")) == (["East"], [])
 
 
-def test_a_hunch_grows_into_an_alert_when_the_card_turns_up_late():
+def test_a_cheat_gives_a_hunch_or_an_alert_and_not_both_when_its_card_turns_up_late():
     late = cheat(5, "East", looks=0), CardLanded(8, 4.8, ("East",), on_lap=True)
-    assert (suspects(*late, kind="hunch"), suspects(*late)) == (["East"], ["East"])
+    assert (suspects(*late, kind="hunch"), suspects(*late)) == (["East"], [])
+
+
+def test_a_hunch_waits_for_a_card_that_the_arm_hid():
+    hidden = cheat(5, "East", looks=0), CardLanded(6.8, 6.4, ("East",))
+    assert (suspects(*hidden, kind="hunch"), suspects(*hidden)) == ([], ["East"])
 
 
 def test_a_new_card_on_a_lap_alerts_and_one_on_the_floor_with_no_hand_is_a_hunch():
