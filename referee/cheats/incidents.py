@@ -105,7 +105,7 @@ class Incidents:
             suspicion = weigh(trip.gone, trip.landed, t)
             if suspicion.score >= HUNCH_FROM:
                 trip.raised = True
-                raised += self._once(replace(suspicion, is_hunch=True), trip.gone.last_seen)
+                raised += self._once(replace(suspicion, is_hunch=True), trip.gone.last_seen, trip.gone.t)
         return raised
 
     def _blame(self, card: CardLanded, t: float) -> Suspicion | None:
@@ -128,9 +128,12 @@ class Incidents:
             return Suspicion(t, card.seats[0], LANDED_ALONE, why, began, card.picture)
         return None
 
-    def _once(self, suspicion: Suspicion, when: float) -> list[Suspicion]:
-        """Nothing, if what happened `when` is part of what this player is suspected of already."""
+    def _once(self, suspicion: Suspicion, when: float, ended: float | None = None) -> list[Suspicion]:
+        """Nothing, if what happened `when` is part of what this player is suspected of already.
+
+        One that is told a while after it `ended` must not swallow the next.
+        """
         if any(told.player == suspicion.player and told.began <= when <= told.t for told in self._told):
             return []
-        self._told.append(suspicion)
+        self._told.append(replace(suspicion, t=ended or suspicion.t))
         return [suspicion]

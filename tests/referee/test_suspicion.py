@@ -94,6 +94,11 @@ def test_a_hunch_waits_for_a_card_that_the_arm_hid():
     assert (suspects(*hidden, kind="hunch"), suspects(*hidden)) == ([], ["East"])
 
 
+def test_a_cheat_while_a_hunch_waits_is_another_incident():
+    both = cheat(5, "East", looks=0), cheat(7.5, "East")
+    assert (suspects(*both, kind="hunch"), suspects(*both)) == (["East"], ["East"])
+
+
 def test_a_new_card_on_a_lap_alerts_and_one_on_the_floor_with_no_hand_is_a_hunch():
     assert suspects(CardLanded(5.5, 5, ("East",), on_lap=True)) == ["East"]
     assert suspects(CardLanded(5.5, 5, ("East",)), kind="hunch") == ["East"]

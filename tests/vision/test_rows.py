@@ -42,6 +42,25 @@ def test_every_card_is_read_under_another_and_the_table_is_no_card(reader, way, 
         assert [top.reading.face, *(card.face for card in under)] == names[::-1]
 
 
+LIKE_THE_WOOD = pytest.mark.xfail(strict=True, reason="the table itself fits this card better")
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param("antelope", marks=LIKE_THE_WOOD), "elephant", "gorilla", "hunter"]
+)
+def test_a_row_is_read_to_its_end_with_a_fan_over_its_top(reader, name):
+    canvas = Canvas(furniture.wood(np.random.default_rng(FACES.index(name)), (400, 300), (40, 90, 150)))
+    for place in range(3):
+        quad = rectangle(np.array([220.0 - 33 * place, 150]), 63, 88, 0.15 * (place % 2))
+        canvas.lay(SPRITES[name], quad)
+    for place in range(3):
+        canvas.lay(SPRITES["back"], rectangle(np.array([222.0 + 8 * place, 82]), 63, 88, 0.15 * place))
+    picture = cv2.GaussianBlur(canvas.picture, (0, 0), 0.7)
+    top = reader.read(picture, quad.astype(np.float32))
+    under = StripReader(reader).beside(picture, Laid(top.reading.face, top.corners, top.look), [])
+    assert [card.face for card in under] == [name] * 2
+
+
 def row_of_lions(count, sway=0):
     canvas = Canvas(furniture.wood(np.random.default_rng(0), (400, 300), (40, 90, 150)))
     quads = [rectangle(np.array([150.0 + 20 * place + sway, 150]), 63, 88, 0) for place in range(count)]

@@ -22,6 +22,7 @@ TURNS = (0, -5, 5, -10, 10, -16, 16)
 """Degrees between two neighbours in a row."""
 LEAST_STRIP = 0.16
 """The share of a card that has to show. Less is mostly rim, which all cards have in common."""
+WIDE_STRIP = 0.3
 LEAST_LIKENESS = 0.45
 PRINT_STEP = 45
 """Levels between neighbouring pixels, in white light. A table's grain and a shadow have less."""
@@ -123,7 +124,7 @@ class StripReader:
             return None
         view = _without_the_known(view, free)
         features = _features(view, 9)
-        fits = [self._fit(view, features, free, way, warp) for way, warp in self._guesses(view, free)]
+        fits = [self._fit(view, features, free, *guess) for guess in self._guesses(view, free, last.look)]
         for likeness, _, way, warp in sorted(fits, key=lambda fit: (0.3 - fit[0]) * fit[1] ** 0.3):
             look, turn = self._ways[way]
             corners = project(cv2.transform(box_corners((0, 0, *CARD))[None], warp)[0], back)
@@ -137,7 +138,7 @@ class StripReader:
                     return card
         return None
 
-    def _guesses(self, view: Picture, free: Picture) -> list[tuple[int, Points]]:
+    def _guesses(self, view: Picture, free: Picture, own: int) -> list[tuple[int, Points]]:
         """The looks and poses that explain most of what is free. All shifts are one product of spectra."""
         features = _features(scaled(view, 0.5), 7)
         terms = np.dstack([features, -np.ones((*_HALF, 1), np.float32), -_energy(features)])
@@ -151,10 +152,19 @@ class StripReader:
         # A pose that is all but hidden has nothing against it, and nothing to show.
         shown = -_WAVES.back(spectra[:, 3] * self._spectra[0, 4]) * 4 / (CARD[0] * CARD[1])
         scores += np.where(_in_line(*_SHIFTS) & (shown > LEAST_STRIP), 0, -np.inf).astype(np.float32)
-        guesses, best = [], scores.max(axis=(1, 2, 3))
+        best = scores.max(axis=(1, 2, 3))
         # Past the end of a row, which is most times, no look explains anything.
-        for way in np.argsort(-best)[: np.clip((best > NEARLY * best.max()).sum(), 1, TRIED)]:
-            turn, y, x = np.unravel_index(scores[way].argmax(), scores.shape[1:])
+        ways = np.argsort(-best)[: np.clip((best > NEARLY * best.max()).sum(), 1, TRIED)]
+        poses = {(way, scores[way].argmax()) for way in ways}
+        # A card that a fan lies on can score less than a sliver of table, so wide strips get a try too:
+        # the best of all, and the best of the row's `own` look.
+        wide = np.where(shown > WIDE_STRIP, scores, -np.inf)
+        ways = np.argsort(-wide.max(axis=(1, 2, 3)))
+        alike = next(way for way in ways if self._ways[way][0] == own)
+        poses |= {(way, wide[way].argmax()) for way in (ways[0], alike)}
+        guesses = []
+        for way, pose in sorted(poses):
+            turn, y, x = np.unravel_index(pose, scores.shape[1:])
             warp = cv2.invertAffineTransform(spins[turn]) @ [[1, 0, x], [0, 1, y], [0, 0, 1]]
             guesses.append((int(way), (warp * (1, 1, 2)).astype(np.float32)))
         return guesses

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 
 import cv2
@@ -11,6 +12,7 @@ from referee.deck import BACK, Deck
 from referee.errors import InputError
 from vision.cards.face_reader import LEAST_LEAD, LEAST_ODDS, FaceReader
 from vision.cards.looks import SIZE
+from vision.decks.group_faces import group_faces
 from vision.decks.reference_pictures import CutOut, cut_out
 from vision.images.geometry import Picture
 from vision.images.pixels import scaled
@@ -104,6 +106,11 @@ def _too_alike(looks: list[tuple[str, Path, Picture]], matcher: Matcher) -> list
             rival for rival, theirs in odds.items() if theirs > max(own - 2 * LEAST_LEAD, LEAST_ODDS - 1)
         ):
             pairs.setdefault(tuple(sorted((name, rival))), path)
+    # Against its own photo a card wins even over a second photo of itself.
+    for group in group_faces([card for *_, card in looks], matcher):
+        for (name, path, _), (rival, *_) in combinations((looks[index] for index in group), 2):
+            if name != rival:
+                pairs.setdefault(tuple(sorted((name, rival))), path)
     return [
         Problem("too-alike", pair, (path,), f"{pair[0]} and {pair[1]} {ADVICE['too-alike']}")
         for pair, path in pairs.items()

@@ -112,7 +112,7 @@ class RowReader:
             if not _explained(laid.corners, found) and self._strips.still_there(picture, laid, found):
                 found += [laid, *self._strips.beside(picture, laid, others + found, old)]
         # One read may be wrong, and would stay so for as long as nothing moves.
-        if found and sorted(it.face for it in found) == sorted(it.face for it in old):
+        if found and not unread and sorted(it.face for it in found) == sorted(it.face for it in old):
             self._memory.keep(picture, found, length)
         return found
 
