@@ -40,7 +40,7 @@ TWINS, TWIN_ODDS, KIN = 6, 4.0, 0.55
 DETAIL_ODDS, MATCHER_SHARE = 6.0, 0.4
 """What a detail that decides is worth in log odds, and how much of the matcher's say is left beside it."""
 TOO_FINE, FINE_SHARE = 0.95, 0.2
-"""From this kinship on the matcher can hardly see the difference, and little of its say is ever left."""
+"""From this kinship on the matcher can hardly see the difference, and less of its say is left."""
 EDGES_WITHIN = 0.15
 """Card lengths from where its print puts a corner. Further off, an edge is another card's."""
 MIRROR_LEAD = 0.02
@@ -177,8 +177,9 @@ class FaceReader:
                 return 0
             lead, clear = close.duel(a, b)
             too_fine = self._aligner.kinship(ways[a], ways[b]) > TOO_FINE
-            share = FINE_SHARE if too_fine else 1 - (1 - MATCHER_SHARE) * clear
-            return share * (twins[a].odds - twins[b].odds) + DETAIL_ODDS * clear * lead
+            # Where the prints are the same, the matcher alone sees the colours.
+            lost = (1 - FINE_SHARE) * min(2 * clear, 1) if too_fine else (1 - MATCHER_SHARE) * clear
+            return (1 - lost) * (twins[a].odds - twins[b].odds) + DETAIL_ODDS * clear * lead
 
         winner = 0
         for rival in range(1, len(twins)):
