@@ -146,12 +146,12 @@ class Tracker:
     def _third_hand(self, pair: tuple[Track, Track], sight: Sight) -> Track | None:
         """If a fan at their seat is in neither, the one that is less likely that seat's."""
         ruler, seat = self._ruler, pair[0].seat
-        if not all(it.in_sight and it.holds_fan < 0.5 for it in pair):
+        other = max(pair, key=lambda it: it.doubt)
+        if other.doubt <= IN_DOUBT or not all(it.in_sight and it.holds_fan < 0.5 for it in pair):
             return None
         fans = [it for it in sight.fans if it.score > CLEAR and ruler.layout.seat_at(it.centre)[0] == seat]
         unheld = any(all(ruler.between(fan.centre, it.hand.grip) > FAINT_STEP for it in pair) for fan in fans)
-        other = max(pair, key=lambda it: it.doubt)
-        return other if unheld and other.doubt > IN_DOUBT else None
+        return other if unheld else None
 
     def _tell_apart(self, one: Track, other: Track, sight: Sight) -> None:
         """Two hands at one fan are easily mixed up. When they part, the one that stays has the fan."""
