@@ -75,7 +75,7 @@ def _strike(rng: Generator, person: Person, room: Room) -> None:
     person.free = rest_gesture(rng) if resting else _anywhere(rng, person, room)
     person.holding = [pick(rng, FACES)] * (not resting and rng.random() < 0.5)
     person.card_tilt = pick(rng, [rng.uniform(0, 0.4), rng.uniform(0, 1.3), rng.uniform(1.3, np.pi), np.pi])
-    person.palmed = rng.uniform(0.6, 1) * (rng.random() < 0.12)
+    person.palmed = rng.uniform(0.6, 1) * (rng.random() < 0.2)
     if person.holding:
         person.free = replace(
             person.free,
@@ -207,23 +207,29 @@ class Stills:
         return Scene(film(rng, picture), labels, None)
 
 
+def write_room(seed: int, props: Props, folder: Path) -> None:
+    rng = np.random.default_rng([7, seed])
+    # Dark hands show the least detail, so they need the most examples.
+    room = invent_room(rng, props, rng.uniform(0.7, 1) if seed % 3 == 2 else None)
+    for index in range(STILLS_A_ROOM):
+        shot = any_shot(rng, room)
+        packed = cv2.imencode(".jpg", shot.picture)[1], cv2.imencode(".png", shot.owner)[1], shot.drawn
+        (folder / f"{seed:05}-{index}.still").write_bytes(pickle.dumps(packed))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m models.datasets.room_stills", description=__doc__)
     parser.add_argument("photos", type=Path, help="as for training")
     parser.add_argument("--more", type=Path, metavar="DIR", help="as for training")
     parser.add_argument("--out", type=Path, default=Path("runs/stills"), help="run again to resume")
     parser.add_argument("--rooms", type=int, default=900, help=f"each gives {STILLS_A_ROOM} stills")
+    parser.add_argument("--first", type=int, default=0, metavar="ROOM", help="to share the work out")
     options = parser.parse_args()
     props = gather_props(read_photos(options.photos, held_out=False)[::5], 1, more=options.more)
     options.out.mkdir(parents=True, exist_ok=True)
-    for seed in range(len(list(options.out.glob("*.still"))) // STILLS_A_ROOM, options.rooms):
-        rng = np.random.default_rng([7, seed])
-        # Dark hands show the least detail, so they need the most examples.
-        room = invent_room(rng, props, rng.uniform(0.7, 1) if seed % 3 == 2 else None)
-        for index in range(STILLS_A_ROOM):
-            shot = any_shot(rng, room)
-            packed = cv2.imencode(".jpg", shot.picture)[1], cv2.imencode(".png", shot.owner)[1], shot.drawn
-            (options.out / f"{seed:05}-{index}.still").write_bytes(pickle.dumps(packed))
+    for seed in range(options.first, options.first + options.rooms):
+        if not (options.out / f"{seed:05}-{STILLS_A_ROOM - 1}.still").exists():
+            write_room(seed, props, options.out)
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ def corner_losses(guess: torch.Tensor, truth: torch.Tensor) -> tuple[torch.Tenso
     turns = torch.stack([truth.roll(turn, 1) for turn in range(4)], 1)
     size = (truth[:, 0, :2] - truth[:, 2, :2]).norm(dim=1) + (truth[:, 1, :2] - truth[:, 3, :2]).norm(dim=1)
     error, turn = (guess[:, None, :, :2] - turns[..., :2]).abs().sum(3).mean(2).min(1)
-    in_sight = (turns[torch.arange(len(turn)), turn, :, 2] > 1).float()
+    in_sight = (turns[torch.arange(len(turn), device=turn.device), turn, :, 2] > 1).float()
     covered = functional.binary_cross_entropy_with_logits(guess[..., 2], in_sight, reduction="none")
     return error / (size / 2), covered.mean(1)
 

@@ -7,14 +7,18 @@ import torch
 HAS_BF16 = torch.cpu._is_avx512_bf16_supported()
 
 
-def _orthogonal(matrix: torch.Tensor) -> torch.Tensor:
+def has_bf16(device: torch.device) -> bool:
+    return torch.cuda.is_bf16_supported() if device.type == "cuda" else device.type == "cpu" and HAS_BF16
+
+
+def _orthogonal(matrix: torch.Tensor, kind: torch.dtype) -> torch.Tensor:
     """Five Newton-Schulz steps, with the coefficients published for Muon."""
     if len(matrix) > matrix.shape[1]:
-        return _orthogonal(matrix.T).T
-    matrix = (matrix / (matrix.norm() + 1e-7)).to(torch.bfloat16 if HAS_BF16 else torch.float32)
+        return _orthogonal(matrix.T, kind).T
+    matrix = (matrix / (matrix.norm() + 1e-7)).to(kind)
     for _ in range(5):
         gram = matrix @ matrix.T
-        matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix
+        matrix = matrix.addmm(gram.addmm(gram, gram, beta=-4.775, alpha=2.0315), matrix, beta=3.4445)
     return matrix.float()
 
 
@@ -26,6 +30,8 @@ class Muon(torch.optim.Optimizer):
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
+        device = next(weight.device for group in self.param_groups for weight in group["params"])
+        kind = torch.bfloat16 if has_bf16(device) else torch.float32
         for group in self.param_groups:
             for weight in group["params"]:
                 state = self.state[weight]
@@ -33,7 +39,7 @@ class Muon(torch.optim.Optimizer):
                     state.update(momentum=torch.zeros_like(weight), size=weight.norm())
                 state["momentum"].lerp_(weight.grad, 0.08)
                 ahead = weight.grad.lerp(state["momentum"], 0.92)
-                change = _orthogonal(ahead.reshape(len(weight), -1)).reshape(weight.shape)
+                change = _orthogonal(ahead.reshape(len(weight), -1), kind).reshape(weight.shape)
                 weight.mul_(1 - 0.04 * group["lr"])
                 weight.sub_(change * (group["lr"] * state["size"] / (change.norm() + 1e-12)))
 

@@ -29,13 +29,17 @@ def import_ultralytics() -> Any:
     return ultralytics
 
 
-def load_checkpoint(path: Path, device: str) -> tuple[Any, Any]:
-    """The network in an ultralytics `.pt` file, and its device. It is a pickle: never load a stranger's."""
+def select_device(device: str) -> Any:
     ultralytics = import_ultralytics()
     try:
-        place = ultralytics.utils.torch_utils.select_device(device, verbose=False)
+        return ultralytics.utils.torch_utils.select_device(device, verbose=False)
     except (ValueError, RuntimeError):
         raise InputError(
             f"PyTorch finds no device {device!r}. Try 0 for a GPU, mps on a Mac, or cpu."
         ) from None
-    return ultralytics.YOLO(path).model.float().eval().to(place), place
+
+
+def load_checkpoint(path: Path, device: str) -> tuple[Any, Any]:
+    """The network in an ultralytics `.pt` file, and its device. It is a pickle: never load a stranger's."""
+    place = select_device(device)
+    return import_ultralytics().YOLO(path).model.float().eval().to(place), place
