@@ -13,6 +13,7 @@ from models.sprites.paint import heading
 from referee.deck import read_deck
 from vision.cards.strip_reader import Laid, StripReader
 from vision.zones.row_memory import RowMemory
+from vision.zones.row_reader import is_plain
 
 SPRITES = card_sprites("mbogo")
 FACES = [name for name in SPRITES if name != "back"]
@@ -77,3 +78,15 @@ def test_a_row_is_recalled_until_a_card_comes_or_goes(count, sway, is_recalled):
     cards = [Laid("lion", quad, 0) for quad in quads]
     memory.keep(picture, cards, 88)
     assert memory.recall(row_of_lions(count, sway)[0], quads, cards) == (cards if is_recalled else None)
+
+
+@pytest.mark.parametrize("light", [1, 0.4])
+def test_any_card_is_worth_a_close_look_and_a_sleeve_is_not(light):
+    def passed_over(sprite):
+        canvas = Canvas(furniture.wood(np.random.default_rng(0), (400, 300), (40, 90, 150)))
+        canvas.lay(sprite, rectangle(np.array([200.0, 150]), 63, 88, 0))
+        picture = cv2.convertScaleAbs(cv2.GaussianBlur(canvas.picture, (0, 0), 1), alpha=light)
+        return is_plain(picture, (175, 112, 225, 188), 88)
+
+    assert [name for name in FACES if passed_over(SPRITES[name])] == []
+    assert passed_over(np.full((88, 63, 4), (160, 60, 40, 255), np.uint8))

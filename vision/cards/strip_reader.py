@@ -202,13 +202,17 @@ def _free(card: Laid, others: list[Laid], place: Points, size: tuple[int, int]) 
     return cv2.erode(free, np.ones((3, 3), np.uint8))
 
 
+def printed(view: Picture, step: float = PRINT_STEP) -> Picture:
+    steps = cv2.morphologyEx(view, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return np.asarray(np.maximum.reduce(cv2.split(steps)) > step)
+
+
 def _is_bare_beside(view: Picture, free: Picture) -> bool:
     """Whether there is far less print beside the card in the middle than a strip of its like would have."""
-    steps = cv2.morphologyEx(view, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    printed = np.maximum.reduce(cv2.split(steps)) > PRINT_STEP
+    ink = printed(view)
     ((x0, y0), (x1, y1)), reach = _MIDDLE[::2].astype(int), CARD[0] // 2
     near = np.s_[y0 - reach : y1 + reach, x0 - reach : x1 + reach]
-    return bool(np.sum(printed[near] & (free[near] > 0)) < LEAST_STRIP / 2 * np.sum(printed[y0:y1, x0:x1]))
+    return bool(np.sum(ink[near] & (free[near] > 0)) < LEAST_STRIP / 2 * np.sum(ink[y0:y1, x0:x1]))
 
 
 def _without_the_known(view: Picture, free: Picture) -> Picture:

@@ -4,19 +4,21 @@ import numpy as np
 
 from referee.deck import BACK
 from vision.cards.face_reader import FaceReader
-from vision.cards.strip_reader import Laid, StripReader
+from vision.cards.strip_reader import PRINT_STEP, Laid, StripReader, printed
 from vision.hands.tracker import Track
 from vision.images.geometry import (
     Box,
     Picture,
     Points,
     box_around,
+    box_corners,
     box_gap,
     box_overlap,
     card_length,
     quad_area,
     quad_overlap,
     shared_quad_area,
+    straighten,
 )
 from vision.networks.detector import Card, Detector
 from vision.table.layout import Ruler
@@ -32,6 +34,8 @@ CORNER_COVERED = 0.7
 """The share of a card's corners in sight, below which one is surely covered."""
 STILL = 0.85
 """The overlap of a hand's box with an earlier one, from which it has not moved."""
+GLANCE_PIXELS, LEAST_PRINT = 32, 0.15
+"""A card's length in a glance, and the share of one card that has to be print. UNO's have 0.8."""
 SAME_PLACE = 0.8
 OFF_THE_PILES, WIDTH = 0.85, 0.68
 
@@ -90,6 +94,8 @@ class RowReader:
             return unchanged
         corners = np.concatenate(places)
         length = self._ruler.length_at(corners.mean(axis=0))
+        if not old and is_plain(picture, box_around(corners), length):
+            return []
         for pixels in CARD_PIXELS:
             sight = self._detector.find(picture, pixels / length, grown(box_around(corners), 0.5 * length))
             in_the_way = [it.box for things in (sight.hands, sight.fans) for it in things if it.score > SURE]
@@ -131,6 +137,14 @@ class RowReader:
         if face.look is None or face.reading.face in (None, BACK) or held or _explained(face.corners, over):
             return None
         return Laid(str(face.reading.face), face.corners, face.look)
+
+
+def is_plain(picture: Picture, box: Box, length: float) -> bool:
+    """A sleeve, hair or a shadow that has come to rest is not worth a close look."""
+    across, down = (max(round(it * GLANCE_PIXELS / length), 1) for it in np.subtract(box[2:], box[:2]))
+    step = PRINT_STEP * min(float(picture[::32, ::32].mean()) / 100, 1)
+    ink = printed(straighten(picture, box_corners(box), (across, down)), step)
+    return bool(ink.sum() < LEAST_PRINT * WIDTH * GLANCE_PIXELS**2)
 
 
 def _ends(quad: Points, length: float) -> list[Points]:
