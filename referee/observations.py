@@ -152,6 +152,8 @@ class CardLanded(Observation):
     seats: tuple[str, ...] = ()
     """Those near it, the nearest first. The floor camera cannot tell."""
     on_lap: bool = False
+    by_a_fan: bool = False
+    """One was just there, so it may have slid out of that."""
 
 
 @dataclass(frozen=True)

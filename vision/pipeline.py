@@ -16,6 +16,7 @@ from vision.table.idle_skip import Doze
 from vision.table.lamp import Lamp
 from vision.table.layout import Layout, Ruler
 from vision.table.motion_scanner import Scanner
+from vision.table.past import Past
 from vision.table.stabiliser import Steadier
 from vision.zones.plays import Plays
 from vision.zones.rows import Rows
@@ -85,13 +86,15 @@ class Watch:
     """The stages, for one view of one table."""
 
     def __init__(self, detector: Detector, reader: FaceReader | None, ruler: Ruler, rows: bool) -> None:
-        self.ruler, self.scanner, self.people = ruler, Scanner(detector, ruler), People(ruler)
+        self.ruler, self.scanner, self._past = ruler, Scanner(detector, ruler), Past()
+        self.people = People(ruler, self._past)
         motion = self.scanner.motion
         self.plays = Plays(detector, reader, ruler, motion, self.people, rows) if reader else None
         self.rows = Rows(detector, reader, ruler, motion) if reader and rows else None
 
     def update(self, t: float, picture: Picture, reduced: Picture) -> list[Observation]:
         sight = self.scanner.update(t, picture, reduced)
+        self._past.update(t, picture, reduced)
         by_hands = self.people.update(t, sight)
         if not self.plays:
             return [*by_hands]

@@ -112,7 +112,7 @@ class Incidents:
         down = {it.seat for it in self._downs if 0.3 <= card.since - it.t <= FALL}
         near = [seat for seat in card.seats if seat in down] if card.seats else list(down)
         owners, began = [seat for seat in card.seats if seat in self._hidden], card.since - FALL
-        if card.on_lap:
+        if card.on_lap and (card.by_a_fan or not owners):
             return Suspicion(t, card.seats[0], ON_THE_LAP, where(card), began, card.picture)
         if owners:
             self._hidden.remove(owners[0])

@@ -104,6 +104,12 @@ def test_a_new_card_on_a_lap_alerts_and_one_on_the_floor_with_no_hand_is_a_hunch
     assert suspects(CardLanded(5.5, 5, ("East",)), kind="hunch") == ["East"]
 
 
+def test_the_card_of_an_earlier_alert_is_no_second_cheat_when_an_arm_uncovers_it_on_the_lap():
+    earlier = cheat(5, "East")
+    assert suspects(earlier, CardLanded(20.5, 20, ("East",), on_lap=True)) == ["East"]
+    assert suspects(earlier, CardLanded(20.5, 20, ("East",), on_lap=True, by_a_fan=True)) == ["East"] * 2
+
+
 def test_a_higher_sensitivity_only_adds_alerts():
     rng, totals = random.Random(4), dict.fromkeys(ALERT_FROM, 0)
     for _ in range(30):

@@ -10,23 +10,29 @@ from vision.images.geometry import Box, box_centre, box_gap, card_length
 from vision.networks.detector import Card, Sight
 from vision.table.floor import Floor, Spotted
 from vision.table.layout import Ruler
+from vision.table.past import Past
 from vision.table.viewpoint import Viewpoint
 
 DOWN_FOR = 2.0
 """Seconds for which a hand that went out of sight at the edge is taken to be under the table."""
 SURE_BELOW = 0.4
 """The least score of a card on a lap or on the floor."""
+BY_A_FAN, LATELY = 1.0, 1.2
+"""Card lengths and seconds, within which a card may have slid from a fan."""
 AT_A_SEAT, DOWN_FROM, LOST_DOWN_FROM = 3.0, 0.4, -0.8
 """Card lengths: from a seat, and past the edge for a hand in sight and for one that was lost there."""
 
 
 class People:
-    def __init__(self, ruler: Ruler) -> None:
+    def __init__(self, ruler: Ruler, past: Past | None = None) -> None:
+        """Recorded sightings have no `past`, and then any card that turns up below the table is new."""
+        self._past = past or Past()
         self._ruler, self._viewpoint = ruler, Viewpoint(ruler.layout, ruler.length)
         self._tracker, self._own = Tracker(ruler, self._viewpoint), OwnCards(ruler)
         self._grips = Grips(ruler, self._own)
         self._trips, self._floor = Trips(ruler, self._viewpoint, self._own), Floor()
         self.reaches = Reaches(ruler)
+        self._fans_lately: list[tuple[float, Box]] = []
         self._visits: set[tuple[str, str]] = set()
 
     @property
@@ -69,14 +75,20 @@ class People:
 
     def _landed(self, t: float, sight: Sight) -> list[CardLanded]:
         ruler, landed = self._ruler, []
+        self._fans_lately = [it for it in self._fans_lately if t - it[0] < LATELY]
+        self._fans_lately += [(t, it.box) for it in sight.fans]
         below = [
-            Spotted(box_centre(it.box), card_length(it.corners), it.tint)
+            Spotted(box_centre(it.box), card_length(it.corners), it.tint, it.box)
             for it in sight.cards
             if self._lies_below(it, sight)
         ]
         for card in self._floor.update(t, below, [it.hand.grip for it in self.tracks if it.in_sight]):
+            if self._past.was_there(card.box):
+                continue
             laps = tuple(seat for seat in ruler.layout.seats if self._viewpoint.on_lap(card.place, seat))
-            landed.append(CardLanded(t, card.since, laps or ruler.seats_near(card.place), bool(laps)))
+            by_a_fan = any(box_gap(box, card.place) < BY_A_FAN * card.length for _, box in self._fans_lately)
+            seats = laps or ruler.seats_near(card.place)
+            landed.append(CardLanded(t, card.since, seats, bool(laps), by_a_fan))
         return landed
 
     def _lies_below(self, card: Card, sight: Sight) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from vision.images.geometry import Points
+from vision.images.geometry import Box, Points
 from vision.table.layout import distance
 
 SETTLES = 0.35
@@ -24,6 +24,7 @@ class Spotted:
     place: Points
     length: float
     tint: Points = field(default_factory=lambda: np.zeros(3))
+    box: Box = (0, 0, 0, 0)
 
     @property
     def shares(self) -> Points:
@@ -39,6 +40,7 @@ class FloorCard:
     last_seen: float
     known: bool = False
     touched: float = -math.inf
+    box: Box = (0, 0, 0, 0)
 
 
 class Floor:
@@ -56,7 +58,7 @@ class Floor:
         for seen in sightings:
             if same := [card for card in self.cards if _is_it(t, card, seen)]:
                 card = max(same, key=lambda card: card.known)
-                card.last_seen = t
+                card.last_seen, card.box = t, seen.box
                 card.shares = (
                     seen.shares if t - card.touched > COVERED_WITHIN or not card.known else card.shares
                 )

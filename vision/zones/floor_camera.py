@@ -2,21 +2,24 @@
 
 from referee.observations import CardLanded
 from vision.images.geometry import Picture, card_length, own_corners
+from vision.images.pixels import halved
 from vision.networks.detector import Detector
 from vision.table.floor import Floor, Spotted
 from vision.table.layout import Layout, Ruler
 from vision.table.motion_scanner import Scanner
+from vision.table.past import Past
 
 EVERY = 0.19
 """Seconds between looks."""
 CARDS_ACROSS = 30
 """The picture's width in card lengths, as a guess. The detector copes with half to four times that size."""
 SURE = 0.45
+REDUCED = 320
 
 
 class FloorCamera:
     def __init__(self, detector: Detector) -> None:
-        self._detector, self._floor = detector.quick, Floor()
+        self._detector, self._floor, self._past = detector.quick, Floor(), Past()
         self._scanner: Scanner | None = None
         self._looked_at = -EVERY
 
@@ -29,8 +32,10 @@ class FloorCamera:
             floor = Layout(picture.shape[1::-1], corners, corners.mean(axis=0), corners.mean(axis=0), {})
             self._scanner = Scanner(self._detector, Ruler(floor, length))
         cards = [
-            Spotted(it.centre, card_length(it.corners))
+            Spotted(it.centre, card_length(it.corners), box=it.box)
             for it in self._scanner.update(t, picture).cards
             if it.score >= SURE
         ]
-        return [CardLanded(t, card.since) for card in self._floor.update(t, cards)]
+        self._past.update(t, picture, halved(picture, REDUCED))
+        new = self._floor.update(t, cards)
+        return [CardLanded(t, card.since) for card in new if not self._past.was_there(card.box)]
