@@ -17,7 +17,7 @@ DOWN_FOR = 2.0
 """Seconds for which a hand that went out of sight at the edge is taken to be under the table."""
 SURE_BELOW = 0.4
 """The least score of a card on a lap or on the floor."""
-BY_A_FAN, LATELY = 1.0, 1.2
+BY_A_FAN, LATELY = 1.25, 1.2
 """Card lengths and seconds, within which a card may have slid from a fan."""
 AT_A_SEAT, DOWN_FROM, LOST_DOWN_FROM = 3.0, 0.4, -0.8
 """Card lengths: from a seat, and past the edge for a hand in sight and for one that was lost there."""
@@ -77,6 +77,8 @@ class People:
         ruler, landed = self._ruler, []
         self._fans_lately = [it for it in self._fans_lately if t - it[0] < LATELY]
         self._fans_lately += [(t, it.box) for it in sight.fans]
+        # Seen edge-on, only its hand tells where a fan is.
+        self._fans_lately += [(t, it.box) for it in self.tracks if it.in_sight and self._own.held_by(it)]
         below = [
             Spotted(box_centre(it.box), card_length(it.corners), it.tint, it.box)
             for it in sight.cards
@@ -86,7 +88,8 @@ class People:
             if self._past.was_there(card.box):
                 continue
             laps = tuple(seat for seat in ruler.layout.seats if self._viewpoint.on_lap(card.place, seat))
-            by_a_fan = any(box_gap(box, card.place) < BY_A_FAN * card.length for _, box in self._fans_lately)
+            reach = BY_A_FAN * ruler.length_at(card.place)
+            by_a_fan = any(box_gap(box, card.place) < reach for _, box in self._fans_lately)
             seats = laps or ruler.seats_near(card.place)
             landed.append(CardLanded(t, card.since, seats, bool(laps), by_a_fan))
         return landed
