@@ -75,7 +75,7 @@ def _strike(rng: Generator, person: Person, room: Room) -> None:
     person.free = rest_gesture(rng) if resting else _anywhere(rng, person, room)
     person.holding = [pick(rng, FACES)] * (not resting and rng.random() < 0.5)
     person.card_tilt = pick(rng, [rng.uniform(0, 0.4), rng.uniform(0, 1.3), rng.uniform(1.3, np.pi), np.pi])
-    person.palmed = rng.uniform(0.6, 1) * (rng.random() < 0.2)
+    person.palmed = rng.uniform(0.6, 1) * (rng.random() < 0.12)
     if person.holding:
         person.free = replace(
             person.free,

@@ -17,7 +17,7 @@ from models.datasets.real_photos import SETS, read_photos
 from models.datasets.room_stills import Stills
 from models.datasets.scene_parts import gather_props
 from models.sprites.labels import Scene
-from models.training import guide, network
+from models.training import network
 from models.training.batches import SceneMaker, batches
 from models.training.export import export
 from models.training.learner import Learner
@@ -26,6 +26,7 @@ from models.training.quantise import SCENES, quantise
 from referee.errors import InputError
 from vision.networks.ultralytics_loader import select_device
 
+CPU = torch.device("cpu")
 BATCH, STEPS, LEG = 16, 4000, 50
 SIMULATED = 0.46
 """The share of scenes that show the simulator's people."""
@@ -35,11 +36,10 @@ SIMULATED = 0.46
 class Means:
     """What a run can draw on. These defaults suit a laptop."""
 
-    device: str = "cpu"
+    device: torch.device = CPU
     batch: int = BATCH
     workers: int = 0
     uses: int = 1
-    guide: str | None = None
 
 
 def train(
@@ -52,8 +52,8 @@ def train(
     means: Means = Means(),
 ) -> Path:
     """`gently` scales the learning rate."""
-    device = select_device(means.device)
-    learner = Learner(model, device, guide.Guide(means.guide, device) if means.guide else None)
+    device = means.device
+    learner = Learner(model, device)
     checkpoint, first = run / "resume.pt", 0
     if checkpoint.exists():
         first, states = torch.load(checkpoint, device, weights_only=True)
@@ -85,12 +85,9 @@ def main() -> None:
     )
     parser.add_argument("--steps", type=int, default=STEPS, help="each learns from one batch")
     parser.add_argument("--batch", type=int, default=BATCH, metavar="SCENES")
-    parser.add_argument("--device", default="cpu", help="such as 0 for a GPU")
+    parser.add_argument("--device", help="such as 0 for a GPU")
     parser.add_argument("--workers", type=int, default=0, help="processes that make scenes; not on Windows")
     parser.add_argument("--uses", type=int, default=1, help="of each scene, where a GPU waits for them")
-    parser.add_argument(
-        "--guide", nargs="?", const=guide.MODEL, metavar="MODEL", help="keep close to its features"
-    )
     parser.add_argument(
         "--cut-outs", type=Path, metavar="DIR", help="what models/datasets/cut_out_hands.py wrote"
     )
@@ -110,12 +107,13 @@ def main() -> None:
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
     try:
-        select_device(options.device)
+        device = select_device(options.device) if options.device else CPU
+        means = Means(device, options.batch, options.workers, options.uses)
         build = network.build_from_scratch if options.scratch else network.build
         model = network.load(options.start) if options.start else build()
         photos = read_photos(options.photos, held_out=False)
     except (InputError, OSError) as error:
-        sys.exit(f"Cannot start training: {error}. See models/README.md for what it needs.")
+        sys.exit(f"Cannot start training: {str(error).rstrip('.')}. See models/README.md for what it needs.")
     options.run.mkdir(parents=True, exist_ok=True)
     props = gather_props(photos, 0, options.cut_outs, options.more)
     stills = Stills(options.stills) if options.stills else None
@@ -123,7 +121,6 @@ def main() -> None:
     def scene(rng: Generator) -> Scene:
         return stills.scene(rng) if stills and rng.random() < SIMULATED else compose(rng, props)
 
-    means = Means(options.device, options.batch, options.workers, options.uses, options.guide)
     print(train(model, scene, options.run, options.steps, options.overfit, options.gently, means))
 
 

@@ -5,31 +5,22 @@ from typing import Any
 import torch
 
 from models.training import network
-from models.training.guide import MIDDLE, Echo, Guide
 from models.training.loss import Batch, Loss
 from models.training.optimiser import Muon, has_bf16
 
 
 class Learner:
-    def __init__(self, model: Any, device: torch.device, guide: Guide | None = None) -> None:
-        """Without a `guide`, the trunk's first stages are left as they are."""
-        self._device, self._guide = device, guide
+    def __init__(self, model: Any, device: torch.device) -> None:
+        self._device = device
         self._model = model = model.to(device, memory_format=torch.channels_last)
-        frozen = network.FROZEN if network.has_trunk(model) and not guide else 0
+        frozen = network.FROZEN if network.has_trunk(model) else 0
         model.requires_grad_(True).model[:frozen].requires_grad_(False)
         model.model[-1].dfl.requires_grad_(False)
         self.average = network.ultralytics.utils.torch_utils.ModelEMA(model, decay=0.995, tau=300)
         self._steppers = _optimisers(model)
         self.parts = [model, self.average.ema, *self._steppers]
         """All that a run needs to go on."""
-        if guide:
-            self._echo, self._middle = Echo(guide.width).to(device), torch.empty(0)
-            model.model[MIDDLE].register_forward_hook(lambda _, __, out: setattr(self, "_middle", out))
-            self._steppers.append(torch.optim.AdamW([{"params": self._echo.parameters(), "peak": 0.003}]))
-            self.parts += [self._echo, self._steppers[-1]]
         model.train().model[:frozen].eval()
-        if network.has_trunk(model):
-            model.model[0][0].eval()  # ImageNet's colours
         self._loss = Loss(model)
 
     def learn(self, batch: Batch, pace: float) -> torch.Tensor:
@@ -37,9 +28,8 @@ class Learner:
         pictures = batch["img"].permute(0, 3, 1, 2) / 255
         with torch.autocast(self._device.type, torch.bfloat16, has_bf16(self._device)):
             guess = self._model(pictures)
-            guided = [self._echo(self._middle, self._guide.features(pictures))[None]] if self._guide else []
         exact = {key: guess[key].float() for key in ("boxes", "scores", "kpts")}
-        losses = torch.cat([self._loss(guess | exact, batch), *guided])
+        losses = self._loss(guess | exact, batch)
         losses.sum().backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(self._model.parameters(), 30)
         for stepper in self._steppers:

@@ -78,24 +78,6 @@ def load(checkpoint: Path) -> Any:
     return _trainable(ultralytics.YOLO(checkpoint).model.float())
 
 
-def slim(model: Any) -> Any:
-    """Keeps that half of the inner channels of each block of the trunk which the block leans on most."""
-    for block in (it for it in model.modules() if isinstance(it, layers.block.ResNetBlock)):
-        first, second = block.cv1, block.cv2.conv
-        use = first.bn.weight.abs() * second.weight.transpose(0, 1).flatten(1).norm(dim=1)
-        kept = use.topk(len(use) // 2).indices
-        for values in (
-            first.conv.weight,
-            *first.bn.parameters(),
-            first.bn.running_mean,
-            first.bn.running_var,
-        ):
-            values.data = values.data[kept]
-        second.weight.data = second.weight.data[:, kept]
-        first.conv.out_channels = first.bn.num_features = second.in_channels = len(kept)
-    return model
-
-
 def has_trunk(model: Any) -> bool:
     return isinstance(model.model[0], nn.Sequential)
 

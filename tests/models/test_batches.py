@@ -46,6 +46,10 @@ def test_a_resumed_run_gets_the_scenes_of_an_unbroken_one():
     assert not torch.equal(whole[1]["img"], resumed[0]["img"])
 
 
+def test_a_finished_run_gets_no_more():
+    assert list(batches(scene, [], 2, CPU)) == []
+
+
 def test_scenes_that_are_used_twice_are_made_half_as_often():
     made = []
     given = list(batches(lambda rng: made.append(rng) or scene(rng), [0, 1, 2, 3], 3, CPU, uses=2))
