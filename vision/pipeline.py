@@ -60,10 +60,10 @@ class Eyes:
         size = frame.picture.shape[1], frame.picture.shape[0]
         if size != self.layout.size:
             self.layout, self.watch, self._steadier = self.layout.fitted(size), None, Steadier()
-        if self.watch and self.frame and self._doze.through(frame):
+        reduced = halved(frame.picture, REDUCED)
+        if self.watch and self.frame and self._doze.through(frame.t, reduced):
             self.frame = replace(frame, picture=self.frame.picture)
             return []
-        reduced = halved(frame.picture, REDUCED)
         self._lit_at = min(self._lit_at, frame.t) if is_dark(reduced) else frame.t
         mended = self._steadier.update(frame.t, self._lamp.update(frame.picture, reduced), reduced)
         reduced = reduced if mended is frame.picture else halved(mended, REDUCED)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
@@ -71,7 +72,7 @@ class Aligner:
         windows = np.array([sliding_window_view(_rough(view), _ROUGH_SHAPE)[1:-1, 1:-1] for view in views])
         places = windows.shape[:3]
         windows = windows.reshape(np.prod(places), -1)
-        rough = (windows @ self._rough.T) / (np.linalg.norm(windows, axis=1, keepdims=True) + 1e-6)
+        rough = (windows @ self._rough.T) / (np.sqrt(np.einsum("ij,ij->i", windows, windows))[:, None] + 1e-6)
         promise = rough.max(axis=0)
         starts = [
             (int(view), np.array([[1, 0, 2 * x], [0, 1, 2 * y], [0, 0, 1]], np.float32))
@@ -79,13 +80,13 @@ class Aligner:
         ]
 
         fits: dict[int, Fit] = {}
-        best, shared = 0.55, None
+        best, shared, shapes_of = 0.55, None, cache(lambda view: _shapes(views[view]))
         for _ in range(min(SHORTLIST, len(promise))):
             look = next(int(look) for look in np.argsort(-promise) if look not in fits)
             if best > CERTAIN and promise[look] < best - reach:
                 break
             view, warp = starts[look]
-            warp = _align(self._shapes[look], _shapes(views[view]), warp)
+            warp = _align(self._shapes[look], shapes_of(view), warp)
             card = _cut(views[view], warp)
             gaps = _colour_gap(self._colours, _colours(card))
             scores = self._fine @ _unit(_shapes(card)[_INSIDE]) - COLOUR_WEIGHT * gaps

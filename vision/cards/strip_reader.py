@@ -45,7 +45,7 @@ class Laid:
     """From the top left of its picture in the deck."""
     look: int
 
-    @property
+    @cached_property
     def centre(self) -> Points:
         return np.asarray(self.corners.mean(axis=0))
 
@@ -69,6 +69,7 @@ class StripReader:
             [rough, _energy(rough), np.broadcast_to(inside, (*rough.shape[:3], 1))], axis=3
         )
         self._spectra = _WAVES.of(np.moveaxis(terms, 3, 1)).conj()
+        self._in_line = _in_line(*_SHIFTS)
 
     @cached_property
     def _in_grey(self) -> "StripReader":
@@ -118,8 +119,9 @@ class StripReader:
 
     def _next(self, picture: Picture, light: Points, last: Laid, known: list[Laid]) -> Laid | None:
         back = cv2.getPerspectiveTransform(_MIDDLE.astype(np.float32), last.corners.astype(np.float32))
-        view = straighten(picture, project(box_corners((0, 0, *AROUND)), back), AROUND) * light
-        view, free = view.astype(np.float32), _free(last, known, _MIDDLE, AROUND)
+        view = straighten(picture, project(box_corners((0, 0, *AROUND)), back), AROUND)
+        view = cv2.transform(view.astype(np.float32), np.diag(light))
+        free = _free(last, known, _MIDDLE, AROUND)
         if _is_bare_beside(view, free):
             return None
         view = _without_the_known(view, free)
@@ -151,7 +153,7 @@ class StripReader:
         scores = _WAVES.back(np.array([(spectra * way).sum(axis=1) for way in self._spectra]))
         # A pose that is all but hidden has nothing against it, and nothing to show.
         shown = -_WAVES.back(spectra[:, 3] * self._spectra[0, 4]) * 4 / (CARD[0] * CARD[1])
-        scores += np.where(_in_line(*_SHIFTS) & (shown > LEAST_STRIP), 0, -np.inf).astype(np.float32)
+        scores += np.where(self._in_line & (shown > LEAST_STRIP), 0, -np.inf).astype(np.float32)
         best = scores.max(axis=(1, 2, 3))
         # Past the end of a row, which is most times, no look explains anything.
         ways = np.argsort(-best)[: np.clip((best > NEARLY * best.max()).sum(), 1, TRIED)]
@@ -196,8 +198,9 @@ def _free(card: Laid, others: list[Laid], place: Points, size: tuple[int, int]) 
     """Where none of the `others` lies, in a view of `size` that has `card` at `place`."""
     warp = cv2.getPerspectiveTransform(card.corners.astype(np.float32), place.astype(np.float32))
     free = np.ones(size[::-1], np.uint8)
+    reach = 3 * np.ptp(card.corners, axis=0).max()
     for other in others:
-        if np.abs(other.centre - card.centre).max() < 3 * np.ptp(card.corners, axis=0).max():
+        if np.abs(other.centre - card.centre).max() < reach:
             cv2.fillConvexPoly(free, np.rint(project(other.corners, warp) - 0.5).astype(np.int32), (0,))
     return cv2.erode(free, np.ones((3, 3), np.uint8))
 
@@ -217,9 +220,9 @@ def _is_bare_beside(view: Picture, free: Picture) -> bool:
 
 def _without_the_known(view: Picture, free: Picture) -> Picture:
     """Painted over with what is around them: a card's white rim gives even a plain table a dark halo."""
-    weight = free.astype(np.float32)[..., None]
-    around = cv2.blur(view * weight, (15, 15)) / (cv2.blur(weight, (15, 15))[..., None] + 1e-4)
-    return np.where(weight > 0, view, around.clip(0))
+    weight = cv2.blur(free.astype(np.float32), (15, 15)) + 1e-4
+    around = cv2.blur(cv2.copyTo(view, free), (15, 15)) / cv2.merge([weight] * 3)
+    return cv2.copyTo(view, free, np.maximum(around, 0))
 
 
 def _aligned(look: Picture, view: Picture, free: Picture, warp: Points) -> Points:

@@ -6,7 +6,7 @@ from vision.hands.own_cards import OwnCards
 from vision.hands.tracker import Track
 from vision.images.geometry import Box, Points, box_centre, box_gap
 from vision.networks.detector import Sight
-from vision.table.layout import Ruler
+from vision.table.layout import Ruler, distance
 
 AT_THE_FINGERS = 0.3
 """Card lengths from a card's box to where thumb and finger meet."""
@@ -33,7 +33,8 @@ class Grips:
         things += [(it.box, it.score, 1.0) for it in sight.fans if not self._own.is_own(it)]
         for box, score, held in things:
             centre, track = box_centre(box), self._hand_at(box, hands)
-            same = [n for n, it in enumerate(self._alone) if self._ruler.between(centre, it[0]) < SAME_PLACE]
+            near = SAME_PLACE * self._ruler.length_at(centre)
+            same = [n for n, it in enumerate(self._alone) if distance(centre, it[0]) < near]
             if track is None:
                 place, since, _ = self._alone.pop(same[0]) if same else (centre, t, t)
                 self._alone.append((place, since, t))
@@ -51,7 +52,6 @@ class Grips:
 
     def _hand_at(self, box: Box, hands: list[Track]) -> Track | None:
         centre = box_centre(box)
-        near = [
-            it for it in hands if box_gap(box, it.hand.grip) < AT_THE_FINGERS * self._ruler.length_at(centre)
-        ]
+        reach = AT_THE_FINGERS * self._ruler.length_at(centre)
+        near = [it for it in hands if box_gap(box, it.hand.grip) < reach]
         return min(near, key=lambda it: math.dist(it.hand.grip, centre), default=None)

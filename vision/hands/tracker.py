@@ -122,17 +122,15 @@ class Tracker:
         holders = [it for it in holders if it.holds_fan > 0.5 and self._at_a_fan(it.hand, sight)]
         thirds = [it for pair in self._pairs if (it := self._third_hand(pair, sight))]
         for row, (hand, misfit) in enumerate(zip(hands, misfits, strict=True)):
-            doubtful = self._is_doubtful(hand)
+            doubtful, faint = self._is_doubtful(hand), COSTS.faintness * max(CLEAR - hand.score, 0)
             for column, track in enumerate(self._both):
                 anothers = misfit[track.seat] > CLEARLY_ANOTHERS and t - track.last_seen > LOST_AFTER
                 barred = anothers or (doubtful and not self._leads_to(t, track, hand))
-                costs[row, column] = misfit[track.seat] + (
-                    2 * COSTS.nobodys if barred else self._cost(t, track, hand)
-                )
+                cost = misfit[track.seat] + (2 * COSTS.nobodys if barred else self._cost(t, track, hand))
                 if track in holders and self._ruler.between(hand.grip, track.hand.grip) > FAINT_STEP:
-                    costs[row, column] += COSTS.leaves_its_fan
-                costs[row, column] += COSTS.third_hand * (track in thirds and hand.with_fan < 0.5)
-            costs[row, : len(self._both)] += COSTS.faintness * max(CLEAR - hand.score, 0)
+                    cost += COSTS.leaves_its_fan
+                cost += COSTS.third_hand * (track in thirds and hand.with_fan < 0.5)
+                costs[row, column] = cost + faint
         for track in self._both:
             track.in_sight = False
         # scipy has the same, for 40 MB of memory.
@@ -183,8 +181,9 @@ class Tracker:
 
     def _is_part_of(self, hand: Hand, other: Hand) -> bool:
         """A fan cuts its hand in two, and both parts have the one grip and the one forearm."""
-        alike = hand.arm[1] @ other.arm[1] > 0.75 * math.hypot(*hand.arm[1]) * math.hypot(*other.arm[1])
-        return bool(alike) and self._ruler.between(hand.grip, other.grip) < ONE_GRIP
+        if self._ruler.between(hand.grip, other.grip) >= ONE_GRIP:
+            return False
+        return bool(hand.arm[1] @ other.arm[1] > 0.75 * math.hypot(*hand.arm[1]) * math.hypot(*other.arm[1]))
 
     def _at_a_fan(self, hand: Hand, sight: Sight) -> bool:
         reach = AT_A_FAN * self._ruler.length_at(hand.grip)
@@ -192,11 +191,12 @@ class Tracker:
 
     def _misfits(self, hand: Hand) -> dict[str, float]:
         """For each seat, how much worse than the likeliest it fits as this hand's owner."""
-        leads, misfits = 0.35 * hand.arm[1] + 0.65 * hand.arm[2], {}
+        (right, down), misfits = (0.35 * hand.arm[1] + 0.65 * hand.arm[2]).tolist(), {}
         for seat, chest in self._chests.items():
-            way, length = chest - hand.centre, self._ruler.length_at(self._ruler.layout.seats[seat])
-            far = math.hypot(*way)
-            astray = (math.hypot(*leads) - leads @ way / max(far, 1)) * min(far / (2.5 * length), 1)
+            x, y = (chest - hand.centre).tolist()
+            far, length = math.hypot(x, y), self._ruler.length_at(self._ruler.layout.seats[seat])
+            astray = math.hypot(right, down) - (right * x + down * y) / max(far, 1)
+            astray *= min(far / (2.5 * length), 1)
             misfits[seat] = COSTS.arm_leads_elsewhere * astray + COSTS.a_length_from_the_seat * far / length
         least = min(misfits.values())
         return {seat: misfit - least for seat, misfit in misfits.items()}

@@ -16,8 +16,8 @@ _TURNS = (np.arange(4) + np.arange(4)[:, None]) % 4
 
 
 def box_around(points: Points) -> Box:
-    (x0, y0), (x1, y1) = points.min(axis=0), points.max(axis=0)
-    return float(x0), float(y0), float(x1), float(y1)
+    across, down = points.T.tolist()
+    return float(min(across)), float(min(down)), float(max(across)), float(max(down))
 
 
 def box_corners(box: Box) -> Points:
@@ -39,7 +39,8 @@ def box_gap(box: Box, point: Points) -> float:
 
 
 def box_area(box: Box) -> float:
-    return max(0.0, box[2] - box[0]) * max(0.0, box[3] - box[1])
+    across, down = box[2] - box[0], box[3] - box[1]
+    return across * down if across > 0 and down > 0 else 0.0
 
 
 def shared_area(a: Box, b: Box) -> float:
@@ -87,10 +88,11 @@ def short_side_first(quad: Points) -> Points:
     return quad if sides[0] + sides[2] <= sides[1] + sides[3] else np.roll(quad, 1, axis=0)
 
 
-def turned_like(quad: Points, like: Points) -> Points:
-    """The same corners, starting with the one that makes them nearest to those of `like`."""
-    turns = quad[_TURNS]
-    return np.asarray(turns[np.abs(turns - like).sum(axis=(1, 2)).argmin()])
+def turned_like(quads: Points, like: Points) -> Points:
+    """A quad or several, each starting with the corner that brings it nearest to `like`."""
+    turns = quads.reshape(-1, 4, 2)[:, _TURNS]
+    nearest = np.abs(turns - like).sum(axis=(2, 3)).argmin(axis=1)
+    return np.asarray(turns[np.arange(len(turns)), nearest].reshape(quads.shape))
 
 
 def project(points: Points, homography: Points) -> Points:

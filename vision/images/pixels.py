@@ -101,7 +101,7 @@ def difference(a: Picture, b: Picture) -> Picture:
 
 def is_dark(picture: Picture) -> bool:
     """Even its brightest things are too dim to tell a card by."""
-    return bool(np.count_nonzero(picture[::2, ::2] > TOO_DARK) < picture.size / 4000)
+    return bool(np.count_nonzero(picture[::2] > TOO_DARK) < picture.size / 2000)
 
 
 def is_grey(picture: Picture) -> bool:

@@ -1,5 +1,7 @@
 """Finds cards, hands and fans in a picture. It names no card."""
 
+import itertools
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
@@ -76,7 +78,7 @@ class Hand:
 
     @cached_property
     def grip(self) -> Points:
-        return np.asarray(self.centre + self.arm[0] * np.sqrt(box_area(self.box)))
+        return np.asarray(self.centre + self.arm[0] * math.sqrt(box_area(self.box)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,8 +107,8 @@ def _onnx_network(path: Path, threads: int) -> Network:
     session = cache(partial(open_session, path))
 
     def run(blob: Picture) -> Points:
-        shared_by = threads if blob[0, 0].size > LARGE else 1
-        return np.asarray(session(shared_by).run(None, {"images": blob})[0][0])
+        fitting = session(threads) if blob[0, 0].size > LARGE else session(1, small=True)
+        return np.asarray(fitting.run(None, {"images": blob})[0][0])
 
     return run
 
@@ -180,7 +182,10 @@ class Detector:
         rows = self._network(cv2.dnn.blobFromImage(padded, 1 / 255, swapRB=True)).T
         if rows.shape[1] == FIRST_ROWS:
             rows = np.c_[rows[:, :6], 0 * rows[:, 0], rows[:, 6:], np.tile(rows[:, :3] * (1, 1, 0), 3)]
-        rows = rows[rows[:, 4:7].max(axis=1) >= FAINTEST / 2]
+        scores = rows[:, 4:7].max(axis=1)
+        if scores.max() < FAINTEST:
+            return Sight()
+        rows = rows[scores >= FAINTEST / 2]
         back = np.array([part.shape[1] / width, part.shape[0] / height])
         middle, half = rows[:, None, :2], rows[:, None, 2:4] / 2
         ends = np.concatenate([middle - half, middle + half], axis=1).clip(0, (width, height))
@@ -197,16 +202,14 @@ def _gathered(boxes: Points, scores: Points, points: Points) -> Sight:
             weights, score = scores[group, kind] ** 2, float(scores[group[0], kind])
             weights /= weights.sum()
             x0, y0, x1, y1 = (weights @ boxes[group]).tolist()
-            box, arm = (x0, y0, x1, y1), np.tensordot(weights, points[group, 4:], 1)
+            box, arm = (x0, y0, x1, y1), (points[group, 4:].T @ weights).T
             with_card, with_fan, below = arm[:, 2].tolist()
             if kind == 0:
                 best = points[group[0], :4]
-                quad = np.tensordot(
-                    weights, [turned_like(it, best[:, :2]) for it in points[group, :4, :2]], 1
-                )
+                quad = (turned_like(points[group, :4, :2], best[:, :2]).T @ weights).T
                 sight.cards.append(Card(box, clockwise(quad), score, float(best[:, 2].mean()), with_card))
             elif kind == 1:
-                ways = (arm[:, :2] - box_centre(box)) / np.sqrt(box_area(box))
+                ways = (arm[:, :2] - box_centre(box)) / math.sqrt(box_area(box))
                 sight.hands.append(Hand(box, score, ways, with_card, with_fan, below))
             else:
                 sight.fans.append(Fan(box, score))
@@ -243,16 +246,14 @@ def _nested(a: Box, b: Box) -> float:
 
 def _groups(boxes: Points, scores: Points, overlap: float) -> list[Points]:
     """Indices of the guesses at each object, best first. Their average is steadier than the best one."""
-    left = np.argsort(-scores)[: int((scores >= FAINTEST / 2).sum())]
-    areas = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
-    groups = []
-    while len(left) and scores[left[0]] >= FAINTEST:
-        best, others = boxes[left[0]], boxes[left]
-        both = (
-            (np.minimum(best[2:], others[:, 2:]) - np.maximum(best[:2], others[:, :2])).clip(0).prod(axis=1)
-        )
-        near = both >= overlap * (areas[left[0]] + areas[left] - both)
-        if areas[left[0]] > 0:
-            groups.append(left[near & (areas[left] > 0)])
-        left = left[~near]
-    return groups
+    ranked = sorted(zip(scores.tolist(), boxes.tolist(), itertools.count()), reverse=True)
+    groups: list[tuple[Box, list[int]]] = []
+    for score, box, index in itertools.takewhile(lambda it: it[0] >= FAINTEST / 2, ranked):
+        for best, group in groups:
+            if box_overlap(best, box) >= overlap:
+                group.append(index)
+                break
+        else:
+            if score >= FAINTEST and box_area(box):
+                groups.append((box, [index]))
+    return [np.array(group) for _, group in groups]

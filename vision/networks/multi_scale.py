@@ -140,6 +140,6 @@ def _corners(votes: Sequence[Card | Hand | Fan]) -> dict[str, Any]:
     if not cards:
         return {}
     best = cards[0].corners
-    quads = np.array([turned_like(card.corners, best) for card in cards])
+    quads = turned_like(np.array([card.corners for card in cards]), best)
     agree = np.abs(quads - best).max(axis=(1, 2)) <= 0.2 * np.ptp(best, axis=0).max()
     return {"corners": np.average(quads, axis=0, weights=agree * [card.score**2 for card in cards])}

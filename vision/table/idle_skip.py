@@ -5,7 +5,6 @@ import numpy as np
 
 from vision.images.geometry import Picture
 from vision.images.pixels import difference
-from vision.sources.frames import Frame
 
 AFTER = 3.0
 """Seconds of stillness, in which every stage has had its say on the last movement."""
@@ -19,16 +18,16 @@ class Doze:
         self._known: Picture | None = None
         self._stirred = self._looked = 0.0
 
-    def through(self, frame: Frame) -> bool:
-        size = WIDTH, max(1, WIDTH * frame.picture.shape[0] // frame.picture.shape[1])
-        small = cv2.blur(cv2.resize(frame.picture, size), (2, 2))
+    def through(self, t: float, picture: Picture) -> bool:
+        size = WIDTH, max(1, WIDTH * picture.shape[0] // picture.shape[1])
+        small = cv2.blur(cv2.resize(picture, size), (2, 2))
         if (
             self._known is None
             or self._known.shape != small.shape
             or np.count_nonzero(difference(small, self._known) > CHANGE) > 3
         ):
-            self._known, self._stirred = small, frame.t
-        if frame.t - self._stirred > AFTER and frame.t - self._looked < EVERY - 0.01:
+            self._known, self._stirred = small, t
+        if t - self._stirred > AFTER and t - self._looked < EVERY - 0.01:
             return True
-        self._looked = frame.t
+        self._looked = t
         return False

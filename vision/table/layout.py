@@ -90,8 +90,9 @@ class Layout:
     def scale_at(self, point: Points) -> float:
         """How large a card on the table looks at `point`, beside one on the discard pile."""
         (a, b, c), (x, y) = self._nearness, point.tolist()
+        near = a * x + b * y + c
         # Lying cards shrink with the power 1.5, and hands with 1.
-        return float(min(max(a * x + b * y + c, 0.65), 1.5) ** 1.25)
+        return math.pow(0.65 if near < 0.65 else 1.5 if near > 1.5 else near, 1.25)
 
     def depth(self, point: Points) -> float:
         """How far `point` is in from the table's edge; negative beyond it."""

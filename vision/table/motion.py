@@ -34,10 +34,10 @@ class Motion:
 
     def changes(self, within: Picture) -> list[Box]:
         """Around each patch that changed in the last update. `within` is a mask of `small`."""
-        patches = cv2.connectedComponentsWithStats(cv2.bitwise_and(self.changed, within))
-        return [
-            (x, y, x + across, y + down) for x, y, across, down in (patches[2][1:, :4] / self.scale).tolist()
-        ]
+        mask = cv2.bitwise_and(self.changed, within)
+        patches = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        boxes = np.divide([cv2.boundingRect(it) for it in reversed(patches)], self.scale).tolist()
+        return [(x, y, x + across, y + down) for x, y, across, down in boxes]
 
     def share(self, box: Box) -> float:
         """How much of `box` changed in the last update."""
@@ -46,8 +46,8 @@ class Motion:
 
     def part(self, box: Box) -> tuple[slice, slice]:
         """Where `box` is in `small`."""
-        x0, y0, x1, y1 = (max(0, round(edge * self.scale)) for edge in box)
-        return np.s_[y0:y1, x0:x1]
+        x0, y0, x1, y1 = [round(edge * self.scale) if edge > 0 else 0 for edge in box]
+        return slice(y0, y1), slice(x0, x1)
 
 
 def relit(before: Picture, after: Picture) -> Picture:
@@ -67,9 +67,10 @@ def merged(boxes: list[Box], margin: float) -> list[Box]:
     waiting = list(boxes)
     while waiting:
         box = waiting.pop()
+        alone = box_area(grown(box, margin))
         for other in done:
             both = min(box[0], other[0]), min(box[1], other[1]), max(box[2], other[2]), max(box[3], other[3])
-            apart = box_area(grown(box, margin)) + box_area(grown(other, margin))
+            apart = alone + box_area(grown(other, margin))
             if shared_area(box, other) or box_area(grown(both, margin)) <= apart:
                 done.remove(other)
                 waiting.append(both)

@@ -10,7 +10,8 @@ WIDTH = 320
 SHIFT = 0.7
 """In pixels at that width. Less is jitter, which is left alone."""
 REFRESH = 1.0
-UNMOVED = 4
+UNMOVED, SWAYED = 4, 40
+"""The change at the middle landmark, below which the camera stood still, or moved by a pixel at most."""
 
 
 class Steadier:
@@ -49,10 +50,17 @@ def _common_motion(before: Picture, landmarks: Points | None, after: Picture) ->
         return None
     # Following the landmarks is costly, and needless where most of them look as they did.
     x, y = np.rint(landmarks[:, 0]).astype(int).T
-    if np.median(cv2.dilate(cv2.absdiff(before, after), np.ones((3, 3), np.uint8))[y, x]) < UNMOVED:
+    change = np.median(cv2.dilate(cv2.absdiff(before, after), np.ones((3, 3), np.uint8))[y, x])
+    if change < UNMOVED:
         return np.eye(3)
+    step = _followed(before, landmarks, after, 0) if change < SWAYED else None
+    return _followed(before, landmarks, after, 4) if step is None else step
+
+
+def _followed(before: Picture, landmarks: Points, after: Picture, halvings: int) -> Points | None:
+    """Each halving costs as much again, and finds landmarks that have gone twice as far."""
     moved, found, _ = cv2.calcOpticalFlowPyrLK(
-        before, after, landmarks, landmarks.copy(), winSize=(13, 13), maxLevel=4
+        before, after, landmarks, landmarks.copy(), winSize=(13, 13), maxLevel=halvings
     )
     kept = found.ravel() > 0
     if kept.sum() < 12:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+import cv2
 import numpy as np
 
 from referee.observations import Row
@@ -15,6 +16,7 @@ from vision.images.geometry import (
     box_around,
     box_corners,
     quad_overlap,
+    shared_area,
     shared_quad_area,
 )
 from vision.images.pixels import difference
@@ -54,9 +56,8 @@ class Rows:
         """True if a row has changed or was read again."""
         motion, first = self._motion, self._read is None
         self._read = motion.small.copy() if self._read is None else relit(self._read, motion.small)
-        self._differs = difference(motion.small, self._read) > DIFFERS * min(
-            float(motion.small.mean()) / 110, 1
-        )
+        light = min(sum(cv2.mean(motion.small)) / 3 / 110, 1)
+        self._differs = difference(motion.small, self._read) > DIFFERS * light
         if first:
             self._second_looks = [
                 (t, card.corners) for card in sight.cards if self._reader.may_lie(card.corners, 0)
@@ -115,14 +116,20 @@ class Rows:
 
     def _stirred(self, quad: Points) -> bool:
         part = self._differs[self._motion.part(box_around(quad))]
-        return bool(part.size and part.mean() > 0.1)
+        return bool(part.size and np.count_nonzero(part) > 0.1 * part.size)
 
     def _groups(self, quads: list[Points]) -> list[list[int]]:
         """The cards that overlap, or lie side by side."""
-        wide = [quad + (quad - quad.mean(axis=0)) * 0.22 for quad in quads]
+        wide = np.reshape(quads, (-1, 4, 2))
+        wide = wide + (wide - wide.mean(axis=1, keepdims=True)) * 0.22
+        boxes = np.hstack([wide.min(axis=1), wide.max(axis=1)]).tolist()
+
+        def touch(a: int, b: int) -> bool:
+            return bool(shared_area(boxes[a], boxes[b]) and shared_quad_area(wide[a], wide[b]))
+
         groups: list[list[int]] = []
-        for index, quad in enumerate(wide):
-            touching = [it for it in groups if any(shared_quad_area(quad, wide[other]) for other in it)]
+        for index in range(len(wide)):
+            touching = [it for it in groups if any(touch(index, other) for other in it)]
             groups = [it for it in groups if it not in touching]
             groups.append([index, *(other for it in touching for other in it)])
         return groups
