@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -188,8 +189,9 @@ def _verb(phrase: str) -> str:
     return " ".join(part for part in phrase.split() if part.islower() and part not in ("to", "from"))
 
 
-def _verbs() -> set[str]:
-    return {_verb(phrase).split()[0] for rules in GAMES.values() for phrase in rules.phrases}
+@cache
+def _verbs() -> frozenset[str]:
+    return frozenset(_verb(phrase).split()[0] for rules in GAMES.values() for phrase in rules.phrases)
 
 
 def _has_verb(words: list[str], players: set[str]) -> bool:

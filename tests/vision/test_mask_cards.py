@@ -160,7 +160,7 @@ def test_two_open_cards_of_mbogo_are_sharp(detector):
     for frame in game.frames(game.wait(0.4)):
         eyes.update(frame)
         buffer.add(eyes)
-    served = decoded(buffer.whole())
+    served = decoded(buffer.live(fresh=True))
     true, herd = decoded(jpeg(shrunk(frame.picture, LIVE_WIDTH))), np.zeros(served.shape[:2], np.uint8)
     for it in laid:
         quad = game.stage.lens.quad(it.centre, *CARD, it.angle) * LIVE_WIDTH / frame.picture.shape[1]

@@ -80,6 +80,25 @@ def test_a_row_is_recalled_until_a_card_comes_or_goes(count, sway, is_recalled):
     assert memory.recall(row_of_lions(count, sway)[0], quads, cards) == (cards if is_recalled else None)
 
 
+def test_the_end_of_a_row_is_not_searched_twice_in_vain_until_a_card_comes(reader, monkeypatch):
+    strips, searches = StripReader(reader), []
+    guesses = strips._guesses
+    monkeypatch.setattr(strips, "_guesses", lambda *it: searches.append(it) or guesses(*it))
+
+    def under_the_top(*names):
+        canvas = Canvas(furniture.wood(np.random.default_rng(0), (400, 300), (40, 90, 150)))
+        cv2.putText(canvas.picture, "#", (236, 170), cv2.FONT_HERSHEY_SIMPLEX, 2, (255, 255, 255), 3)
+        for place, name in enumerate(names, 1 - len(names)):
+            canvas.lay(SPRITES[name], quad := rectangle(np.array([200.0 + 24 * place, 150]), 63, 88, 0))
+        top = reader.read(canvas.picture, quad.astype(np.float32))
+        searches.clear()
+        return [it.face for it in strips.beside(canvas.picture, Laid("lion", top.corners, top.look), [])]
+
+    assert (under_the_top("lion"), len(searches)) == ([], 1)
+    assert (under_the_top("lion"), len(searches)) == ([], 0)
+    assert under_the_top("elephant", "lion") == ["elephant"]
+
+
 @pytest.mark.parametrize("light", [1, 0.4])
 def test_any_card_is_worth_a_close_look_and_a_sleeve_is_not(light):
     def passed_over(sprite):

@@ -11,6 +11,7 @@ import numpy as np
 from referee.deck import BACK
 from vision.cards.face_reader import LEAST_ODDS, FaceReader
 from vision.cards.light import is_colourless
+from vision.cards.vain_searches import Search, VainSearches
 from vision.images.geometry import Picture, Points, box_corners, project, quad_overlap, straighten
 from vision.images.long_waves import LongWaves
 from vision.images.pixels import grey, scaled
@@ -31,6 +32,9 @@ TRIED, NEARLY = 5, 0.6
 """So many looks are laid over a strip, if their rough score is this share of the best."""
 
 _MIDDLE = box_corners((0, 0, *CARD)) + (np.array(AROUND) - CARD) / 2
+_LEFT, _TOP, _REACH = (AROUND[0] - CARD[0]) // 2, (AROUND[1] - CARD[1]) // 2, CARD[0] // 2
+_OWN = np.s_[_TOP:-_TOP, _LEFT:-_LEFT]
+_NEAR = np.s_[_TOP - _REACH : _REACH - _TOP, _LEFT - _REACH : _REACH - _LEFT]
 _HALF = AROUND[1] // 2, AROUND[0] // 2
 _SHIFTS = _HALF[0] - CARD[1] // 2, _HALF[1] - CARD[0] // 2
 _WAVES = LongWaves(_HALF, _SHIFTS)
@@ -69,7 +73,7 @@ class StripReader:
             [rough, _energy(rough), np.broadcast_to(inside, (*rough.shape[:3], 1))], axis=3
         )
         self._spectra = _WAVES.of(np.moveaxis(terms, 3, 1)).conj()
-        self._in_line = _in_line(*_SHIFTS)
+        self._in_line, self._vain = _in_line(*_SHIFTS), VainSearches()
 
     @cached_property
     def _in_grey(self) -> "StripReader":
@@ -122,7 +126,11 @@ class StripReader:
         view = straighten(picture, project(box_corners((0, 0, *AROUND)), back), AROUND)
         view = cv2.transform(view.astype(np.float32), np.diag(light))
         free = _free(last, known, _MIDDLE, AROUND)
-        if _is_bare_beside(view, free):
+        ink = printed(view)
+        strip = LEAST_STRIP * np.count_nonzero(ink[_OWN])
+        shown = cv2.convertScaleAbs(cv2.copyTo(view[_NEAR], free[_NEAR]))
+        search = Search(last.look, shown, ink[_NEAR] & (free[_NEAR] > 0))
+        if np.count_nonzero(search.ink) < strip / 2 or self._vain.repeats(search, strip / 4):
             return None
         view = _without_the_known(view, free)
         features = _features(view, 9)
@@ -138,6 +146,7 @@ class StripReader:
                     0.25 - shown.mean(), 0
                 ):
                     return card
+        self._vain.keep(search)
         return None
 
     def _guesses(self, view: Picture, free: Picture, own: int) -> list[tuple[int, Points]]:
@@ -208,14 +217,6 @@ def _free(card: Laid, others: list[Laid], place: Points, size: tuple[int, int]) 
 def printed(view: Picture, step: float = PRINT_STEP) -> Picture:
     steps = cv2.morphologyEx(view, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     return np.asarray(np.maximum.reduce(cv2.split(steps)) > step)
-
-
-def _is_bare_beside(view: Picture, free: Picture) -> bool:
-    """Whether there is far less print beside the card in the middle than a strip of its like would have."""
-    ink = printed(view)
-    ((x0, y0), (x1, y1)), reach = _MIDDLE[::2].astype(int), CARD[0] // 2
-    near = np.s_[y0 - reach : y1 + reach, x0 - reach : x1 + reach]
-    return bool(np.sum(ink[near] & (free[near] > 0)) < LEAST_STRIP / 2 * np.sum(ink[y0:y1, x0:x1]))
 
 
 def _without_the_known(view: Picture, free: Picture) -> Picture:

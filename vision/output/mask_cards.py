@@ -229,7 +229,7 @@ class _Sheet:
 
 
 def _grown(outline: Points, times: float) -> Points:
-    middle = outline.mean(axis=0)
+    middle = outline.sum(axis=0) / len(outline)
     return np.asarray(middle + (outline - middle) * times)
 
 

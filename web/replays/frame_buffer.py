@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
+from referee.observations import Row
 from vision.images.geometry import Box, Picture, Points
 from vision.images.pixels import grey, halved, jpeg, scaled
 from vision.output.mask_cards import Whereabouts, masked, whereabouts
@@ -86,6 +87,7 @@ class FrameBuffer:
         self._newest: tuple[BufferedFrame, Picture] | None = None
         """With the camera's own picture."""
         self._live: tuple[float, Whereabouts, bytes] | None = None
+        self._rows: list[Row] = []
 
     @contextmanager
     def looking(self) -> Iterator[None]:
@@ -134,20 +136,20 @@ class FrameBuffer:
         with self._grew:
             self._pinned.append((start, end))
 
-    def live(self) -> bytes | None:
-        """One of the last frames, as anyone may see it."""
+    def live(self, fresh: bool = False) -> bytes | None:
+        """One of the last frames, or the newest if it has to be `fresh`, as anyone may see it."""
         if (newest := self._newest) is None or newest[0].where is None:
             return newest[0].jpeg if newest else None
-        shot, where, live = newest[0], newest[0].where, self._live
-        if live is None or not (live[1] is where or 0 < shot.t - live[0] < LIVE_EVERY):
-            live = self._live = shot.t, where, self.whole()
+        (shot, picture), where, live = newest, newest[0].where, self._live
+        if live is None or not (live[1] is where or (0 < shot.t - live[0] < LIVE_EVERY and not fresh)):
+            whole = 0, 0, picture.shape[1], picture.shape[0]
+            live = self._live = shot.t, where, self._shown(shot, picture, whole, LIVE_WIDTH)
         return live[2]
 
-    def whole(self) -> bytes:
-        """The newest frame itself."""
-        assert self._newest
-        shot, picture = self._newest
-        return self._shown(shot, picture, (0, 0, picture.shape[1], picture.shape[0]), LIVE_WIDTH)
+    def showing(self, rows: Sequence[Row]) -> bytes | None:
+        """A frame with these rows in it. Most reads of a row find it as it was, and need no new one."""
+        before, self._rows = self._rows, [replace(it, touched={}) for it in rows]
+        return self.live(fresh=self._rows != before)
 
     def close_up(self, box: Box) -> bytes:
         """Of the newest frame, from its own pixels."""

@@ -33,7 +33,7 @@ def pictured(seen: Observation, buffer: FrameBuffer, ruler: Ruler) -> Observatio
         box = frame_around(np.array([pile]), ruler.layout.size, across * ruler.length)
         return replace(seen, picture=buffer.close_up(box))
     if isinstance(seen, RowsSeen) and seen.rows:
-        return replace(seen, picture=buffer.whole())
+        return replace(seen, picture=buffer.showing(seen.rows))
     if isinstance(seen, CardGone):
         return replace(seen, picture=still(buffer, seen.seat, seen.began - BEFORE, seen.t))
     return seen
