@@ -16,12 +16,11 @@ from vision.table.idle_skip import Doze
 from vision.table.lamp import Lamp
 from vision.table.layout import Layout, Ruler
 from vision.table.motion_scanner import Scanner
-from vision.table.past import Past
+from vision.table.past import REDUCED, Past
 from vision.table.stabiliser import Steadier
 from vision.zones.plays import Plays
 from vision.zones.rows import Rows
 
-REDUCED = 320
 DARK_FOR, NO_HANDS_FOR, NO_HANDS_YET = 2.0, 30.0, 5.0
 """Seconds."""
 

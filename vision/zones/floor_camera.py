@@ -7,14 +7,13 @@ from vision.networks.detector import Detector
 from vision.table.floor import Floor, Spotted
 from vision.table.layout import Layout, Ruler
 from vision.table.motion_scanner import Scanner
-from vision.table.past import Past
+from vision.table.past import REDUCED, Past
 
 EVERY = 0.19
 """Seconds between looks."""
 CARDS_ACROSS = 30
 """The picture's width in card lengths, as a guess. The detector copes with half to four times that size."""
 SURE = 0.45
-REDUCED = 320
 
 
 class FloorCamera:
