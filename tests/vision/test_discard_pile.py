@@ -1,5 +1,6 @@
 """What counts as a change of the discard pile, from readings alone. A card is 80 pixels long."""
 
+import itertools
 from types import SimpleNamespace
 
 import numpy as np
@@ -29,6 +30,17 @@ def changes(*tops):
             motion = SimpleNamespace(share=lambda _, moves=look == 0: moves)
             seen.append(pile.update(3 * number + look / 10, picture, motion, [], lambda _: False))
     return [it for it in seen if it]
+
+
+@pytest.mark.parametrize("seen_in", range(4))
+def test_a_card_that_only_one_look_makes_out_is_unread_and_not_gone(seen_in):
+    card, looks = card_at(HERE), itertools.count()
+    detector = SimpleNamespace(find=lambda *_: Sight([card] * (next(looks) == seen_in)))
+    reader = SimpleNamespace(read=lambda *_: Face(Reading(None), card.corners))
+    pile, still = PileWatcher(detector, reader, np.array(HERE, float), 80), SimpleNamespace(share=lambda _: 0)
+    picture = np.zeros((224, 224, 3), np.uint8)
+    seen = [pile.update(look / 10, picture, still, [], lambda _: False) for look in range(30)]
+    assert [it.top for it in seen if it] == [Reading(None)]
 
 
 def test_a_card_that_is_read_less_surely_where_it_lay_is_no_change():

@@ -16,8 +16,11 @@ from vision.table.layout import distance
 from vision.table.motion import Motion, grown
 from vision.zones.second_card import LENGTH, second_card
 
-CARD_PIXELS = (80, 56, 104)
-"""A card's length in the first look and in those after it: the same look would fail the same way."""
+CARD_PIXELS = (80, 56, 104, 40)
+"""A card's length in the first look and in those after it: the same look would fail the same way.
+
+On a white cloth only the smallest sees a white card whole, and the others take its picture for the card.
+"""
 SPREAD = 0.95
 """How far from its place, in card lengths, the middle of a card on the pile may lie."""
 SMALLEST = 0.35
@@ -55,6 +58,8 @@ class PileWatcher:
         self._stirred: float | None = 0.0
         """When the pile last moved, or None once it has been read since."""
         self._next_look, self._looks = 0.0, 0
+        self._made_out: Face | None = None
+        """Since the pile last moved. It is not gone because the next look misses it."""
         self._corner = np.maximum(place - 1.4 * card_length, 0).astype(int)
         self._views: deque[_View] = deque(maxlen=40)
         self._clear: Picture | None = None
@@ -85,7 +90,7 @@ class PileWatcher:
         view = _View(t, picture[y0:y1, x0:x1].copy(), min(gaps, default=9), self.at_rest and not moves)
         self._views.append(view)
         if moves:
-            self._stirred, self._next_look, self._looks = t, t, 0
+            self._stirred, self._next_look, self._looks, self._made_out = t, t, 0, None
             return None
         if self._stirred is None or t < self._next_look:
             return None
@@ -93,7 +98,7 @@ class PileWatcher:
         covered = view.hands_off < 0.4
         if covered and not waited:
             return None
-        top = self._read(view)
+        top = self._made_out = self._read(view) or self._made_out
         emptied = top is None and not covered and self._looks > 1 and is_bare(self._zone(0.45))
         if (top is None or top.reading.face is None) and (covered or not waited) and not emptied:
             # Unseen is not gone: look again.
