@@ -1,6 +1,7 @@
 """What counts as a change of the discard pile, from readings alone. A card is 80 pixels long."""
 
 import itertools
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -32,15 +33,25 @@ def changes(*tops):
     return [it for it in seen if it]
 
 
-@pytest.mark.parametrize("seen_in", range(4))
-def test_a_card_that_only_one_look_makes_out_is_unread_and_not_gone(seen_in):
-    card, looks = card_at(HERE), itertools.count()
+def tops_told(card, seen_in):
+    """Of a still pile, on which only that look finds the card."""
+    looks = itertools.count()
     detector = SimpleNamespace(find=lambda *_: Sight([card] * (next(looks) == seen_in)))
     reader = SimpleNamespace(read=lambda *_: Face(Reading(None), card.corners))
     pile, still = PileWatcher(detector, reader, np.array(HERE, float), 80), SimpleNamespace(share=lambda _: 0)
     picture = np.zeros((224, 224, 3), np.uint8)
     seen = [pile.update(look / 10, picture, still, [], lambda _: False) for look in range(30)]
-    assert [it.top for it in seen if it] == [Reading(None)]
+    return [it.top for it in seen if it]
+
+
+@pytest.mark.parametrize("seen_in", range(4))
+def test_a_card_that_only_one_look_makes_out_is_unread_and_not_gone(seen_in):
+    assert tops_told(card_at(HERE), seen_in) == [Reading(None)]
+
+
+def test_a_book_that_covers_the_pile_is_no_card():
+    card = card_at(HERE)
+    assert tops_told(replace(card, corners=HERE + 2 * (card.corners - HERE)), 3) == [None]
 
 
 def test_a_card_that_is_read_less_surely_where_it_lay_is_no_change():

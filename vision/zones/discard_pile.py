@@ -23,8 +23,8 @@ On a white cloth only the smallest sees a white card whole, and the others take 
 """
 SPREAD = 0.95
 """How far from its place, in card lengths, the middle of a card on the pile may lie."""
-SMALLEST = 0.35
-"""In card lengths squared: half a card. Less is a mug, or a drawing on a card."""
+SMALLEST, LARGEST = 0.35, 2.0
+"""In card lengths squared. Less is a mug, or a drawing on a card; more is a book that covers the pile."""
 PATIENCE = 1.5
 """Seconds after which a hand that rests on the pile, or a card that cannot be read, is taken as it is."""
 
@@ -165,7 +165,7 @@ class PileWatcher:
         sight = self._detector.find(view.picture, pixels / self._length)
         place = self._place - self._corner
         cards = [card for card in sight.cards if distance(card.centre, place) < SPREAD * self._length]
-        cards = [card for card in cards if quad_area(card.corners) > SMALLEST * self._length**2]
+        cards = [card for card in cards if SMALLEST < quad_area(card.corners) / self._length**2 < LARGEST]
         faces = []
         for card in sorted(cards, key=promise, reverse=True)[:3]:
             faces.append(self._reader.read(view.picture, card.corners))
