@@ -3,11 +3,10 @@
 from collections import deque
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from vision.images.geometry import Picture
-from vision.images.pixels import difference
+from vision.images.pixels import difference_past_a_sway
 
 KEPT = 24
 DIFFERS = 40
@@ -23,10 +22,9 @@ class Search:
     ink: Picture
 
     def news(self, before: "Search") -> int:
-        """The pixels of print that have come, gone or changed. A shift by one pixel is no change."""
-        near = np.ones((3, 3), np.uint8)
-        expected = self.view.clip(cv2.erode(before.view, near), cv2.dilate(before.view, near))
-        return int(np.count_nonzero((difference(self.view, expected) > DIFFERS) & (self.ink | before.ink)))
+        """The pixels of print that have come, gone or changed."""
+        differs = difference_past_a_sway(self.view, before.view) > DIFFERS
+        return int(np.count_nonzero(differs & (self.ink | before.ink)))
 
 
 class VainSearches:

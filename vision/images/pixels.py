@@ -99,6 +99,12 @@ def difference(a: Picture, b: Picture) -> Picture:
     return cv2.max(cv2.max(blue, green), red)
 
 
+def difference_past_a_sway(now: Picture, before: Picture) -> Picture:
+    """The same, less what a shift by one pixel explains: a camera on a shelf sways by that much."""
+    near = np.ones((3, 3), np.uint8)
+    return difference(now, now.clip(cv2.erode(before, near), cv2.dilate(before, near)))
+
+
 def is_dark(picture: Picture) -> bool:
     """Even its brightest things are too dim to tell a card by."""
     return bool(np.count_nonzero(picture[::2] > TOO_DARK) < picture.size / 2000)

@@ -5,7 +5,7 @@ from collections import deque
 import cv2
 import numpy as np
 
-from vision.images.geometry import Box, Picture
+from vision.images.geometry import Box, Picture, box_centre
 
 REDUCED = 320
 """The least width of the small copy of a frame, which is kept here and which several stages share."""
@@ -30,7 +30,7 @@ class Past:
 
     def was_there(self, box: Box) -> bool:
         """Whether what is in `box` showed before a new card could have, in any strength of light."""
-        middle, size = np.add(box[:2], box[2:]) / 2 * self._scale, np.subtract(box[2:], box[:2]) * self._scale
+        middle, size = box_centre(box) * self._scale, np.subtract(box[2:], box[:2]) * self._scale
         # With a rim, or a plain back would match any plain floor.
         across, down = (int(it) + 2 for it in size)
         thing = cv2.getRectSubPix(self._now, (across, down), middle.tolist())

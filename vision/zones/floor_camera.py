@@ -30,11 +30,12 @@ class FloorCamera:
             corners = own_corners(picture)
             floor = Layout(picture.shape[1::-1], corners, corners.mean(axis=0), corners.mean(axis=0), {})
             self._scanner = Scanner(self._detector, Ruler(floor, length))
+        reduced = halved(picture, REDUCED)
         cards = [
             Spotted(it.centre, card_length(it.corners), box=it.box)
-            for it in self._scanner.update(t, picture).cards
+            for it in self._scanner.update(t, picture, reduced).cards
             if it.score >= SURE
         ]
-        self._past.update(t, picture, halved(picture, REDUCED))
+        self._past.update(t, picture, reduced)
         new = self._floor.update(t, cards)
         return [CardLanded(t, card.since) for card in new if not self._past.was_there(card.box)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.cards.strip_reader import Laid
 from vision.images.geometry import Picture, Points, box_around, box_corners, straighten
-from vision.images.pixels import difference
+from vision.images.pixels import difference_past_a_sway
 from vision.table.motion import grown
 
 CARD_PIXELS, ROOM = 24, 1.0
@@ -38,10 +38,7 @@ class _Read:
         for quad in quads:
             cv2.fillConvexPoly(watched, np.rint(quad).astype(np.int32), (1,))
         watched = cv2.dilate(watched, np.ones((2 * round(AROUND * CARD_PIXELS) + 1,) * 2, np.uint8))
-        # A camera on a shelf sways by a pixel.
-        now, near = self.view(picture), np.ones((3, 3), np.uint8)
-        expected = now.clip(cv2.erode(self.picture, near), cv2.dilate(self.picture, near))
-        gaps = difference(now, expected)[watched > 0]
+        gaps = difference_past_a_sway(self.view(picture), self.picture)[watched > 0]
         return bool(np.sum(gaps > DIFFERS * self.picture.mean()) < UNCHANGED * CARD_PIXELS**2)
 
 
