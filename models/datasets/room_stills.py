@@ -210,7 +210,7 @@ class Stills:
 def write_room(seed: int, props: Props, folder: Path) -> None:
     rng = np.random.default_rng([7, seed])
     # Dark hands show the least detail, so they need the most examples.
-    room = invent_room(rng, props, rng.uniform(0.7, 1) if seed % 3 == 2 else None)
+    room = invent_room(rng, props, rng.uniform(0.75, 1) if seed % 2 else None)
     for index in range(STILLS_A_ROOM):
         shot = any_shot(rng, room)
         packed = cv2.imencode(".jpg", shot.picture)[1], cv2.imencode(".png", shot.owner)[1], shot.drawn

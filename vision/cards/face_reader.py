@@ -96,8 +96,13 @@ class FaceReader:
         card = self.deck.way(way, size)
         return detail.ink(grey(card) if self._colourless else card)
 
-    def read(self, picture: Picture, corners: Points, mirror: Mirror | None = None) -> Face:
-        """`corners` may be rough. `mirror` is for a picture that is not from the camera of the others."""
+    def read(
+        self, picture: Picture, corners: Points, mirror: Mirror | None = None, thorough: bool = True
+    ) -> Face:
+        """`corners` may be rough. `mirror` is for a picture that is not from the camera of the others.
+
+        If they lead to nothing clear, a `thorough` read tries other angles and sizes, for thrice the work.
+        """
         corners = short_side_first(corners)
         if not cv2.isContourConvex(corners) or quad_area(corners) < 50:
             return Face(Reading(None), corners)
@@ -105,13 +110,11 @@ class FaceReader:
         near, origin = _around(picture, corners)
         corners = corners - origin
         near = in_white_light(grey(near) if reader._colourless else near, corners)
-        face = reader._read(near, corners, mirror)
+        face = reader._read(near, corners, mirror, thorough)
         mirror.read(named=face.reading.face is not None)
         return replace(face, corners=face.corners + origin)
 
-    def _read(self, picture: Picture, corners: Points, mirror: Mirror) -> Face:
-        """If the corners lead to nothing clear, other angles and sizes are tried."""
-
+    def _read(self, picture: Picture, corners: Points, mirror: Mirror, thorough: bool) -> Face:
         def at(poses: list[Points], mirrored: bool) -> list[Candidate]:
             poses = [reflected(pose) for pose in poses] if mirrored else poses
             return self._candidates(picture, self._aligner.fit(picture, poses))
@@ -124,7 +127,7 @@ class FaceReader:
             won = _is_clearly_better(other, found) and not _has_name(found, other[0].name)
             mirror.tried(_is_clearly_better(found, other), won)
             found = other if won else found
-        if all(it.odds < CLEAR_ODDS and it.fit.likeness < alignment.CERTAIN for it in found):
+        if thorough and all(it.odds < CLEAR_ODDS and it.fit.likeness < alignment.CERTAIN for it in found):
             found = _best_of_each(found + at(_other_poses(corners), mirror.mirrored))
         found = self._looked_at_closely(picture, found, snapped)
         if not found or found[0].odds < LEAST_ODDS - 2:

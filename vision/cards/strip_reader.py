@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import cv2
@@ -23,7 +23,7 @@ TURNS = (0, -5, 5, -10, 10, -16, 16)
 """Degrees between two neighbours in a row."""
 LEAST_STRIP = 0.16
 """The share of a card that has to show. Less is mostly rim, which all cards have in common."""
-WIDE_STRIP = 0.3
+WIDE_STRIP, OTHER_PART = 0.3, 0.08
 LEAST_LIKENESS = 0.45
 PRINT_STEP = 45
 """Levels between neighbouring pixels, in white light. A table's grain and a shadow have less."""
@@ -31,7 +31,8 @@ LONGEST_ROW = 14
 TRIED, NEARLY = 5, 0.6
 """So many looks are laid over a strip, if their rough score is this share of the best."""
 
-_MIDDLE = box_corners((0, 0, *CARD)) + (np.array(AROUND) - CARD) / 2
+_WHOLE = box_corners((0, 0, *CARD))
+_MIDDLE = _WHOLE + (np.array(AROUND) - CARD) / 2
 _LEFT, _TOP, _REACH = (AROUND[0] - CARD[0]) // 2, (AROUND[1] - CARD[1]) // 2, CARD[0] // 2
 _OWN = np.s_[_TOP:-_TOP, _LEFT:-_LEFT]
 _NEAR = np.s_[_TOP - _REACH : _REACH - _TOP, _LEFT - _REACH : _REACH - _LEFT]
@@ -48,6 +49,8 @@ class Laid:
     corners: Points
     """From the top left of its picture in the deck."""
     look: int
+    shown: Picture = field(default_factory=lambda: np.ones(CARD[::-1], np.uint8))
+    """The part of it by which it was last known. Which of two cards lies on the other is not known."""
 
     @cached_property
     def centre(self) -> Points:
@@ -104,13 +107,21 @@ class StripReader:
                 break
         return row[1:]
 
-    def still_there(self, picture: Picture, card: Laid, over: list[Laid]) -> bool:
-        """`over` are the cards that may lie on it."""
+    def still_there(self, picture: Picture, card: Laid, known: list[Laid], old: Sequence[Laid] = ()) -> bool:
+        """The `known` cards may lie on it. Those that are `old` lay beside it before."""
         if self._sees_grey(picture):
-            return self._in_grey.still_there(grey(picture), card, over)
-        shown = _free(card, over, box_corners((0, 0, *CARD)), CARD)
-        verdict = self._reader.verdict(picture, card.corners, card.look, shown)
-        return bool(verdict.odds > 1 and shown.mean() - verdict.covered > LEAST_STRIP)
+            return self._in_grey.still_there(grey(picture), card, known, old)
+        free = _free(card, known, _WHOLE, CARD)
+        parts = [free]
+        # Where two rows meet, a card has known ones on both sides, and still shows as it did.
+        if np.count_nonzero(card.shown > free) > OTHER_PART * free.size:
+            parts.append(card.shown & _free(card, [it for it in known if it not in old], _WHOLE, CARD))
+        for shown in (it for it in parts if it.mean() > LEAST_STRIP):
+            verdict = self._reader.verdict(picture, card.corners, card.look, shown)
+            if verdict.odds > 1 and shown.mean() - verdict.covered > LEAST_STRIP:
+                card.shown[:] = shown
+                return True
+        return False
 
     def _next_as_before(
         self, picture: Picture, last: Laid, known: list[Laid], old: Sequence[Laid]
@@ -119,7 +130,7 @@ class StripReader:
             return None
         left = [it for it in old if it not in known and quad_overlap(it.corners, last.corners) > 0]
         nearest = max(left, key=lambda it: quad_overlap(it.corners, last.corners), default=None)
-        return nearest if nearest and self.still_there(picture, nearest, known) else None
+        return nearest if nearest and self.still_there(picture, nearest, known, old) else None
 
     def _next(self, picture: Picture, light: Points, last: Laid, known: list[Laid]) -> Laid | None:
         back = cv2.getPerspectiveTransform(_MIDDLE.astype(np.float32), last.corners.astype(np.float32))
@@ -137,15 +148,15 @@ class StripReader:
         fits = [self._fit(view, features, free, *guess) for guess in self._guesses(view, free, last.look)]
         for likeness, _, way, warp in sorted(fits, key=lambda fit: (0.3 - fit[0]) * fit[1] ** 0.3):
             look, turn = self._ways[way]
-            corners = project(cv2.transform(box_corners((0, 0, *CARD))[None], warp)[0], back)
+            corners = project(cv2.transform(_WHOLE[None], warp)[0], back)
             card = Laid(self._names[look], np.roll(corners, turn, axis=0), look)
             if likeness > LEAST_LIKENESS:
-                shown = _free(card, known, box_corners((0, 0, *CARD)), CARD)
+                shown = _free(card, known, _WHOLE, CARD)
                 # The matcher is the better judge of a name, but a thin strip gives it little to go by.
                 if self._reader.verdict(picture, card.corners, look, shown).odds > LEAST_ODDS + 10 * max(
                     0.25 - shown.mean(), 0
                 ):
-                    return card
+                    return replace(card, shown=shown)
         self._vain.keep(search)
         return None
 
@@ -230,7 +241,7 @@ def _aligned(look: Picture, view: Picture, free: Picture, warp: Points) -> Point
     """A thin strip gives too little hold to be stretched, so the freer fit has to stay near the stiff one."""
     until, corners = (
         (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 1e-3),
-        box_corners((0, 0, *CARD))[None],
+        _WHOLE[None],
     )
     for motion, most in ((cv2.MOTION_EUCLIDEAN, 8), (cv2.MOTION_AFFINE, 5)):
         with suppress(cv2.error):

@@ -108,14 +108,15 @@ class RowReader:
             if not here or unread > 1 or _explained(card.corners, others + found):
                 continue
             same = (it for it in old if quad_overlap(it.corners, card.corners) > SAME_PLACE)
-            top = next((it for it in same if self._strips.still_there(picture, it, found)), None)
+            top = next((it for it in same if self._strips.still_there(picture, it, found, old)), None)
             if top := top or self._top_card(t, picture, card, others + found, not (found or old or unread)):
                 found += [top, *self._strips.beside(picture, top, others + found, old)]
             else:
                 unread += 1
         # A hand or a fan may hide the top card, and not those under it.
         for laid in old:
-            if not _explained(laid.corners, found) and self._strips.still_there(picture, laid, found):
+            replaced = _explained(laid.corners, [it for it in found if it is laid or it not in old])
+            if not replaced and self._strips.still_there(picture, laid, found, old):
                 found += [laid, *self._strips.beside(picture, laid, others + found, old)]
         # One read may be wrong, and would stay so for as long as nothing moves.
         if found and not unread and sorted(it.face for it in found) == sorted(it.face for it in old):
@@ -129,7 +130,7 @@ class RowReader:
         at_a_hand = self._gap(card.corners, lately) < 2 * HELD
         if not self.may_lie(card.corners, HELD) or (at_a_hand and card.uncovered < CORNER_COVERED):
             return None
-        face = self._reader.read(picture, card.corners)
+        face = self._reader.read(picture, card.corners, thorough=alone)
         # The detector can take a short row for one wide card, whose top card is then at one end.
         for end in _ends(card.corners, self._ruler.length_at(card.centre)) * alone:
             face = face if face.reading.face else self._reader.read(picture, end)
