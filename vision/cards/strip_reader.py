@@ -12,7 +12,17 @@ from referee.deck import BACK
 from vision.cards.face_reader import LEAST_ODDS, FaceReader
 from vision.cards.light import is_colourless
 from vision.cards.vain_searches import Search, VainSearches
-from vision.images.geometry import Picture, Points, box_corners, project, quad_overlap, straighten
+from vision.images.geometry import (
+    Box,
+    Picture,
+    Points,
+    box_corners,
+    box_gap,
+    card_length,
+    project,
+    quad_overlap,
+    straighten,
+)
 from vision.images.long_waves import LongWaves
 from vision.images.pixels import grey, scaled
 from vision.networks.matcher import shapes
@@ -85,13 +95,21 @@ class StripReader:
     def _sees_grey(self, picture: Picture) -> bool:
         return is_colourless(picture) and self._reader.in_grey is not self._reader
 
-    def beside(self, picture: Picture, card: Laid, known: list[Laid], old: Sequence[Laid] = ()) -> list[Laid]:
+    def beside(
+        self,
+        picture: Picture,
+        card: Laid,
+        known: list[Laid],
+        old: Sequence[Laid] = (),
+        fans: Sequence[Box] = (),
+    ) -> list[Laid]:
         """The cards that continue this one's row, either way. The `known` cards are not found again.
 
         The `old` ones lay here before, and are quicker to check than to find.
+        What moves in the `fans` is no reason to search a place again.
         """
         if self._sees_grey(picture):
-            return self._in_grey.beside(grey(picture), card, known, old)
+            return self._in_grey.beside(grey(picture), card, known, old, fans)
         seen = straighten(picture, card.corners, CARD)
         # This card is known, so it tells the colour of the light.
         light = (_bright(self._cards[card.look]) + 4) / (_bright(seen) + 4)
@@ -100,7 +118,7 @@ class StripReader:
             last = card
             while len(row) < LONGEST_ROW and (
                 found := self._next_as_before(picture, last, known + row, old)
-                or self._next(picture, light, last, known + row)
+                or self._next(picture, light, last, known + row, fans)
             ):
                 row.append(last := found)
             if last is card:
@@ -132,7 +150,9 @@ class StripReader:
         nearest = max(left, key=lambda it: quad_overlap(it.corners, last.corners), default=None)
         return nearest if nearest and self.still_there(picture, nearest, known, old) else None
 
-    def _next(self, picture: Picture, light: Points, last: Laid, known: list[Laid]) -> Laid | None:
+    def _next(
+        self, picture: Picture, light: Points, last: Laid, known: list[Laid], fans: Sequence[Box]
+    ) -> Laid | None:
         back = cv2.getPerspectiveTransform(_MIDDLE.astype(np.float32), last.corners.astype(np.float32))
         view = straighten(picture, project(box_corners((0, 0, *AROUND)), back), AROUND)
         view = cv2.transform(view.astype(np.float32), np.diag(light))
@@ -140,7 +160,11 @@ class StripReader:
         ink = printed(view)
         strip = LEAST_STRIP * np.count_nonzero(ink[_OWN])
         shown = cv2.convertScaleAbs(cv2.copyTo(view[_NEAR], free[_NEAR]))
-        search = Search(last.look, shown, ink[_NEAR] & (free[_NEAR] > 0))
+        # The rim of a known card shows beyond its corners, and is no print of the next one.
+        beyond, unheld = cv2.erode(free, np.ones((5, 5), np.uint8)), free.copy()
+        for fan in (it for it in fans if box_gap(it, last.centre) < card_length(last.corners)):
+            cv2.fillConvexPoly(unheld, project(box_corners(fan), np.linalg.inv(back)).astype(np.int32), (0,))
+        search = Search(last.look, shown, (ink & (beyond > 0))[_NEAR], unheld[_NEAR] > 0)
         if np.count_nonzero(search.ink) < strip / 2 or self._vain.repeats(search, strip / 4):
             return None
         view = _without_the_known(view, free)

@@ -20,11 +20,13 @@ class Search:
     view: Picture
     """Black where a known card lies."""
     ink: Picture
+    unheld: Picture
+    """Where no fan is."""
 
     def news(self, before: "Search") -> int:
         """The pixels of print that have come, gone or changed."""
         differs = difference_past_a_sway(self.view, before.view) > DIFFERS
-        return int(np.count_nonzero(differs & (self.ink | before.ink)))
+        return int(np.count_nonzero(differs & (self.ink | before.ink) & self.unheld))
 
 
 class VainSearches:

@@ -110,14 +110,14 @@ class RowReader:
             same = (it for it in old if quad_overlap(it.corners, card.corners) > SAME_PLACE)
             top = next((it for it in same if self._strips.still_there(picture, it, found, old)), None)
             if top := top or self._top_card(t, picture, card, others + found, not (found or old or unread)):
-                found += [top, *self._strips.beside(picture, top, others + found, old)]
+                found += [top, *self._strips.beside(picture, top, others + found, old, self._fans)]
             else:
                 unread += 1
         # A hand or a fan may hide the top card, and not those under it.
         for laid in old:
             replaced = _explained(laid.corners, [it for it in found if it is laid or it not in old])
             if not replaced and self._strips.still_there(picture, laid, found, old):
-                found += [laid, *self._strips.beside(picture, laid, others + found, old)]
+                found += [laid, *self._strips.beside(picture, laid, others + found, old, self._fans)]
         # One read may be wrong, and would stay so for as long as nothing moves.
         if found and not unread and sorted(it.face for it in found) == sorted(it.face for it in old):
             self._memory.keep(picture, found, length)
