@@ -105,6 +105,11 @@ def difference_past_a_sway(now: Picture, before: Picture) -> Picture:
     return difference(now, now.clip(cv2.erode(before, near), cv2.dilate(before, near)))
 
 
+def fine_detail(picture: Picture) -> Picture:
+    """The contrast of thin lines and sharp corners. A long edge has none."""
+    return difference(picture, cv2.medianBlur(picture, 5))
+
+
 def is_dark(picture: Picture) -> bool:
     """Even its brightest things are too dim to tell a card by."""
     return bool(np.count_nonzero(picture[::2] > TOO_DARK) < picture.size / 2000)

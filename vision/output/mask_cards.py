@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from vision.images.geometry import Box, Picture, Points, box_around, box_centre, box_corners, box_gap
-from vision.images.pixels import difference, scaled
+from vision.images.pixels import fine_detail, scaled
 from vision.networks.detector import Card, Hand, Sight
 from vision.pipeline import Eyes
 from vision.table.card_size import guess_length
@@ -161,7 +161,7 @@ def _light(colours: Picture) -> float:
 def _print(small: Picture, colours: Picture, watched: Picture, likely: Picture, plain: Picture) -> Picture:
     """Thin lines that stand close together, with all that they enclose. An outline, as of a hand, is none."""
     other = ~plain
-    detail = cv2.blur(cv2.min(difference(small, cv2.medianBlur(small, 5)), other), (5, 5))
+    detail = cv2.blur(cv2.min(fine_detail(small), other), (5, 5))
     light = _light(colours)
     found = cv2.max(
         cv2.min(_above(detail, PRINT * light + 3), watched),

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from vision.images.geometry import Box, Picture, box_area, box_around, box_centre, shared_area
+from vision.images.pixels import fine_detail, scaled
 from vision.networks.detector import STRIDE, Card, Detector, Found, Sight, distinct
 from vision.table.layout import Ruler
 from vision.table.motion import Motion, grown, merged
@@ -26,6 +27,9 @@ STALES, OUTSKIRTS = 0.01, 0.3
 FALLS_WITHIN, DROPPED = 1.2, 5.0
 """Card lengths around a hand that moves off the table, and what a sweep is owed there."""
 
+DETAIL_PIXELS, LEAST_DETAIL = 24, 9
+"""A card's length, and levels. In rendered games no card that moved out there had under 12."""
+
 
 class Scanner:
     def __init__(self, detector: Detector, ruler: Ruler) -> None:
@@ -40,7 +44,7 @@ class Scanner:
             self._attention = _Attention(ruler, self.motion)
             regions = self._attention.everywhere()
         else:
-            regions = self._attention.regions(t, sight)
+            regions = self._attention.regions(t, picture, sight)
         for region in regions:
             scale = CARD_PIXELS / ruler.length_at(box_centre(region))
             seen = self.detector.find(picture, scale, _filled(grown(region, MARGIN * ruler.length), scale))
@@ -85,7 +89,7 @@ class _Attention:
             (x1, y0, right, y1),
         ]
 
-    def regions(self, t: float, sight: Sight) -> list[Box]:
+    def regions(self, t: float, picture: Picture, sight: Sight) -> list[Box]:
         motion = self._motion
         self._lately = FADES * self._lately + motion.changed
         self._owed = np.maximum(self._owed, motion.changed)
@@ -97,7 +101,7 @@ class _Attention:
                 self._owed[motion.part(grown(hand.box, FALLS_WITHIN * self._length))] = DROPPED
         known = [it.box for things in (sight.cards, sight.hands, sight.fans) for it in things]
         stirred = [box for box in known if cv2.mean(self._lately[motion.part(box)])[0] > KNOWN_STIRRED]
-        boxes = [grown(box, AROUND_CHANGE * self._length) for box in self._changes(sight)]
+        boxes = [grown(box, AROUND_CHANGE * self._length) for box in self._changes(picture, sight)]
         if not 0 <= t - self._swept < SWEEP_EVERY:
             self._swept = t
             boxes.append(self._sweep(boxes + stirred))
@@ -112,7 +116,7 @@ class _Attention:
     def _near_table(self, box: Box) -> bool:
         return self._ruler.depth(box_centre(box)) > -0.3
 
-    def _changes(self, sight: Sight) -> list[Box]:
+    def _changes(self, picture: Picture, sight: Sight) -> list[Box]:
         motion, length, watched = self._motion, self._length, self._near.copy()
         for hand in sight.hands:
             watched[motion.part(grown(hand.box, AROUND_HAND * length))] = 1
@@ -122,6 +126,7 @@ class _Attention:
             for box in motion.changes(busy)
             if 0.4 < max(box[2] - box[0], box[3] - box[1]) / length < 1.5
             and min(box[2] - box[0], box[3] - box[1]) > 0.3 * length
+            and (watched[motion.part(box)].any() or has_detail(picture, box, length))
         ]
 
     def _sweep(self, moving: list[Box]) -> Box:
@@ -134,6 +139,13 @@ class _Attention:
         box = grown((x, y, x, y), SWEEP_SIDE / 2 * self._length)
         self._owed[self._motion.part(box)] = 0
         return box
+
+
+def has_detail(picture: Picture, box: Box, length: float) -> bool:
+    """Whether it could be a card. The edge of a shadow, a head or a shoulder is smooth."""
+    x0, y0, x1, y1 = (max(round(it), 0) for it in grown(box, AROUND_CHANGE * length))
+    small = scaled(picture[y0:y1, x0:x1], DETAIL_PIXELS / length)
+    return bool(cv2.blur(fine_detail(small), (5, 5)).max() > LEAST_DETAIL)
 
 
 def _filled(box: Box, scale: float) -> Box:

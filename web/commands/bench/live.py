@@ -27,6 +27,8 @@ from web.storage.table_file import read_table
 
 LONG = 10
 """Times through the clip."""
+PICTURE_PAUSE = 0.28
+"""Seconds, as in the page's `playLive`."""
 
 
 class _Camera:
@@ -86,7 +88,7 @@ def _tablet(url: str, arrived: dict[tuple[str, int], float]) -> Iterator[None]:
             closing(http.client.HTTPConnection(address.netloc)) as connection,
             suppress(OSError, http.client.HTTPException),
         ):
-            while not stopped.wait(0.16 * pictures):
+            while not stopped.wait(PICTURE_PAUSE * pictures):
                 connection.request(
                     "GET", "/api/live.jpg" if pictures else f"/api/state?after={revision}", headers=cookie
                 )

@@ -96,7 +96,8 @@ export function saveLink(href, label) {
 }
 
 // One picture at a time: unlike an MJPEG stream, this cannot freeze or pin a server thread.
-export async function playLive(picture, address = "live.jpg?") {
+// A game's picture is masked about three times a second, so asking more often brings the same one.
+export async function playLive(picture, address = "live.jpg?", every = 280) {
   for (;;) {
     if (!document.hidden && picture.offsetParent && current?.camera.size) {
       const loaded = new Promise((resolve) => {
@@ -106,6 +107,6 @@ export async function playLive(picture, address = "live.jpg?") {
       picture.src = `/api/${address}${Date.now()}`;
       if (!(await Promise.race([loaded, pause(3000)]))) await pause(1000);
     }
-    await pause(160);
+    await pause(every);
   }
 }

@@ -13,8 +13,8 @@ const NUDGE = 0.005;
 const [live, boxed, still] = ["live", "practice.picture", "video.picture"].map((key) =>
   el("img", { alt: t(key), draggable: false }),
 );
-playLive(live, "live.jpg?clear&");
-playLive(boxed, "practice.jpg?");
+playLive(live, "live.jpg?clear&", 160);
+playLive(boxed, "practice.jpg?", 160);
 
 function picture() {
   if (!draft.video) return draft.step === "practice" ? boxed : live;
