@@ -119,6 +119,20 @@ def test_a_herd_that_is_shifted_covered_or_squared_up_is_no_move(herd):
     assert herd.match.now.game.herds == {("Ann", "lion"): 3} and herd.fouls == []
 
 
+@pytest.mark.parametrize("tool", ["", "trap"])
+@pytest.mark.parametrize("is_older", [True, False])
+def test_a_lone_card_that_is_older_than_the_turn_is_no_part_of_its_plays(table, is_older, tool):
+    table.lays("Bo", "Bo", "gorilla" * is_older)
+    table.discards("Ann", "trap")
+    table.draws("Bo")
+    table.lays("Bo", "Bo", f"{tool} gorilla lion lion lion")
+    table.lays("Bo", "Bo", f"{tool} gorilla lion lion lion")
+    table.discards("Bo", "warthog")
+    assert "Bo herds lion 3" in table.moves
+    assert any("gorilla" in move for move in table.moves) != is_older
+    assert not (is_older and table.fouls)
+
+
 def test_an_addition_that_shows_only_after_the_discard_goes_before_it(herd):
     laid_at = herd.t
     herd.discards("Bo", "gorilla")

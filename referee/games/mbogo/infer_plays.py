@@ -53,6 +53,8 @@ class PlayFinder:
         self._changed: dict[str, float] = {}
         self._sightings: Counter[str] = Counter()
         """For each animal: when its cards last changed, and how often they were seen so."""
+        self._alone_since: dict[tuple[str, str], float] = {}
+        """When the newest lone card of an animal turned up at a seat."""
         self._held: set[str] = set()
         """A person's word on these animals holds until their cards really change."""
         self._remains: dict[Herd, int] = {}
@@ -72,6 +74,8 @@ class PlayFinder:
             read_open_cards(seen.rows),
             seen.picture or self._picture,
         )
+        alone, known = self.lying.alone, before.alone
+        self._alone_since = {it: self._alone_since[it] if alone[it] <= known[it] else seen.t for it in alone}
         self._notice_taps()
         for animal in self._turns.game.animals:
             if before.look_of(animal) != self.lying.look_of(animal):
@@ -185,7 +189,15 @@ class PlayFinder:
                         group.size < min(HERD, len(group.row.faces)),
                     )
                 )
+        plays = [it for it in plays if not self._was_there_before(it)]
         return sorted(plays, key=lambda play: (not play.before, self._changed.get(play.group.animal, 0)))
+
+    def _was_there_before(self, play: _Play) -> bool:
+        """A lone card that is older than the turn is no part of it. It may top a herd behind a fan."""
+        group, turns = play.group, self._turns.recent(4)
+        ago = next((age for age, turn in enumerate(turns) if play.before in turn), 0)
+        began = max((self._turns.time(turn[-1]) for turn in turns[ago + 1 :]), default=-math.inf)
+        return (group.stray or not group.whole) and self._alone_since.get(group.place, math.inf) < began
 
     def _addition(self, group: Group, owner: str, cards: int) -> _Play:
         player, before = self._whose(group, own_place=False)

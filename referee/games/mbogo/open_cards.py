@@ -25,6 +25,10 @@ class Group:
     unseen: int = 0
     """How many of its cards are taken to be hidden."""
 
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.animal, self.row.seats[0]
+
     def rank(self, player: str) -> int:
         return self.row.seats.index(player) if player in self.row.seats else NOT_NEAR
 
@@ -34,6 +38,10 @@ class OpenCards:
     herds: list[Group] = field(default_factory=list)
     captures: list[Group] = field(default_factory=list)
     loose_tools: int = 0
+
+    @property
+    def alone(self) -> Counter[tuple[str, str]]:
+        return Counter(it.place for it in self.herds + self.captures if it.size == 1)
 
     def look_of(self, animal: str) -> list[tuple[int, int]]:
         """What has to change for that animal's cards to have really changed."""
