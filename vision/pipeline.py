@@ -97,6 +97,8 @@ class Watch:
         by_hands = self.people.update(t, sight)
         if not self.plays:
             return [*by_hands]
+        if self.rows:
+            self.rows.finish_reading()
         by_hands = [self.plays.in_context(it) if isinstance(it, CardDrawn) else it for it in by_hands]
         seen = [*self.plays.update(t, picture), *by_hands]
         visits = self.people.new_visits(t)

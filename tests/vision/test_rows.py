@@ -99,6 +99,37 @@ def test_the_end_of_a_row_is_not_searched_twice_in_vain_until_a_card_comes(reade
     assert under_the_top("elephant", "lion") == ["elephant"]
 
 
+def laid_out(*cards):
+    """Each is a sprite and how far along the row it lies. The last is on top."""
+    canvas = Canvas(furniture.wood(np.random.default_rng(0), (400, 300), (40, 90, 150)))
+    for sprite, along in cards:
+        canvas.lay(sprite, rectangle(np.array([150.0 + along, 150]), 63, 88, 0))
+    return cv2.GaussianBlur(canvas.picture, (0, 0), 0.7)
+
+
+def read_at(reader, picture, along):
+    face = reader.read(picture, rectangle(np.array([150.0 + along, 150]), 63, 88, 0).astype(np.float32))
+    return Laid(face.reading.face, face.corners, face.look)
+
+
+def test_a_card_between_two_known_ones_is_still_there_until_it_goes(reader):
+    cards = [(SPRITES["gorilla"], 0), (SPRITES["elephant"], 28), (SPRITES["lion"], 56)]
+    strips, picture = StripReader(reader), laid_out(*cards)
+    top = read_at(reader, picture, 56)
+    middle, lowest = row = strips.beside(picture, top, [])
+    assert strips.still_there(picture, middle, [top, lowest], [top, *row])
+    assert not strips.still_there(laid_out(*cards[::2]), middle, [top, lowest], [top, *row])
+
+
+@pytest.mark.parametrize("name", ["elephant", "gorilla", "hunter", None])
+def test_a_card_that_shows_only_on_a_known_one_is_read_and_a_sleeve_there_is_none(reader, name):
+    sleeve, lion = np.full((88, 63, 4), (160, 60, 40, 255), np.uint8), (SPRITES["lion"], 0)
+    strips, known = StripReader(reader), read_at(reader, laid_out(lion), 0)
+    picture = laid_out(lion, (SPRITES.get(name, sleeve), 34), (sleeve, 64))
+    assert strips.still_there(picture, known, [])
+    assert [it.face for it in strips.beside(picture, known, [], [known])] == [name] * bool(name)
+
+
 @pytest.mark.parametrize("light", [1, 0.4])
 def test_any_card_is_worth_a_close_look_and_a_sleeve_is_not(light):
     def passed_over(sprite):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import cv2
@@ -25,7 +25,7 @@ from vision.images.geometry import (
 )
 from vision.images.long_waves import LongWaves
 from vision.images.pixels import grey, scaled
-from vision.networks.matcher import shapes
+from vision.networks.matcher import Verdict, shapes
 
 CARD, AROUND = (48, 68), (160, 224)
 """In pixels: a card, and the part of the table around it in which the next one is looked for."""
@@ -61,6 +61,13 @@ class Laid:
     look: int
     shown: Picture = field(default_factory=lambda: np.ones(CARD[::-1], np.uint8))
     """The part of it by which it was last known. Which of two cards lies on the other is not known."""
+    cover: Picture = field(default_factory=lambda: np.zeros(CARD[::-1], np.uint8))
+    """What lay on that part, if it was wide enough to be the next card."""
+
+    def note(self, shown: Picture, verdict: Verdict) -> None:
+        self.shown[:] = shown
+        cover = cv2.resize(verdict.cover.astype(np.uint8), CARD, interpolation=cv2.INTER_NEAREST)
+        self.cover[:] = cover & shown if verdict.covered > LEAST_STRIP else 0
 
     @cached_property
     def centre(self) -> Points:
@@ -137,7 +144,7 @@ class StripReader:
         for shown in (it for it in parts if it.mean() > LEAST_STRIP):
             verdict = self._reader.verdict(picture, card.corners, card.look, shown)
             if verdict.odds > 1 and shown.mean() - verdict.covered > LEAST_STRIP:
-                card.shown[:] = shown
+                card.note(shown, verdict)
                 return True
         return False
 
@@ -157,13 +164,24 @@ class StripReader:
         view = straighten(picture, project(box_corners((0, 0, *AROUND)), back), AROUND)
         view = cv2.transform(view.astype(np.float32), np.diag(light))
         free = _free(last, known, _MIDDLE, AROUND)
+        # A card that was laid on this one may show nowhere else, with one more or a hand on top of it.
+        on_it = np.zeros_like(free)
+        on_it[_OWN] = last.cover & _free(last, [it for it in known if it is not last], _WHOLE, CARD)
+        unheld = np.ones_like(free)
+        for fan in (it for it in fans if box_gap(it, last.centre) < card_length(last.corners)):
+            cv2.fillConvexPoly(unheld, project(box_corners(fan), np.linalg.inv(back)).astype(np.int32), (0,))
+        parts = [on_it, free] if on_it[_OWN].mean() > LEAST_STRIP else [free]
+        return next(filter(None, (self._search(picture, last, back, view, it, unheld) for it in parts)), None)
+
+    def _search(
+        self, picture: Picture, last: Laid, back: Points, view: Picture, free: Picture, unheld: Picture
+    ) -> Laid | None:
+        """In the `free` part of a view around the `last` card. `back` leads from there to the picture."""
         ink = printed(view)
         strip = LEAST_STRIP * np.count_nonzero(ink[_OWN])
         shown = cv2.convertScaleAbs(cv2.copyTo(view[_NEAR], free[_NEAR]))
         # The rim of a known card shows beyond its corners, and is no print of the next one.
-        beyond, unheld = cv2.erode(free, np.ones((5, 5), np.uint8)), free.copy()
-        for fan in (it for it in fans if box_gap(it, last.centre) < card_length(last.corners)):
-            cv2.fillConvexPoly(unheld, project(box_corners(fan), np.linalg.inv(back)).astype(np.int32), (0,))
+        beyond = cv2.erode(free, np.ones((5, 5), np.uint8))
         search = Search(last.look, shown, (ink & (beyond > 0))[_NEAR], unheld[_NEAR] > 0)
         if np.count_nonzero(search.ink) < strip / 2 or self._vain.repeats(search, strip / 4):
             return None
@@ -174,13 +192,14 @@ class StripReader:
             look, turn = self._ways[way]
             corners = project(cv2.transform(_WHOLE[None], warp)[0], back)
             card = Laid(self._names[look], np.roll(corners, turn, axis=0), look)
-            if likeness > LEAST_LIKENESS:
-                shown = _free(card, known, _WHOLE, CARD)
+            if likeness > LEAST_LIKENESS and quad_overlap(corners, last.corners) < 1 - LEAST_STRIP:
+                flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+                shown = np.rot90(cv2.warpAffine(free, warp, CARD, flags=flags), turn)
+                verdict = self._reader.verdict(picture, card.corners, look, shown)
                 # The matcher is the better judge of a name, but a thin strip gives it little to go by.
-                if self._reader.verdict(picture, card.corners, look, shown).odds > LEAST_ODDS + 10 * max(
-                    0.25 - shown.mean(), 0
-                ):
-                    return replace(card, shown=shown)
+                if verdict.odds > LEAST_ODDS + 10 * max(0.25 - shown.mean(), 0):
+                    card.note(shown, verdict)
+                    return card
         self._vain.keep(search)
         return None
 

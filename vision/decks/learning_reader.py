@@ -50,9 +50,11 @@ class LearningReader(FaceReader):
         # Swapped in whole, since the camera's thread may be reading.
         self._latest, self.deck, self.known = latest, latest.deck, [*self.known, (name, card)]
 
-    def read(self, picture: Picture, corners: Points, mirror: Mirror | None = None) -> Face:
+    def read(
+        self, picture: Picture, corners: Points, mirror: Mirror | None = None, thorough: bool = True
+    ) -> Face:
         read = self._latest.read if self._latest else super().read
-        face = read(picture, corners, mirror)
+        face = read(picture, corners, mirror, thorough)
         if not cv2.isContourConvex(face.corners.astype(np.float32)) or quad_area(face.corners) < 50:
             return face
         cut = cut_at(picture, face.corners)

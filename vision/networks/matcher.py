@@ -13,12 +13,16 @@ from vision.images.geometry import Picture, Points
 SIZE = (64, 96)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Verdict:
     odds: float
     """The log odds that the print is the same, wherever both pictures show it."""
-    covered: float
-    """The share of the card that something lies on."""
+    cover: Picture
+    """A coarse mask of what lies on the card."""
+
+    @property
+    def covered(self) -> float:
+        return np.count_nonzero(self.cover) / self.cover.size
 
 
 class Matcher:
@@ -30,8 +34,7 @@ class Matcher:
     def compare(self, looks: list[Points], cards: list[Points]) -> list[Verdict]:
         """Each look with its card, both `prepared`."""
         odds, maps = self._session.run(None, {"looks": np.array(looks), "cards": np.array(cards)})
-        covered = (maps[:, 1] > 0).mean(axis=(1, 2))
-        return [Verdict(*pair) for pair in zip(odds.tolist(), covered.tolist(), strict=True)]
+        return [Verdict(*pair) for pair in zip(odds.tolist(), maps[:, 1] > 0, strict=True)]
 
 
 def prepared(card: Picture) -> Points:

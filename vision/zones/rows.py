@@ -1,5 +1,7 @@
 """Keeps track of the cards that lie face up before the players. Unseen is not gone."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
+from copy import copy
 from dataclasses import dataclass, field
 
 import cv2
@@ -29,6 +31,8 @@ from vision.zones.row_reader import HELD, OFF_THE_PILES, RowReader
 DIFFERS = 24
 """Levels, in good light, by which a part of the table has to change to be read again."""
 SEARCH_EVERY, SECOND_LOOK, LAST_LOOK, FORGOTTEN_AFTER = 0.25, 0.4, 1.6, 15.0
+STAYS = 0.88
+"""The overlap of two outlines of a card that has not moved."""
 
 
 @dataclass(eq=False)
@@ -40,7 +44,18 @@ class Known:
     """When each seat's hand was last at it."""
 
 
+@dataclass(frozen=True, eq=False)
+class _Look:
+    t: float
+    motion: Motion
+    places: list[Points]
+    old: list[Known]
+    found: Future[list[Laid]]
+
+
 class Rows:
+    """A row can take longer to read than a frame lasts, so that is done beside the next frame's scan."""
+
     def __init__(self, detector: Detector, reader: FaceReader, ruler: Ruler, motion: Motion) -> None:
         self._motion = motion
         self.known: list[Known] = []
@@ -50,7 +65,19 @@ class Rows:
         self._differs: Picture = np.zeros((1, 1), bool)
         self._searched = 0.0
         self._second_looks: list[tuple[float, Points]] = []
+        self._at_a_hand: list[tuple[float, Laid]] = []
+        self._worker = ThreadPoolExecutor(1, "rows")
+        self._look: _Look | None = None
+        self._was_read = False
         self.rows: tuple[Row, ...] = ()
+
+    def finish_reading(self) -> None:
+        """Waits for what the last `update` began. Until then, nobody else may use the face reader."""
+        look, self._look = self._look, None
+        self._was_read = look is not None
+        if look:
+            self._take_in(look.t, look.motion, look.places, look.old, look.found.result())
+            self.rows = self._rows()
 
     def update(self, t: float, picture: Picture, sight: Sight, tracks: list[Track], fans: list[Box]) -> bool:
         """True if a row has changed or was read again."""
@@ -77,13 +104,15 @@ class Rows:
             and motion.share(box_around(quad)) < 0.06
             and self._reader.hand_gap(quad) > 0.2
         ]
+        self.known = [it for it in self.known if t - (it.hidden_since or t) < FORGOTTEN_AFTER]
         # One part a frame: the others are still due at the next.
         if due:
             group = next(group for group in self._groups(places) if any(places[i] is due[0] for i in group))
-            self._look(t, picture, [places[index] for index in group])
-        self.known = [it for it in self.known if t - (it.hidden_since or t) < FORGOTTEN_AFTER]
+            self._look = self._begin(t, picture, [places[index] for index in group])
+        if self._was_read:
+            return True
         self.rows, before = self._rows(), self.rows
-        return bool(due) or self.rows != before
+        return self.rows != before
 
     def _unsighted(self, places: list[Points]) -> list[Points]:
         """New things at rest on the table, of a row's size. The quick look misses many a tight row."""
@@ -134,16 +163,22 @@ class Rows:
             groups.append([index, *(other for it in touching for other in it)])
         return groups
 
-    def _look(self, t: float, picture: Picture, places: list[Points]) -> None:
+    def _begin(self, t: float, picture: Picture, places: list[Points]) -> _Look:
         old = [it for it in self.known if any(it.card.corners is quad for quad in places)]
         others = [it.card for it in self.known if it not in old]
-        found = self._reader.read(t, picture, places, [it.card for it in reversed(old)], others)
+        cards = [it.card for it in reversed(old)]
+        found = self._worker.submit(self._reader.read, t, picture, places, cards, others)
+        return _Look(t, copy(self._motion), places, old, found)
+
+    def _take_in(
+        self, t: float, motion: Motion, places: list[Points], old: list[Known], found: list[Laid]
+    ) -> None:
         assert self._read is not None
         around = grown(box_around(np.concatenate(places)), 0.3 * self._ruler.length)
-        stirred, near_motion = any(map(self._stirred, places)), self._motion.share(around) > 0.01
+        stirred, near_motion = any(map(self._stirred, places)), motion.share(around) > 0.01
         for quad in places + [card.corners for card in found]:
-            part = self._motion.part(box_around(quad))
-            self._read[part], self._differs[part] = self._motion.small[part], False
+            part = motion.part(box_around(quad))
+            self._read[part], self._differs[part] = motion.small[part], False
         new, again = [], []
         for card in found:
             same = [
@@ -152,7 +187,7 @@ class Rows:
             if same:
                 again.append(max(same, key=lambda it: quad_overlap(card.corners, it.card.corners)))
                 again[-1].card, again[-1].hidden_since, again[-1].seen_twice = card, None, True
-            elif self._reader.may_lie(card.corners, 0.15):
+            elif self._reader.may_lie(card.corners, 0.15) or self._stays_under_a_hand(t, card):
                 new.append(Known(card, touched=self._reader.touched(card)))
         missing = [it for it in old if it not in again]
         self._second_looks = [it for it in self._second_looks if not any(it[1] is quad for quad in places)]
@@ -163,17 +198,26 @@ class Rows:
         if stirred and any(self._reader.touched(card) for card in found):
             # A hand was here, so a card may have come that its shadow still spoils.
             self._second_looks.append((t + LAST_LOOK, found[0].corners.copy()))
-        cloth = Cloth(self._ruler.layout, self._motion.small) if missing else None
+        cloth = Cloth(self._ruler.layout, motion.small) if missing else None
+        all_hidden = not found and any(it.seen_twice for it in missing)
         for it in missing:
             # A passing sleeve can have the table's colour, so the place has to be bare twice.
             bare = cloth and cloth.is_bare(it.card.corners, [card.corners for card in found])
-            gone = (bare and it.hidden_since is not None) or not it.seen_twice
+            gone = (bare and it.hidden_since is not None) or not (it.seen_twice or all_hidden)
             it.hidden_since = it.hidden_since or t
             if gone and self._reader.hand_gap(it.card.corners) > (0.3 if bare else 0.8):
                 self.known.remove(it)
         for it in new:
             self._forget_its_old_place(t, it.card)
         self.known += reversed(new)
+
+    def _stays_under_a_hand(self, t: float, card: Laid) -> bool:
+        """A card that is held moves with the hand, and one on which the fingers only rest does not."""
+        self._at_a_hand = [it for it in self._at_a_hand if t - it[0] < LAST_LOOK] + [(t, card)]
+        return self._reader.may_lie(card.corners, -1) and any(
+            t - at > SEARCH_EVERY and it.face == card.face and quad_overlap(it.corners, card.corners) > STAYS
+            for at, it in self._at_a_hand
+        )
 
     def _forget_its_old_place(self, t: float, card: Laid) -> None:
         """A card that turns up while its twin's row at that seat is out of sight is that twin, shifted."""

@@ -1,6 +1,7 @@
 """Clocks for a run, and for the stages inside it."""
 
 import itertools
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -17,6 +18,7 @@ from vision.pipeline import Eyes
 from vision.sources.open_source import Frame
 from vision.table.motion import Motion
 from vision.table.stabiliser import Steadier
+from vision.zones.row_reader import RowReader
 from vision.zones.rows import Rows
 
 Figures = dict[str, Any]
@@ -25,7 +27,8 @@ STAGES: dict[str, list[tuple[type, str]]] = {
     "motion": [(Motion, "update")],
     "detector": [(Detector, "find")],
     "reading faces": [(FaceReader, "read")],
-    "reading rows": [(Rows, "update")],
+    "reading rows": [(Rows, "update"), (RowReader, "read")],
+    "waiting for rows": [(Rows, "finish_reading")],
     "tracking": [(Eyes, "update")],
     "referee": [(Umpire, "observe"), (Umpire, "tick")],
 }
@@ -66,16 +69,20 @@ def measured(figures: Figures) -> Iterator[None]:
 
 
 def time_stages() -> dict[str, float]:
-    """From now on each stage adds its seconds here, less those of the stages that it calls."""
+    """From now on each stage adds its seconds here, less those of the stages that it calls.
+
+    Rows are read beside the other stages, so together they can have more seconds than the run.
+    """
     spent: dict[str, float] = defaultdict(float)
-    inner = [0.0]
+    nested: dict[int, list[float]] = defaultdict(lambda: [0.0])
 
     def timed(stage: str, method: Callable[..., Any]) -> Callable[..., Any]:
-        def run(*arguments: Any) -> Any:
+        def run(*arguments: Any, **named: Any) -> Any:
+            inner = nested[threading.get_ident()]
             inner.append(0)
             began = time.perf_counter()
             try:
-                return method(*arguments)
+                return method(*arguments, **named)
             finally:
                 seconds = time.perf_counter() - began
                 spent[stage] += seconds - inner.pop()
