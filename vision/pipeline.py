@@ -97,14 +97,13 @@ class Watch:
         by_hands = self.people.update(t, sight)
         if not self.plays:
             return [*by_hands]
-        if self.rows:
-            self.rows.finish_reading()
         by_hands = [self.plays.in_context(it) if isinstance(it, CardDrawn) else it for it in by_hands]
         seen = [*self.plays.update(t, picture), *by_hands]
         visits = self.people.new_visits(t)
         if self.rows:
             moved = visits or any(isinstance(it, PileSeen | CardDrawn | CardTaken) for it in seen)
-            # Each move is judged against the table as it lies then.
-            if self.rows.update(t, picture, sight, self.people.tracks, self.people.fans) or moved:
+            # Each move is judged against the table as it lies then, but waits for no row that is being read.
+            skips = moved and self.rows.is_reading
+            if skips or self.rows.update(t, picture, sight, self.people.tracks, self.people.fans) or moved:
                 return [RowsSeen(t, self.rows.rows, self.plays.stock_stirred[-1]), *visits, *seen]
         return [*visits, *seen]

@@ -166,9 +166,9 @@ class PileWatcher:
         place = self._place - self._corner
         cards = [card for card in sight.cards if distance(card.centre, place) < SPREAD * self._length]
         cards = [card for card in cards if SMALLEST < quad_area(card.corners) / self._length**2 < LARGEST]
-        faces = []
+        faces: list[Face] = []
         for card in sorted(cards, key=promise, reverse=True)[:3]:
-            faces.append(self._reader.read(view.picture, card.corners))
+            faces.append(self._reader.read(view.picture, card.corners, thorough=not faces))
             if faces[-1].reading.face and faces[-1].covered < 0.05:
                 break
         if not any(face.reading.face for face in faces) and all(card.score < 0.4 for card in cards):

@@ -1,5 +1,7 @@
 """Reads the cards of one row, and leaves out those that are in a hand."""
 
+from copy import copy
+
 import numpy as np
 
 from referee.deck import BACK
@@ -48,9 +50,11 @@ class RowReader:
         self._memory = RowMemory()
         self._moving: list[Box] = []
         self._fans: list[Box] = []
+        self._mirror = copy(reader.mirror)
 
     def follow(self, t: float, tracks: list[Track], fans: list[Box]) -> None:
-        self._fans = fans
+        # A copy, as the pile is read meanwhile. Nor does a half-hidden card cast doubt on the camera.
+        self._fans, self._mirror = fans, copy(self._reader.mirror)
         self._hands = [hand for hand in self._hands if t - hand[0] < 4]
         self._hands += [(t, track.seat, track.box) for track in tracks if track.in_sight]
         # A row of orange cards can pass for a hand. Whether a motionless one holds a card, its face tells.
@@ -130,10 +134,10 @@ class RowReader:
         at_a_hand = self._gap(card.corners, lately) < 2 * HELD
         if not self.may_lie(card.corners, HELD) or (at_a_hand and card.uncovered < CORNER_COVERED):
             return None
-        face = self._reader.read(picture, card.corners, thorough=alone)
+        face = self._reader.read(picture, card.corners, self._mirror, thorough=alone)
         # The detector can take a short row for one wide card, whose top card is then at one end.
         for end in _ends(card.corners, self._ruler.length_at(card.centre)) * alone:
-            face = face if face.reading.face else self._reader.read(picture, end)
+            face = face if face.reading.face else self._reader.read(picture, end, self._mirror)
         held = face.covered > 0.08 and self._gap(face.corners, lately) < 2 * HELD
         if face.look is None or face.reading.face in (None, BACK) or held or _explained(face.corners, over):
             return None

@@ -54,7 +54,7 @@ class _Look:
 
 
 class Rows:
-    """A row can take longer to read than a frame lasts, so that is done beside the next frame's scan."""
+    """A row can take longer to read than a frame lasts, so that is done beside the work on the next."""
 
     def __init__(self, detector: Detector, reader: FaceReader, ruler: Ruler, motion: Motion) -> None:
         self._motion = motion
@@ -68,19 +68,18 @@ class Rows:
         self._at_a_hand: list[tuple[float, Laid]] = []
         self._worker = ThreadPoolExecutor(1, "rows")
         self._look: _Look | None = None
-        self._was_read = False
         self.rows: tuple[Row, ...] = ()
 
-    def finish_reading(self) -> None:
-        """Waits for what the last `update` began. Until then, nobody else may use the face reader."""
-        look, self._look = self._look, None
-        self._was_read = look is not None
-        if look:
-            self._take_in(look.t, look.motion, look.places, look.old, look.found.result())
-            self.rows = self._rows()
+    @property
+    def is_reading(self) -> bool:
+        return self._look is not None
 
     def update(self, t: float, picture: Picture, sight: Sight, tracks: list[Track], fans: list[Box]) -> bool:
         """True if a row has changed or was read again."""
+        look, self._look = self._look, None
+        if look:
+            self._take_in(look)
+            self.rows = self._rows()
         motion, first = self._motion, self._read is None
         self._read = motion.small.copy() if self._read is None else relit(self._read, motion.small)
         light = min(sum(cv2.mean(motion.small)) / 3 / 110, 1)
@@ -109,7 +108,7 @@ class Rows:
         if due:
             group = next(group for group in self._groups(places) if any(places[i] is due[0] for i in group))
             self._look = self._begin(t, picture, [places[index] for index in group])
-        if self._was_read:
+        if look:
             return True
         self.rows, before = self._rows(), self.rows
         return self.rows != before
@@ -170,9 +169,8 @@ class Rows:
         found = self._worker.submit(self._reader.read, t, picture, places, cards, others)
         return _Look(t, copy(self._motion), places, old, found)
 
-    def _take_in(
-        self, t: float, motion: Motion, places: list[Points], old: list[Known], found: list[Laid]
-    ) -> None:
+    def _take_in(self, look: _Look) -> None:
+        t, motion, places, old, found = look.t, look.motion, look.places, look.old, look.found.result()
         assert self._read is not None
         around = grown(box_around(np.concatenate(places)), 0.3 * self._ruler.length)
         stirred, near_motion = any(map(self._stirred, places)), motion.share(around) > 0.01

@@ -27,8 +27,8 @@ STAGES: dict[str, list[tuple[type, str]]] = {
     "motion": [(Motion, "update")],
     "detector": [(Detector, "find")],
     "reading faces": [(FaceReader, "read")],
-    "reading rows": [(Rows, "update"), (RowReader, "read")],
-    "waiting for rows": [(Rows, "finish_reading")],
+    "reading rows": [(RowReader, "read")],
+    "following rows": [(Rows, "update")],
     "tracking": [(Eyes, "update")],
     "referee": [(Umpire, "observe"), (Umpire, "tick")],
 }
