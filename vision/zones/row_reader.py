@@ -113,8 +113,13 @@ class RowReader:
                 continue
             same = (it for it in old if quad_overlap(it.corners, card.corners) > SAME_PLACE)
             top = next((it for it in same if self._strips.still_there(picture, it, found, old)), None)
-            if top := top or self._top_card(t, picture, card, others + found, not (found or old or unread)):
-                found += [top, *self._strips.beside(picture, top, others + found, old, self._fans)]
+            alone = not (found or old or unread)
+            top, pinched = (top, False) if top else self._top_card(t, picture, card, others + found, alone)
+            row = [top, *self._strips.beside(picture, top, others + found, old, self._fans)] if top else []
+            if row and (
+                not pinched or any(quad_overlap(it.corners, row[0].corners) > 0.15 for it in row[1:])
+            ):
+                found += row
             else:
                 unread += 1
         # A hand or a fan may hide the top card, and not those under it.
@@ -127,21 +132,28 @@ class RowReader:
             self._memory.keep(picture, found, length)
         return found
 
-    def _top_card(self, t: float, picture: Picture, card: Card, over: list[Laid], alone: bool) -> Laid | None:
-        """`alone` says that nothing else of its row has been read."""
+    def _top_card(
+        self, t: float, picture: Picture, card: Card, over: list[Laid], alone: bool
+    ) -> tuple[Laid | None, bool]:
+        """And whether it may be held, unless it is another card that covers it.
+
+        `alone` says that nothing else of its row has been read.
+        """
         lately = [box for at, _, box in self._hands if t - at < 1]
         # Fingers on a card with a hand this near are holding it.
         at_a_hand = self._gap(card.corners, lately) < 2 * HELD
         if not self.may_lie(card.corners, HELD) or (at_a_hand and card.uncovered < CORNER_COVERED):
-            return None
+            return None, False
         face = self._reader.read(picture, card.corners, self._mirror, thorough=alone)
         # The detector can take a short row for one wide card, whose top card is then at one end.
         for end in _ends(card.corners, self._ruler.length_at(card.centre)) * alone:
             face = face if face.reading.face else self._reader.read(picture, end, self._mirror)
-        held = face.covered > 0.08 and self._gap(face.corners, lately) < 2 * HELD
-        if face.look is None or face.reading.face in (None, BACK) or held or _explained(face.corners, over):
-            return None
-        return Laid(str(face.reading.face), face.corners, face.look)
+        if face.look is None or face.reading.face in (None, BACK) or _explained(face.corners, over):
+            return None, False
+        laid, gap = Laid(str(face.reading.face), face.corners, face.look), self._gap(face.corners, lately)
+        if face.covered <= 0.08 or gap >= 2 * HELD:
+            return laid, False
+        return laid if gap > HELD and self._strips.still_there(picture, laid, over) else None, True
 
 
 def is_plain(picture: Picture, box: Box, length: float) -> bool:
