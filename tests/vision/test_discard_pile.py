@@ -26,7 +26,7 @@ def changes(*tops):
     for number, (reading, place) in enumerate(tops):
         card = card_at(place)
         face = Face(reading, card.corners, 0.9, 0, reading.face and int(reading.face))
-        detector.find, reader.read = lambda *_, it=card: Sight([it]), lambda *_, it=face: it
+        detector.find, reader.read = lambda *_, it=card: Sight([it]), lambda *_, it=face, **__: it
         for look in range(30):
             motion = SimpleNamespace(share=lambda _, moves=look == 0: moves)
             seen.append(pile.update(3 * number + look / 10, picture, motion, [], lambda _: False))
@@ -37,7 +37,7 @@ def tops_told(card, seen_in):
     """Of a still pile, on which only that look finds the card."""
     looks = itertools.count()
     detector = SimpleNamespace(find=lambda *_: Sight([card] * (next(looks) == seen_in)))
-    reader = SimpleNamespace(read=lambda *_: Face(Reading(None), card.corners))
+    reader = SimpleNamespace(read=lambda *_, **__: Face(Reading(None), card.corners))
     pile, still = PileWatcher(detector, reader, np.array(HERE, float), 80), SimpleNamespace(share=lambda _: 0)
     picture = np.zeros((224, 224, 3), np.uint8)
     seen = [pile.update(look / 10, picture, still, [], lambda _: False) for look in range(30)]
