@@ -22,7 +22,7 @@ from vision.images.geometry import (
 from vision.images.pixels import halved
 from vision.networks.detector import Card, Detector, Fan, Found, Hand, Sight, distinct
 
-SURE_CARD, SURE_HAND, SURE_FAN = 0.35, 0.2, 0.3
+SURE_CARD, SURE_HAND, SURE_FAN = 0.45, 0.25, 0.3
 """Chosen on the validation split: see models/README.md."""
 CLEAR_CARD, SAME_SIZE = 0.55, 0.15
 AT_THE_FINGERS = 0.15
@@ -49,8 +49,7 @@ def look_at(
     sights += [
         _moved(it, stretch * (-1, 1), picture.shape[1]) for it in glances(detector, cv2.flip(small, 1))
     ]
-    hands = [_cut_off(it, picture) for it in _voted([sight.hands for sight in sights], longest)]
-    hands = [it for it in hands if it.score >= sure_hand]
+    hands = [it for it in _voted([sight.hands for sight in sights], longest) if it.score >= sure_hand]
     cards = [_in_a_hand(it, hands) for it in _voted([sight.cards for sight in sights], longest)]
     sure = [it for it in cards if it.score > CLEAR_CARD]
     cards = [_among(it, sure) for it in cards]
@@ -60,12 +59,6 @@ def look_at(
             [it for it in cards if it.score >= sure_card], hands, [it for it in fans if it.score >= SURE_FAN]
         )
     )
-
-
-def _cut_off(hand: Hand, picture: Picture) -> Hand:
-    """Fingertips that reach into the picture show too little to score well."""
-    room = min(*hand.box[:2], *np.subtract(picture.shape[1::-1], hand.box[2:]))
-    return _likelier(hand) if room < AT_THE_FINGERS * np.sqrt(box_area(hand.box)) else hand
 
 
 def _in_a_hand(thing: Found, hands: list[Hand]) -> Found:
