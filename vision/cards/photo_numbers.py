@@ -7,11 +7,12 @@ import numpy as np
 
 from vision.cards.looks import SIZE
 from vision.cards.photo_reader import Study, lies_on
-from vision.images.geometry import Picture, box_corners, project, short_side_first, straighten
+from vision.images.geometry import Picture, Points, box_corners, project, short_side_first, straighten
 from vision.networks.number_reader import NumberReader, elected
 
 MIRROR_VOTES = 1.0
 """By so many the numbers must read better in a mirror. A 0 or an 8 says nothing either way."""
+TRIM = SIZE[0] // 50
 SQUARISH = 0.75
 """Width over length. Seen at a slant, such a card may be lying on its side."""
 
@@ -26,7 +27,7 @@ def read_numbers(reader: NumberReader, picture: Picture, studies: list[Study]) -
     cards = [_uncovered_part(picture, study, studies) for study in studies]
     plain, in_mirror = (
         [
-            max(map(reader.votes, (cv2.flip(it, 1) if flip else it for it in ways)), key=np.max)
+            max((_steady_votes(reader, cv2.flip(it, 1) if flip else it) for it in ways), key=np.max)
             for ways in cards
         ]
         for flip in (False, True)
@@ -34,6 +35,12 @@ def read_numbers(reader: NumberReader, picture: Picture, studies: list[Study]) -
     lead = float(sum(map(np.max, in_mirror)) - sum(map(np.max, plain)))
     mirrored = lead > MIRROR_VOTES or any(study.mirrored for study in studies)
     return Numbers([elected(votes) for votes in (in_mirror if mirrored else plain)], mirrored)
+
+
+def _steady_votes(reader: NumberReader, card: Picture) -> Points:
+    """A number reads the same when the card is cut a little differently, and a chance likeness does not."""
+    cuts = card, card[TRIM:, TRIM:], card[:-TRIM, :-TRIM]
+    return np.asarray(np.mean([reader.votes(it) for it in cuts], axis=0))
 
 
 def _uncovered_part(picture: Picture, study: Study, studies: list[Study]) -> list[Picture]:

@@ -22,6 +22,8 @@ AT_A_SEAT, AT_A_HAND, AT_A_FAN = 4.0, 1.7, 1.3
 """Card lengths within which print is hidden."""
 PRINT, FAINT_PRINT = 0.085, 0.04
 """Fine contrast, as a share of the picture's brightness: near the players, and where a card is likely."""
+WASHED_OUT = 150
+"""In a brighter picture the paper can get no whiter, so its print gains no contrast."""
 IN_A_HAND = 1.0
 """Card lengths from the fingers, within which white print is taken for a card."""
 BLURRED = 5
@@ -165,7 +167,7 @@ def _print(small: Picture, colours: Picture, watched: Picture, likely: Picture, 
     light = _light(colours)
     found = cv2.max(
         cv2.min(_above(detail, PRINT * light + 3), watched),
-        cv2.min(_above(detail, FAINT_PRINT * light + 3), likely),
+        cv2.min(_above(detail, FAINT_PRINT * min(light, WASHED_OUT) + 3), likely),
     )
     found = cv2.morphologyEx(cv2.min(cv2.dilate(found, _disc(3)), other), cv2.MORPH_CLOSE, _disc(7))
     outlines, _ = cv2.findContours(found, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
