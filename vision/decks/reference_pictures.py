@@ -23,7 +23,7 @@ from vision.images.geometry import (
 )
 from vision.images.pixels import read_picture, shrunk
 from vision.networks.detector import Card, Detector
-from vision.networks.multi_scale import glances
+from vision.networks.multi_scale import CLEAR_CARD, glances
 
 _MARK = "Mothguard card"
 """In a PNG's text: this picture is one card from edge to edge, and was so many pixels long in its photo."""
@@ -86,7 +86,7 @@ def find_lone_card(picture: Picture, detector: Detector) -> CutOut | None:
     if quad_area(best.corners) >= 0.75 * picture.shape[0] * picture.shape[1]:
         return _as_a_whole(picture)
     alone = not any(
-        card.score > 0.7
+        card.score > CLEAR_CARD
         and quad_area(card.corners) > 0.6 * quad_area(best.corners)
         and quad_overlap(card.corners, best.corners) < 0.3
         for card in cards

@@ -47,14 +47,18 @@ class Reach:
         return tuple(seat for seat, worse in self.misfits.items() if worse < 0 and seat != self.seat)
 
     @property
+    def _only_fetched(self) -> bool:
+        """However long it seemed to hold a card on the pile: it came with none, and went away with one."""
+        return self.began_empty and not self.carried_from_afar and self.left_with > 2
+
+    @property
     def brought(self) -> bool:
-        return self.came_with > self.left_with
+        return self.came_with > self.left_with and not self._only_fetched
 
     @property
     def came_empty(self) -> bool:
-        return (self.began_empty and not self.came_with) or (
-            self.left_with > self.came_with and not self.carried_from_afar
-        )
+        left_with_more = self.left_with > self.came_with and not self.carried_from_afar
+        return (self.began_empty and not self.came_with) or left_with_more or self._only_fetched
 
 
 class Reaches:

@@ -25,6 +25,8 @@ SPREAD = 0.95
 """How far from its place, in card lengths, the middle of a card on the pile may lie."""
 SMALLEST, LARGEST = 0.35, 2.0
 """In card lengths squared. Less is a mug, or a drawing on a card; more is a book that covers the pile."""
+SURE_UNREAD = 0.6
+"""The detector's score from which a thing with no known face is a card. A mug on the pile gets less."""
 PATIENCE = 1.5
 """Seconds after which a hand that rests on the pile, or a card that cannot be read, is taken as it is."""
 
@@ -134,7 +136,7 @@ class PileWatcher:
             if face and not any(known and _same_card(face, known) for known in (self._before, self.top)):
                 if face.reading.face and face.reading != (self._before and self._before.reading):
                     return face.reading
-                unread = Reading(None)
+                unread = Reading(None, face.reading.maybe or (unread.maybe if unread else ()))
         return unread
 
     def two_were_laid(self, motion: Motion) -> bool:
@@ -171,7 +173,7 @@ class PileWatcher:
             faces.append(self._reader.read(view.picture, card.corners, thorough=not faces))
             if faces[-1].reading.face and faces[-1].covered < 0.05:
                 break
-        if not any(face.reading.face for face in faces) and all(card.score < 0.4 for card in cards):
+        if not any(face.reading.face for face in faces) and all(card.score < SURE_UNREAD for card in cards):
             return None
         top = max(faces, key=lambda face: face.likeness - face.covered)
         return replace(top, corners=(top.corners + self._corner).astype(np.float32))
