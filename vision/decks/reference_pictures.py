@@ -78,7 +78,8 @@ def find_lone_card(picture: Picture, detector: Detector) -> CutOut | None:
     cards: list[Card] = []
     for index, sight in enumerate(glances(detector, picture)):
         cards += [card for card in sight.cards if card.score >= (0.7 if _card_shaped(picture) else 0.3)]
-        if index and any(card.score > 0.75 for card in cards):
+        in_doubt = any(CLEAR_CARD < card.score <= 0.7 for card in sight.cards)
+        if index and any(card.score > 0.75 for card in cards) and not in_doubt:
             break
     if not cards:
         return _as_a_whole(picture) if _card_shaped(picture) else None
@@ -86,7 +87,7 @@ def find_lone_card(picture: Picture, detector: Detector) -> CutOut | None:
     if quad_area(best.corners) >= 0.75 * picture.shape[0] * picture.shape[1]:
         return _as_a_whole(picture)
     alone = not any(
-        card.score > CLEAR_CARD
+        card.score > 0.7
         and quad_area(card.corners) > 0.6 * quad_area(best.corners)
         and quad_overlap(card.corners, best.corners) < 0.3
         for card in cards
