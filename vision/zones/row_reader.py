@@ -113,47 +113,48 @@ class RowReader:
                 continue
             same = (it for it in old if quad_overlap(it.corners, card.corners) > SAME_PLACE)
             top = next((it for it in same if self._strips.still_there(picture, it, found, old)), None)
-            alone = not (found or old or unread)
-            top, pinched = (top, False) if top else self._top_card(t, picture, card, others + found, alone)
-            row = [top, *self._strips.beside(picture, top, others + found, old, self._fans)] if top else []
-            if row and (
-                not pinched or any(quad_overlap(it.corners, row[0].corners) > 0.15 for it in row[1:])
-            ):
-                found += row
+            if top:
+                row = self._row_from(picture, top, others + found, old)
             else:
-                unread += 1
+                row = self._new_row(t, picture, card, others + found, old, not (found or old or unread))
+            found += row
+            unread += not row
         # A hand or a fan may hide the top card, and not those under it.
         for laid in old:
             replaced = _explained(laid.corners, [it for it in found if it is laid or it not in old])
             if not replaced and self._strips.still_there(picture, laid, found, old):
-                found += [laid, *self._strips.beside(picture, laid, others + found, old, self._fans)]
+                found += self._row_from(picture, laid, others + found, old)
         # One read may be wrong, and would stay so for as long as nothing moves.
         if found and not unread and sorted(it.face for it in found) == sorted(it.face for it in old):
             self._memory.keep(picture, found, length)
         return found
 
-    def _top_card(
-        self, t: float, picture: Picture, card: Card, over: list[Laid], alone: bool
-    ) -> tuple[Laid | None, bool]:
-        """And whether it may be held, unless it is another card that covers it.
+    def _row_from(self, picture: Picture, card: Laid, known: list[Laid], old: list[Laid]) -> list[Laid]:
+        return [card, *self._strips.beside(picture, card, known, old, self._fans)]
 
-        `alone` says that nothing else of its row has been read.
-        """
+    def _new_row(
+        self, t: float, picture: Picture, card: Card, over: list[Laid], old: list[Laid], alone: bool
+    ) -> list[Laid]:
+        """From a `card` that has to be read. `alone` says that nothing else of its row has been."""
         lately = [box for at, _, box in self._hands if t - at < 1]
         # Fingers on a card with a hand this near are holding it.
         at_a_hand = self._gap(card.corners, lately) < 2 * HELD
         if not self.may_lie(card.corners, HELD) or (at_a_hand and card.uncovered < CORNER_COVERED):
-            return None, False
+            return []
         face = self._reader.read(picture, card.corners, self._mirror, thorough=alone)
         # The detector can take a short row for one wide card, whose top card is then at one end.
         for end in _ends(card.corners, self._ruler.length_at(card.centre)) * alone:
             face = face if face.reading.face else self._reader.read(picture, end, self._mirror)
         if face.look is None or face.reading.face in (None, BACK) or _explained(face.corners, over):
-            return None, False
+            return []
         laid, gap = Laid(str(face.reading.face), face.corners, face.look), self._gap(face.corners, lately)
         if face.covered <= 0.08 or gap >= 2 * HELD:
-            return laid, False
-        return laid if gap > HELD and self._strips.still_there(picture, laid, over) else None, True
+            return self._row_from(picture, laid, over, old)
+        if gap <= HELD or not self._strips.still_there(picture, laid, over):
+            return []
+        # It may be held, unless it is another card that covers it.
+        row = self._row_from(picture, laid, over, old)
+        return row if any(quad_overlap(it.corners, laid.corners) > 0.15 for it in row[1:]) else []
 
 
 def is_plain(picture: Picture, box: Box, length: float) -> bool:

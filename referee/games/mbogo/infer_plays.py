@@ -194,10 +194,12 @@ class PlayFinder:
 
     def _was_there_before(self, play: _Play) -> bool:
         """A lone card that is older than the turn is no part of it. It may top a herd behind a fan."""
-        group, turns = play.group, self._turns.recent(4)
+        if play.group.whole and not play.group.stray:
+            return False
+        turns = self._turns.recent(4)
         ago = next((age for age, turn in enumerate(turns) if play.before in turn), 0)
         began = max((self._turns.time(turn[-1]) for turn in turns[ago + 1 :]), default=-math.inf)
-        return (group.stray or not group.whole) and self._alone_since.get(group.place, math.inf) < began
+        return self._alone_since.get(play.group.place, math.inf) < began
 
     def _addition(self, group: Group, owner: str, cards: int) -> _Play:
         player, before = self._whose(group, own_place=False)
