@@ -5,5 +5,6 @@ from pathlib import Path
 WEIGHTS = Path(__file__).parent / "detector.onnx"
 MATCHER = Path(__file__).parent / "matcher.onnx"
 NUMBERS = Path(__file__).parent / "numbers.onnx"
+SPOTTER = Path(__file__).parent / "spotter.onnx"
 DEMOS = Path(__file__).parent / "demo"
 DECKS = Path(__file__).parent / "decks"

@@ -6,7 +6,7 @@
 import heapq
 from collections.abc import Iterable, Iterator
 
-from models import MATCHER, NUMBERS
+from models import MATCHER, NUMBERS, SPOTTER
 from referee.deck import Deck
 from referee.following.umpire import Umpire
 from referee.game import Setup, Zone
@@ -19,6 +19,7 @@ from referee.observations import Observation
 from vision.cards.face_reader import FaceReader
 from vision.decks.learning_reader import LearningReader
 from vision.decks.prepared_deck import prepare_deck
+from vision.networks.cheat_spotter import CheatSpotter
 from vision.networks.detector import Detector
 from vision.networks.matcher import Matcher
 from vision.networks.number_reader import NumberReader
@@ -44,7 +45,9 @@ class Pipeline:
             self.reader = FaceReader(looks, Matcher(MATCHER))
 
     def eyes(self, game: str, layout: Layout) -> Eyes:
-        return Eyes(self.detector, self.reader, layout, Zone.ROWS in GAMES[game].zones)
+        rules = GAMES[game]
+        spotter = CheatSpotter(SPOTTER) if rules.spotted else None
+        return Eyes(self.detector, self.reader, layout, Zone.ROWS in rules.zones, spotter)
 
     def looks(self, eyes: Eyes, frames: Iterable[Frame], floor: Iterable[Frame] = ()) -> Iterator[Look]:
         """Through a video, and through one from under the table that began with it."""

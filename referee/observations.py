@@ -138,6 +138,20 @@ class CardGone(Observation):
 
 
 @dataclass(frozen=True)
+class Sleight(Observation):
+    """How much a seat's last seconds look like a card being made to vanish. Said again when that rises."""
+
+    seat: str
+    chance: float
+    """Among the movements of the drills that it was learnt from."""
+    since: float = 0
+    """When it began to rise."""
+    in_hand: bool = False
+    off_table: bool = False
+    """Where a card showed: in the free hand, or past the table's edge."""
+
+
+@dataclass(frozen=True)
 class HandDown(Observation):
     """A hand is past the table's edge or under it, with a card or without. Said again while it lasts."""
 

@@ -9,6 +9,7 @@ from vision.cards.face_reader import FaceReader
 from vision.hands.people import People
 from vision.images.geometry import Picture
 from vision.images.pixels import halved, is_dark
+from vision.networks.cheat_spotter import CheatSpotter
 from vision.networks.detector import Detector
 from vision.sources.frames import Frame
 from vision.table.card_size import measure_cards
@@ -33,10 +34,15 @@ class Blind(Enum):
 
 class Eyes:
     def __init__(
-        self, detector: Detector, reader: FaceReader | None, layout: Layout, rows: bool = False
+        self,
+        detector: Detector,
+        reader: FaceReader | None,
+        layout: Layout,
+        rows: bool = False,
+        spotter: CheatSpotter | None = None,
     ) -> None:
         """With `rows`, cards that lie open before the players are read too. With no `reader`, no pile is."""
-        self.layout, self._reads_rows = layout, rows
+        self.layout, self._reads_rows, self._spotter = layout, rows, spotter
         self.watch: Watch | None = None
         """Nothing can be watched until a card or a hand has shown how large cards are."""
         self.frame: Frame | None = None
@@ -77,16 +83,24 @@ class Eyes:
             self._measure_at = frame.t + 1
             if not (length := measure_cards(self._detector, self.layout, frame.picture)):
                 return []
-            self.watch = Watch(self._detector, self._reader, Ruler(self.layout, length), self._reads_rows)
+            ruler = Ruler(self.layout, length)
+            self.watch = Watch(self._detector, self._reader, ruler, self._reads_rows, self._spotter)
         return self.watch.update(frame.t, frame.picture, reduced)
 
 
 class Watch:
     """The stages, for one view of one table."""
 
-    def __init__(self, detector: Detector, reader: FaceReader | None, ruler: Ruler, rows: bool) -> None:
+    def __init__(
+        self,
+        detector: Detector,
+        reader: FaceReader | None,
+        ruler: Ruler,
+        rows: bool,
+        spotter: CheatSpotter | None = None,
+    ) -> None:
         self.ruler, self.scanner, self._past = ruler, Scanner(detector, ruler), Past()
-        self.people = People(ruler, self._past)
+        self.people = People(ruler, self._past, spotter)
         motion = self.scanner.motion
         self.plays = Plays(detector, reader, ruler, motion, self.people, rows) if reader else None
         self.rows = Rows(detector, reader, ruler, motion) if reader and rows else None

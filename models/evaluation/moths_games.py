@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from models import DECKS, WEIGHTS
-from models.evaluation.sightings import Sightings
+from models.datasets.sightings import Sightings
 from models.evaluation.video_cache import filmed
 from models.pipeline import Pipeline, judge, video_umpire
 from models.room.games import SeatedGame, view_of

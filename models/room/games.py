@@ -20,7 +20,6 @@ from vision.sources.open_source import LOOKS_A_SECOND
 
 ELEVATIONS = {"overhead": 86, "shelf": 57, "low": 40}
 """Degrees above the table top."""
-SIZE = (1280, 960)
 SHOWS = 300
 """The pixels of a card that have to be in sight for it to show."""
 
@@ -31,6 +30,9 @@ def view_of(seed: int) -> str:
 
 class SeatedGame(MothsTroupe):
     """False Moths at a table that the seed invents, dense with cheats and with what looks like them."""
+
+    size, tilt_spread = (1280, 960), 3
+    """The picture's pixels, and the degrees by which the camera may stand above or below its view's."""
 
     def __init__(self, seed: int, seconds: float = 36, guard: str = "Parent", honest: bool = False) -> None:
         """An `honest` game has only the look-alikes, and goes at a family's pace."""
@@ -47,10 +49,9 @@ class SeatedGame(MothsTroupe):
             player.shows_faces, player.things = True, {"mug": Thing("mug", player.at(27, 15))}
         self.setup = Setup("moths", tuple(seats), guard, {"deal": 10})
         super().__init__(rng, replace(self.setup, starter="2"), players, LOOKS_A_SECOND)
-        self.stage = Stage(Lens(SIZE, 0, 1, 1), top, is_round, seats)
-        self.filming = SeatedFilming(
-            rng, self, self.stage, ELEVATIONS[view_of(seed)] + rng.uniform(-3, 3), SIZE
-        )
+        self.stage = Stage(Lens(self.size, 0, 1, 1), top, is_round, seats)
+        elevation = ELEVATIONS[view_of(seed)] + rng.uniform(-self.tilt_spread, self.tilt_spread)
+        self.filming = SeatedFilming(rng, self, self.stage, elevation, self.size)
         self.layout = self.filming.layout
 
     def frames(self, *script: Act) -> Iterator[Frame]:

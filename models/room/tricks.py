@@ -22,7 +22,7 @@ def _to_the_lap(troupe: Troupe, player: Player) -> Act:
     yield from troupe.reach(player, near(troupe, player, 9, troupe.rng.uniform(-9, 5), -8), 0.35)
 
 
-def _leave_on_the_lap(troupe: Troupe, player: Player, how: str) -> None:
+def leave_on_the_lap(troupe: Troupe, player: Player, how: str) -> None:
     troupe.moment.aside.append(
         Lying(player.holding[0], player.grip * (1, 1, 0) + (0, 0, ON_THE_LAP), player.angle)
     )
@@ -59,7 +59,7 @@ def over_the_shoulder(troupe: Troupe, player: Player) -> Act:
 def slip(troupe: Troupe, player: Player) -> Act:
     yield from pull_unwanted(troupe, player)
     yield from _to_the_lap(troupe, player)
-    _leave_on_the_lap(troupe, player, "slip")
+    leave_on_the_lap(troupe, player, "slip")
     yield from troupe.wait(troupe.rng.uniform(0, 0.4))
     yield from troupe.reach(player, player.at(10, -6, 3), 0.35)
 

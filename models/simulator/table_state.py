@@ -52,6 +52,8 @@ class Player:
     """The middle of the free hand; the other holds the fan."""
     fan: Points = field(init=False)
     things: dict[str, Thing] = field(default_factory=dict)
+    rests_at: tuple[float, float] = (14, 6)
+    """Outward and ahead, for the free hand."""
 
     def __post_init__(self) -> None:
         self.hand, self.fan = self.rest, self.fan_place(self.keeps)
@@ -76,7 +78,7 @@ class Player:
 
     @property
     def rest(self) -> Points:
-        return self.at(14 * self.build, 6, 2)
+        return self.at(self.rests_at[0] * self.build, self.rests_at[1], 2)
 
     @property
     def _pivot(self) -> Points:

@@ -3,9 +3,20 @@
 import math
 from dataclasses import dataclass, replace
 
-from referee.cheats.scoring import HUNCH_FROM, Suspicion, left_the_table, weigh, where
+from referee.cheats.scoring import (
+    SEEN,
+    SPOTTED,
+    Suspicion,
+    is_hunch,
+    left_the_table,
+    seconded,
+    weigh,
+    weigh_sleight,
+    where,
+)
+from referee.cheats.spells import Spell, Spells
 from referee.messages import message
-from referee.observations import CardGone, CardLanded, HandDown, Observation, TwoCardsLaid
+from referee.observations import CardGone, CardLanded, HandDown, Observation, Sleight, TwoCardsLaid
 
 FALL = 2.0
 """Seconds from a hand's letting go to a card at rest on the floor, at most."""
@@ -18,6 +29,8 @@ HUNCH_WAITS = UNCOVERED + 0.4
 LEAVES_PILE = 0.3
 """Seconds after a play in which its hand is still over the card."""
 REMEMBERED = 25.0
+NOTICES_WITHIN = 1.0
+"""Seconds from a card's going until the spotter begins to suspect it."""
 TWO_CARDS, LANDED_BY_A_HAND, ON_THE_LAP, LANDED_ALONE = 0.8, 0.75, 0.7, 0.45
 """The scores that each rest on one clue."""
 
@@ -43,6 +56,7 @@ class Incidents:
         self._downs: list[HandDown] = []
         self._landed: list[CardLanded] = []
         """Those that no hand has explained yet."""
+        self._spells = Spells()
         self._told: list[Suspicion] = []
         self._hidden: list[str] = []
         """Who was suspected of a card that has not turned up. A foot may bring it to light much later."""
@@ -59,6 +73,9 @@ class Incidents:
             ]
         if isinstance(seen, HandDown):
             self._downs.append(seen)
+            return []
+        if isinstance(seen, Sleight):
+            self._spells.add(seen)
             return []
         if (
             isinstance(seen, CardGone)
@@ -78,16 +95,36 @@ class Incidents:
                 changed.append(trip)
                 if trip.raised and trip.gone.seat in self._hidden:
                     self._hidden.remove(trip.gone.seat)
-        raised = []
-        for trip in changed:
-            suspicion = weigh(trip.gone, trip.landed, seen.t)
-            if trip.landed and not trip.gone.left_lying:
-                suspicion = replace(suspicion, score=max(suspicion.score, LANDED_BY_A_HAND))
-            if not trip.raised and suspicion.score >= alert_from:
-                trip.raised = True
-                raised += self._once(suspicion, trip.gone.last_seen)
-                self._hidden += [trip.gone.seat] * (not trip.landed)
-        return raised
+        return [it for trip in changed for it in self._judge_trip(trip, seen.t, alert_from, hunch=False)]
+
+    def _judge_trip(self, trip: _Trip, t: float, alert_from: float, hunch: bool) -> list[Suspicion]:
+        if trip.raised:
+            return []
+        gone = trip.gone
+        clues, spell = weigh(gone, trip.landed, t), self._spells.at(gone.seat, gone.last_seen)
+        if trip.landed and not gone.left_lying:
+            clues = replace(clues, score=max(clues.score, LANDED_BY_A_HAND))
+        suspicion = seconded(
+            clues, spell.peak if spell else None, trip.landed is not None or gone.looks >= SEEN
+        )
+        if suspicion.score >= alert_from:
+            trip.raised = True
+            self._hidden += [gone.seat] * (not trip.landed)
+            return self._once(suspicion, gone.last_seen, spell)
+        if hunch and is_hunch(clues, spell.peak if spell else None) and not (spell and spell.may_rise(t)):
+            trip.raised = True
+            return self._once(replace(suspicion, is_hunch=True), gone.last_seen, spell, gone.t)
+        return []
+
+    def _judge_spell(self, spell: Spell, t: float, alert_from: float) -> list[Suspicion]:
+        suspicion, when = weigh_sleight(spell.peak, t), spell.peak.since - NOTICES_WITHIN
+        if suspicion.score >= alert_from:
+            raised = self._once(suspicion, when, spell)
+            self._hidden += [it.player for it in raised]
+            return raised
+        if spell.peak.chance >= SPOTTED and not spell.may_rise(t):
+            return self._once(replace(suspicion, is_hunch=True), when, spell, spell.peak.t)
+        return []
 
     def due(self, t: float, alert_from: float) -> list[Suspicion]:
         """For the cards that no hand was seen to carry, and the hands whose card was never seen."""
@@ -98,14 +135,14 @@ class Incidents:
         for card in [card for card in self._landed if t - card.since > WAIT]:
             self._landed.remove(card)
             if suspicion := self._blame(card, t):
-                raised += self._once(
-                    replace(suspicion, is_hunch=suspicion.score < alert_from), card.since - 0.7
-                )
-        for trip in [trip for trip in self._trips if not trip.raised and t - trip.gone.t > HUNCH_WAITS]:
-            suspicion = weigh(trip.gone, trip.landed, t)
-            if suspicion.score >= HUNCH_FROM:
-                trip.raised = True
-                raised += self._once(replace(suspicion, is_hunch=True), trip.gone.last_seen, trip.gone.t)
+                spell = self._spells.at(suspicion.player, card.since)
+                suspicion = seconded(suspicion, spell.peak if spell else None)
+                suspicion = replace(suspicion, is_hunch=suspicion.score < alert_from)
+                raised += self._once(suspicion, card.since - 0.7, spell)
+        for trip in (it for it in self._trips if t - it.gone.t < 2 * HUNCH_WAITS):
+            raised += self._judge_trip(trip, t, alert_from, hunch=t - trip.gone.t > HUNCH_WAITS)
+        for spell in self._spells.untold(t):
+            raised += self._judge_spell(spell, t, alert_from)
         return raised
 
     def _blame(self, card: CardLanded, t: float) -> Suspicion | None:
@@ -128,12 +165,17 @@ class Incidents:
             return Suspicion(t, card.seats[0], LANDED_ALONE, why, began, card.picture)
         return None
 
-    def _once(self, suspicion: Suspicion, when: float, ended: float | None = None) -> list[Suspicion]:
+    def _once(
+        self, suspicion: Suspicion, when: float, spell: Spell | None, ended: float | None = None
+    ) -> list[Suspicion]:
         """Nothing, if what happened `when` is part of what this player is suspected of already.
 
         One that is told a while after it `ended` must not swallow the next.
         """
-        if any(told.player == suspicion.player and told.began <= when <= told.t for told in self._told):
+        again = any(told.player == suspicion.player and told.began <= when <= told.t for told in self._told)
+        if spell:
+            again, spell.told = again or spell.told, True
+        if again:
             return []
         self._told.append(replace(suspicion, t=ended or suspicion.t))
         return [suspicion]

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 
 from referee.messages import Message, joined, message
-from referee.observations import CardGone, CardLanded
+from referee.observations import CardGone, CardLanded, Sleight
 
 WEIGHTS = {
     "start": -7.5,
@@ -32,6 +32,14 @@ PATH_ALONE = 0.35
 HUNCH_FROM = 0.12
 SEEN = 0.9
 """The looks at a card in the hand from which it is said to have been there."""
+BY_CLUES, BY_SPOTTER, BIAS = 0.5, 0.8, 1.0
+"""How the two log odds are added. They were chosen on drills that the network had not learnt from."""
+NO_CLUES, LEAST_CHANCE = 0.04, 0.06
+"""The least that each counts for: the spotter alone must be very sure, and never overrules clear clues."""
+SPOTTED, DOUBTED_HUNCH_FROM = 0.25, 0.3
+"""For a hunch: the spotter's chance, or the clues' score where it sees nothing."""
+SETS_OUT = 2.0
+"""Seconds from a hand's setting out until the spotter begins to suspect it."""
 
 
 @dataclass(frozen=True)
@@ -102,6 +110,42 @@ def weigh(gone: CardGone, landed: CardLanded | None, t: float) -> Suspicion:
     score = min(round(1 / (1 + math.exp(-odds)), 2), most)
     why = joined(_path(gone), where(landed)) if landed else _path(gone)
     return Suspicion(t, gone.seat, score, why, gone.began, gone.picture)
+
+
+def _odds(score: float, least: float) -> float:
+    score = min(max(score, least), 0.99)
+    return math.log(score / (1 - score))
+
+
+def seconded(suspicion: Suspicion, sleight: Sleight | None, witnessed: bool = True) -> Suspicion:
+    """With the spotter's opinion, if it has one. With no card `witnessed`, that can raise no alert."""
+    if sleight is None:
+        return suspicion
+    odds = BY_CLUES * _odds(suspicion.score, NO_CLUES) + BY_SPOTTER * _odds(sleight.chance, LEAST_CHANCE)
+    score = round(1 / (1 + math.exp(-odds - BIAS)), 2)
+    return replace(suspicion, score=score if witnessed else min(score, PATH_ALONE))
+
+
+def is_hunch(by_clues: Suspicion, sleight: Sleight | None) -> bool:
+    doubted = sleight is not None and sleight.chance < LEAST_CHANCE
+    return by_clues.score >= (DOUBTED_HUNCH_FROM if doubted else HUNCH_FROM)
+
+
+def weigh_sleight(sleight: Sleight, t: float) -> Suspicion:
+    """For one that the spotter alone has noticed."""
+    player = sleight.seat
+    if sleight.in_hand:
+        why = message("cheat.held", "{player}'s hand held a card, and moved as if to hide it.", player=player)
+    elif sleight.off_table:
+        why = message(
+            "cheat.showed",
+            "{player} moved as if to hide a card, and one showed past the table's edge.",
+            player=player,
+        )
+    else:
+        why = message("cheat.moved", "{player} moved as if to hide a card. I saw none go.", player=player)
+    alone = Suspicion(t, player, 0, why, sleight.since - SETS_OUT, sleight.picture)
+    return seconded(alone, sleight, sleight.in_hand or sleight.off_table)
 
 
 def where(card: CardLanded) -> Message:

@@ -1,9 +1,10 @@
 """Decides what an observation means. The rules settle an unclear sight, and never overrule a clear one."""
 
+import math
 from dataclasses import replace
 
 from referee.cheats.incidents import Incidents
-from referee.cheats.scoring import Suspicion, as_last_card
+from referee.cheats.scoring import SETS_OUT, Suspicion, as_last_card
 from referee.following.doubts import Doubts
 from referee.following.duplicates import Duplicates, Told
 from referee.following.follower import FOLLOWERS, Follower
@@ -22,6 +23,7 @@ from referee.observations import (
     Observation,
     PileSeen,
     Reading,
+    Sleight,
     TwoCardsLaid,
 )
 
@@ -52,6 +54,8 @@ class Umpire:
         self._doubts = Doubts(self.follower)
         self._laying_out = "", 0.0
         """Who, and until when."""
+        self._unjudged_at = -math.inf
+        """When cards last moved as they may not in play: in a deal, a pause or a chore."""
         self._chore_since: float | None = None
         self._head: tuple[int, float] | None = None
         """The oldest alert that can lapse, and when its time began."""
@@ -79,10 +83,13 @@ class Umpire:
         if self._waits_to_start and Zone.PILES not in self.match.now.game.zones:
             return self._start(t)
         self.hunches = {seat: it for seat, it in self.hunches.items() if t - it.t < HUNCH_LAPSES}
-        if self.match.now.paused:
+        now = self.match.now
+        if now.paused or now.phase == "dealing" or now.checklist or (now.chore and now.chore.stops_play):
+            self._unjudged_at = t
+        if now.paused:
             self._chore_since = self._head = None
             return []
-        chore = self.match.now.chore
+        chore = now.chore
         if not chore:
             self._chore_since = None
         elif self._chore_since is None:
@@ -135,12 +142,14 @@ class Umpire:
         if isinstance(seen, PileSeen | CardDrawn | CardTaken) and now.game.turn in seen.or_seats:
             is_a_debt = isinstance(seen, CardDrawn) and seen.seat and now.game.owes(seen.seat)
             seen = seen if is_a_debt else replace(seen, seat=now.game.turn)
-        if not isinstance(seen, CardGone | CardLanded | HandDown | TwoCardsLaid):
+        if not isinstance(seen, CardGone | CardLanded | HandDown | Sleight | TwoCardsLaid):
             events = self.follower.observe(seen)
             self._doubts.ask_about_new_fouls()
             self._incidents.played_at |= {it["player"]: seen.t for it in events if it["event"] == "play"}
             return events
         if now.checklist or self.follower.cards_may_leave(seen.t) or (now.chore and now.chore.stops_play):
+            return []
+        if isinstance(seen, Sleight) and seen.since - self._unjudged_at < SETS_OUT:
             return []
         if isinstance(seen, TwoCardsLaid) and not now.game.guarded:
             return []

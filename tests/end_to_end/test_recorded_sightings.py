@@ -2,22 +2,36 @@
 
 from pathlib import Path
 
-from models.evaluation.sightings import Sightings
+import pytest
+
+from models import SPOTTER
+from models.datasets.sightings import Sightings
 from models.pipeline import judge, video_umpire
 from referee.game import Setup
 from referee.review.accuracy import only, pair_off
 from vision.hands.people import People
+from vision.networks.cheat_spotter import CheatSpotter
 
 
-def test_the_cheats_of_seated_people():
+@pytest.mark.parametrize(
+    ("spotter", "skips", "least", "most_false"),
+    [
+        pytest.param(False, False, 41, 4, id="by the clues alone"),
+        pytest.param(True, False, 45, 1, id="with the spotter"),
+        pytest.param(True, True, 41, 2, id="with the spotter, on a laptop that skips a look in three"),
+    ],
+)
+def test_the_cheats_of_seated_people(spotter, skips, least, most_false):
     cheats = found = false = 0
     for path in (Path(__file__).parents[1] / "sightings").glob("*.json.xz"):
         game = Sightings.read(path)
-        people, seats = People(game.ruler), tuple(game.ruler.layout.seats)
+        people = People(game.ruler, spotter=CheatSpotter(SPOTTER) if spotter else None)
+        seats = tuple(game.ruler.layout.seats)
+        looks = [it for number, it in enumerate(game.looks) if number % 3 or not skips]
         umpire = video_umpire(Setup("moths", seats, "Parent", {"deal": 10}))
         umpire.match.start("2")
-        said = list(judge(umpire, ((t, list(people.update(t, sight))) for t, sight in game.looks)))
+        said = list(judge(umpire, ((t, list(people.update(t, sight))) for t, sight in looks)))
         true, alerts = only(game.truth, "cheat"), only(said, "suspicion")
         right = len(pair_off(true, alerts))
         cheats, found, false = cheats + len(true), found + right, false + len(alerts) - right
-    assert (cheats, found >= 41, false <= 4) == (54, True, True), (found, false)
+    assert (cheats, found >= least, false <= most_false) == (54, True, True), (found, false)

@@ -7,7 +7,7 @@ import pytest
 from referee.cheats.scoring import WEIGHTS, clues, weigh
 from referee.following.umpire import Umpire
 from referee.match.help_levels import ALERT_FROM, Help
-from referee.observations import CardLanded, HandDown, TwoCardsLaid
+from referee.observations import CardLanded, HandDown, Sleight, TwoCardsLaid
 from tests.support.games import cheat, started_match
 
 FAINT = {"looks": 0.5, "unseen": 0, "to_own": 0.9, "turned_back": 0.5}
@@ -147,3 +147,70 @@ def test_both_cameras_see_one_card_land():
 
 def test_a_card_kicked_out_from_under_the_table_is_not_held_against_anyone_again():
     assert suspects(cheat(5, "East"), HandDown(29, "East"), CardLanded(30.4, 30, ("East",))) == ["East"]
+
+
+def spell(since, *chances, seat="East", **seen):
+    """The spotter's opinion rises every 0.3 seconds."""
+    return [Sleight(since + 0.3 * step, seat, it, since, **seen) for step, it in enumerate(chances)]
+
+
+def alerts_and_hunches(*observations, sensitivity="normal"):
+    return tuple(
+        len(suspects(*observations, sensitivity=sensitivity, kind=kind)) for kind in ("suspicion", "hunch")
+    )
+
+
+@pytest.mark.parametrize(
+    ("seen", "said"),
+    [
+        pytest.param(spell(5, 0.3, 0.7, 0.95, 0.99, in_hand=True), (1, 0), id="sure, and a card in the hand"),
+        pytest.param(spell(5, 0.3, 0.95, off_table=True), (1, 0), id="sure, and a card past the edge"),
+        pytest.param(spell(5, 0.3, 0.6, in_hand=True), (0, 1), id="unsure"),
+        pytest.param(spell(5, 0.16, in_hand=True), (0, 0), id="a flicker"),
+        pytest.param([cheat(5, "East", **FAINT | {"looks": 1})], (0, 1), id="unsure clues"),
+        pytest.param(
+            [*spell(4.4, 0.3, 0.6), cheat(5, "East", **FAINT | {"looks": 1})], (1, 0), id="both unsure"
+        ),
+        pytest.param([*spell(5, 0.01), cheat(5, "East", looks=1)], (0, 1), id="fair clues that it doubts"),
+        pytest.param(
+            [*spell(5, 0.01), cheat(5, "East"), CardLanded(5.5, 4.8, ("East",))],
+            (1, 0),
+            id="clear clues that it doubts",
+        ),
+        pytest.param([*spell(5, 0.01), cheat(5, "East", looks=0)], (0, 1), id="a path that it doubts"),
+    ],
+)
+def test_the_spotter_and_the_clues_decide_together(seen, said):
+    assert alerts_and_hunches(*seen) == said
+
+
+@pytest.mark.parametrize("sensitivity", ALERT_FROM)
+@pytest.mark.parametrize("path", [[], [cheat(5.5, "East", looks=0)]])
+def test_the_spotter_raises_no_alert_when_no_card_was_seen(sensitivity, path):
+    assert alerts_and_hunches(*spell(5, 0.5, 0.99), *path, sensitivity=sensitivity) == (0, 1)
+
+
+def test_a_cheat_is_told_once_whichever_sees_it_first():
+    rng = random.Random(7)
+    for _ in range(60):
+        rises = sorted(rng.uniform(0.3, 1) for _ in range(rng.randint(1, 5)))
+        seen = spell(rng.randint(40, 55) / 10, *rises, in_hand=rng.random() < 0.5)
+        seen += [cheat(5, "East", looks=rng.choice([0, 1, 5]))]
+        seen += [CardLanded(5.5, 4.8, ("East",))] * rng.randint(0, 1)
+        assert sum(alerts_and_hunches(*seen)) == 1, seen
+
+
+def test_two_spells_are_two_cheats():
+    assert suspects(*spell(5, 0.95, in_hand=True), *spell(9, 0.95, in_hand=True)) == ["East"] * 2
+
+
+def test_cards_that_moved_during_a_pause_are_not_spotted_after_it():
+    umpire = Umpire(started_match())
+    umpire.match.pause()
+    umpire.tick(4.5)
+    umpire.match.go_on(None)
+    said = []
+    for since in (5, 12):
+        umpire.observe(Sleight(since, "East", 0.99, since, in_hand=True))
+        said += umpire.tick(since)
+    assert [event["t"] for event in said] == [12]

@@ -5,13 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from models import SPOTTER
 from models.room.games import SeatedGame
 from models.room.space import oblong
 from models.sprites.canvas import rectangle
 from referee.cheats.scoring import HUNCH_FROM, PATH_ALONE, weigh
-from referee.observations import CardGone, CardLanded, HandDown
+from referee.observations import CardGone, CardLanded, HandDown, Sleight
 from vision.hands.people import People
+from vision.hands.seat_signs import SIGNS
 from vision.images.geometry import box_around, box_corners, card_length
+from vision.networks.cheat_spotter import CheatSpotter
 from vision.networks.detector import Card, Fan, Hand, Sight
 from vision.table.floor import Floor, Spotted
 from vision.table.layout import Layout, Ruler
@@ -203,3 +206,42 @@ def test_each_card_on_the_floor_is_new_once_even_when_kicked_or_stood_on():
     for look in range(60):
         new += floor.update(look / 10, [Spotted(np.array(place), 40) for place in scenes[look // 10]])
     assert [tuple(card.place) for card in new] == [first, second]
+
+
+class SureOfEast(CheatSpotter):
+    """From the twentieth look on."""
+
+    def step(self, signs, memory):
+        return np.array([0, memory[0, 0] >= 20, 0, 0], np.float32), memory + 1
+
+
+@pytest.mark.parametrize(
+    ("way", "shown"),
+    [
+        pytest.param([(EAST, LAP, AHEAD), (LAP, EAST, None)], True, id="carried off"),
+        pytest.param([(EAST, (750, 360), AHEAD), ((750, 360), EAST, None)], False, id="played"),
+        pytest.param([(EAST, EAST, AHEAD), (EAST, EAST, None)], False, id="a resting hand passed for it"),
+        pytest.param([(EAST, LAP, None), (LAP, EAST, None)], False, id="never there"),
+    ],
+)
+def test_a_card_bears_witness_only_if_it_moved_and_reached_no_pile(way, shown):
+    people = People(RULER, spotter=SureOfEast(SPOTTER))
+    sights = [sight for leg in [*way, *[(EAST, EAST, None)] * 2] for sight in glide(*leg)]
+    seen = [it for look, sight in enumerate(sights) for it in people.update(look / 10, sight)]
+    assert [(it.seat, it.in_hand) for it in seen if isinstance(it, Sleight) and it.chance] == [
+        ("East", shown)
+    ]
+
+
+def test_one_movement_has_the_same_signs_at_any_seat():
+    def signs(seat, start, end, card):
+        people = People(RULER)
+        for look, sight in enumerate(glide(start, end, card, seat=seat)):
+            people.update(look / 10, sight)
+            rows = people.signs.update(look / 10, sight, people.tracks)
+        row = dict(zip(SIGNS, rows[list(SEATS).index(seat)], strict=True))
+        return [row[f"free_{name}"] for name in ("side", "ahead", "speed_side", "speed_ahead", "carries")]
+
+    east = signs("East", EAST, (1000, 250), AHEAD)
+    assert np.allclose(east, signs("West", (320, 360), (280, 470), (50, 0)), atol=0.02)
+    assert min(np.abs(east)) > 0.05

@@ -1,12 +1,15 @@
 """All that follows from the detector's sightings alone, so that recorded ones can be played again."""
 
-from referee.observations import CardDrawn, CardGone, CardLanded, CardTaken, HandDown, Visit
+from referee.observations import CardDrawn, CardGone, CardLanded, CardTaken, HandDown, Sleight, Visit
 from vision.hands.carried_cards import Trips
 from vision.hands.grip import Grips
 from vision.hands.own_cards import OwnCards
 from vision.hands.pile_visits import Reaches
+from vision.hands.seat_signs import SeatSigns
+from vision.hands.sleights import Sleights
 from vision.hands.tracker import Track, Tracker
 from vision.images.geometry import Box, box_centre, box_gap, card_length
+from vision.networks.cheat_spotter import CheatSpotter
 from vision.networks.detector import Card, Sight
 from vision.table.floor import Floor, Spotted
 from vision.table.layout import Ruler
@@ -24,7 +27,7 @@ AT_A_SEAT, DOWN_FROM, LOST_DOWN_FROM = 3.0, 0.4, -0.8
 
 
 class People:
-    def __init__(self, ruler: Ruler, past: Past | None = None) -> None:
+    def __init__(self, ruler: Ruler, past: Past | None = None, spotter: CheatSpotter | None = None) -> None:
         """Recorded sightings have no `past`, and then any card that turns up below the table is new."""
         self._past = past or Past()
         self._ruler, self._viewpoint = ruler, Viewpoint(ruler.layout, ruler.length)
@@ -32,6 +35,8 @@ class People:
         self._grips = Grips(ruler, self._own)
         self._trips, self._floor = Trips(ruler, self._viewpoint, self._own), Floor()
         self.reaches = Reaches(ruler)
+        self.signs = SeatSigns(ruler, self._viewpoint, self._own)
+        self._sleights = Sleights(spotter, ruler.layout.seats) if spotter else None
         self._fans_lately: list[tuple[float, Box]] = []
         self._visits: set[tuple[str, str]] = set()
 
@@ -45,16 +50,17 @@ class People:
 
     def update(
         self, t: float, sight: Sight
-    ) -> list[CardDrawn | CardTaken | HandDown | CardGone | CardLanded]:
+    ) -> list[CardDrawn | CardTaken | HandDown | Sleight | CardGone | CardLanded]:
         tracks = self._tracker.update(t, sight)
         self._own.update(t, sight, tracks)
         self._grips.update(t, sight, tracks)
         free = [it for it in tracks if not self._own.held_by(it)]
+        gone: list[CardGone | CardLanded] = [*self._trips.update(t, tracks), *self._landed(t, sight)]
         return [
             *(self.reaches.update(t, tracks) if self._ruler.layout.has_piles else []),
             *(HandDown(t, seat) for seat in dict.fromkeys(it.seat for it in free if self._is_down(t, it))),
-            *self._trips.update(t, tracks),
-            *self._landed(t, sight),
+            *(self._sleights.update(t, self.signs.update(t, sight, tracks), gone) if self._sleights else []),
+            *gone,
         ]
 
     def new_visits(self, t: float) -> list[Visit]:

@@ -1,5 +1,6 @@
 """Where the camera stands, near enough, from the table's outline and the size of a card."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +11,7 @@ from vision.table.layout import Layout
 CARD_METRES = 0.088
 CHEST_BACK, CHEST_UP, LAP_HEIGHT, LAP_HALF_WIDTH = 0.25, 0.08, -0.12, 0.19
 """Metres from a seat's place on the table's edge."""
+HAND_HEIGHT = 0.04
 
 
 class Viewpoint:
@@ -43,6 +45,30 @@ class Viewpoint:
         edge, out = self._seats[seat]
         way = self.point_at(pixel, LAP_HEIGHT) - edge - self._up * LAP_HEIGHT
         return bool(abs(way @ out) < CHEST_BACK and np.linalg.norm(way - out * (way @ out)) < LAP_HALF_WIDTH)
+
+    def seen_from(self, seat: str, pixel: Points) -> tuple[float, float]:
+        """Metres to the side of a seat's place on the edge and ahead of it, at the height of a hand."""
+        side, ahead, near = (self._to_seats[seat] @ (*pixel.tolist(), 1)).tolist()
+        return side / max(near, 0.05), ahead / max(near, 0.05)
+
+    def slant_from(self, seat: str) -> tuple[float, float]:
+        """How far the camera is to the side of a seat and ahead of it, as shares of its distance."""
+        edge, out = self._seats[seat]
+        way = -edge / math.hypot(*edge)
+        return float(way @ self._sides[seat]), -float(way @ out)
+
+    @cached_property
+    def _sides(self) -> dict[str, Points]:
+        return {name: np.cross(self._up, out) for name, (_, out) in self._seats.items()}
+
+    @cached_property
+    def _to_seats(self) -> dict[str, Points]:
+        near, matrices = -self._up @ self._rays, {}
+        for name, (edge, out) in self._seats.items():
+            axes = np.array([self._sides[name], -out])
+            across = -(self._top + HAND_HEIGHT) * axes @ self._rays - np.outer(axes @ edge, near)
+            matrices[name] = np.vstack([across, near])
+        return matrices
 
     @cached_property
     def _seats(self) -> dict[str, tuple[Points, Points]]:

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from referee.cheats.scoring import SETS_OUT
 from referee.match.alerts import AlertKind
 from referee.match.entries import Accused, Asked, Entry, Moved, Sighting
 from referee.match.guarding import seen_too
 from referee.match.match import Match
-from referee.observations import CardDrawn, CardGone, Observation, PileSeen, RowsSeen, TwoCardsLaid
+from referee.observations import CardDrawn, CardGone, Observation, PileSeen, RowsSeen, Sleight, TwoCardsLaid
 from referee.review.guard_notes import ACCUSED_WITHIN
 from vision.images.pixels import jpeg
 from vision.table.layout import Ruler
@@ -18,6 +19,8 @@ from web.replays.scene import Scene, Shows
 
 BEFORE, BEFORE_A_FOUL, BEFORE_A_QUESTION, AFTER = 1.5, 3.0, 6.0, 1.0
 """Seconds of a replay around its incident."""
+WORTH_A_STILL = 0.4
+"""No lower chance raises an alert by itself, at any sensitivity."""
 SHOWN_AT: dict[str, tuple[AlertKind, ...]] = {
     "full": (AlertKind.SUSPICION, AlertKind.ACCUSATION),
     "hint": (AlertKind.ACCUSATION,),
@@ -36,6 +39,8 @@ def pictured(seen: Observation, buffer: FrameBuffer, ruler: Ruler) -> Observatio
         return replace(seen, picture=buffer.showing(seen.rows))
     if isinstance(seen, CardGone):
         return replace(seen, picture=still(buffer, seen.seat, seen.began - BEFORE, seen.t))
+    if isinstance(seen, Sleight) and seen.chance >= WORTH_A_STILL:
+        return replace(seen, picture=still(buffer, seen.seat, seen.since - SETS_OUT - BEFORE, seen.t))
     return seen
 
 
