@@ -97,13 +97,19 @@ class PileFollower(Follower):
         if face is not None and face == game.top and not seen.same_face:
             return False  # the camera has caught up with the log
         if seen.brought:
-            return True
+            return not (seen.same_face and self._is_far_from_turn(seen.seat))
         # No card was seen to come, so the pile may just have been pushed, squared up or reshuffled.
         expected = seen.seat == game.turn and game.draw > 0 and not seen.came_empty
         if seen.same_face:
             return face is not None and expected
         could_be_uncovered = game.discard[-2:] if game.draw else game.discard
         return expected or (face is not None and face not in could_be_uncovered)
+
+    def _is_far_from_turn(self, seat: str | None) -> bool:
+        """By more than one missed move. Such a player's twin is far likelier the top card, pushed."""
+        now = self.match.now
+        unsure = self._lost_pile or any(step.blind or step.called for step in now.steps[-1:])
+        return not unsure and seat not in (None, now.game.turn, now.game.after(str(now.game.turn)))
 
     def _name_top(self, face: str) -> None:
         plays = [step for step in self.match.now.steps if step.move.verb == Verb.PLAYS]

@@ -70,6 +70,14 @@ def test_a_pushed_pile_is_no_move_but_a_twin_is(umpire):
     assert moves(umpire) == ["East plays 3"]
 
 
+def test_a_player_who_seems_to_lay_a_twin_on_their_own_card_has_only_pushed_it(umpire):
+    umpire.observe(laid(1, "East", "4"))
+    umpire.observe(laid(3, "East", "4", same_face=True))
+    assert (moves(umpire), umpire.match.now.alerts) == (["East plays 4"], [])
+    umpire.observe(laid(8, "East", "5"))
+    assert umpire.match.now.alerts[0].rules == ("out-of-turn",)
+
+
 def test_a_reshuffle_is_no_move():
     umpire = Umpire(started_match(header=HEADER.replace("deal 8", "deal all")))
     for player, verb, card in (("East", "draws", None), ("South", "draws", None), ("North", "plays", "7")):
