@@ -16,11 +16,15 @@ RIM, SLIP = 4, 24
 """Pixels around the top card: its own shadow and blur, and as far as a second card can slip out."""
 SLIDE, PATCH = 5, 5
 """Pixels: how far a card of the pile may slide, and the side of a part that is looked for."""
+ASKEW = 8
+"""Pixels by which a corner may be off the parallelogram of the other three."""
 LEAST_ALONG, MOST_ELSEWHERE = 0.6, 0.03
 
 
 def second_card(before: Picture, after: Picture, top: Points) -> bool:
     """Whether a new strip with a light rim runs along a side of the `top` card, and nothing else changed."""
+    if np.hypot(*(top[0] + top[2] - top[1] - top[3])) > ASKEW:
+        return False  # the card itself would stick out of so poor an outline
     outside = np.ones(after.shape[:2], np.uint8)
     cv2.fillConvexPoly(outside, np.rint(top).astype(np.int32), (0,))
     away = cv2.distanceTransform(outside, cv2.DIST_L2, 3)
