@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.cheats.scoring import SETS_OUT
+from referee.cheats.scoring import SETS_OUT, weigh_sleight
 from referee.match.alerts import AlertKind
 from referee.match.entries import Accused, Asked, Entry, Moved, Sighting
 from referee.match.guarding import seen_too
+from referee.match.help_levels import ALERT_FROM
 from referee.match.match import Match
 from referee.observations import CardDrawn, CardGone, Observation, PileSeen, RowsSeen, Sleight, TwoCardsLaid
 from referee.review.guard_notes import ACCUSED_WITHIN
@@ -19,8 +20,6 @@ from web.replays.scene import Scene, Shows
 
 BEFORE, BEFORE_A_FOUL, BEFORE_A_QUESTION, AFTER = 1.5, 3.0, 6.0, 1.0
 """Seconds of a replay around its incident."""
-WORTH_A_STILL = 0.4
-"""No lower chance raises an alert by itself, at any sensitivity."""
 SHOWN_AT: dict[str, tuple[AlertKind, ...]] = {
     "full": (AlertKind.SUSPICION, AlertKind.ACCUSATION),
     "hint": (AlertKind.ACCUSATION,),
@@ -39,7 +38,7 @@ def pictured(seen: Observation, buffer: FrameBuffer, ruler: Ruler) -> Observatio
         return replace(seen, picture=buffer.showing(seen.rows))
     if isinstance(seen, CardGone):
         return replace(seen, picture=still(buffer, seen.seat, seen.began - BEFORE, seen.t))
-    if isinstance(seen, Sleight) and seen.chance >= WORTH_A_STILL:
+    if isinstance(seen, Sleight) and weigh_sleight(seen, seen.t).score >= min(ALERT_FROM.values()):
         return replace(seen, picture=still(buffer, seen.seat, seen.since - SETS_OUT - BEFORE, seen.t))
     return seen
 
