@@ -49,6 +49,11 @@ def explains(gone: CardGone, card: CardLanded) -> bool:
     return in_time and left_the_table(gone) > 0 and (not card.seats or gone.seat in card.seats)
 
 
+def _opinion(spell: Spell | None, card: CardLanded | None) -> Sleight | None:
+    """The spotter has none of a card that only the floor camera saw."""
+    return spell.peak if spell and (card is None or card.seats) else None
+
+
 class Incidents:
     def __init__(self) -> None:
         self.played_at: dict[str, float] = {}
@@ -104,14 +109,13 @@ class Incidents:
         clues, spell = weigh(gone, trip.landed, t), self._spells.at(gone.seat, gone.last_seen)
         if trip.landed and not gone.left_lying:
             clues = replace(clues, score=max(clues.score, LANDED_BY_A_HAND))
-        suspicion = seconded(
-            clues, spell.peak if spell else None, trip.landed is not None or gone.looks >= SEEN
-        )
+        opinion = _opinion(spell, trip.landed)
+        suspicion = seconded(clues, opinion, trip.landed is not None or gone.looks >= SEEN)
         if suspicion.score >= alert_from:
             trip.raised = True
             self._hidden += [gone.seat] * (not trip.landed)
             return self._once(suspicion, gone.last_seen, spell)
-        if hunch and is_hunch(clues, spell.peak if spell else None) and not (spell and spell.may_rise(t)):
+        if hunch and is_hunch(clues, opinion) and not (spell and spell.may_rise(t)):
             trip.raised = True
             return self._once(replace(suspicion, is_hunch=True), gone.last_seen, spell, gone.t)
         return []
@@ -136,7 +140,7 @@ class Incidents:
             self._landed.remove(card)
             if suspicion := self._blame(card, t):
                 spell = self._spells.at(suspicion.player, card.since)
-                suspicion = seconded(suspicion, spell.peak if spell else None)
+                suspicion = seconded(suspicion, _opinion(spell, card))
                 suspicion = replace(suspicion, is_hunch=suspicion.score < alert_from)
                 raised += self._once(suspicion, card.since - 0.7, spell)
         for trip in (it for it in self._trips if t - it.gone.t < 2 * HUNCH_WAITS):
