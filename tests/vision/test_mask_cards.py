@@ -17,6 +17,7 @@ from models.simulator.renderer import CARD
 from models.simulator.table_state import Lying
 from models.sprites.labels import HAND
 from referee.deck import read_deck
+from referee.observations import Sleight
 from tests.support.flat_games import demo_game
 from tests.support.helpers import table_of
 from vision.images.pixels import difference, jpeg, scaled, shrunk
@@ -26,7 +27,7 @@ from vision.sources.frames import Frame
 from web.live.station import Station
 from web.replays.frame_buffer import LIVE_WIDTH, FrameBuffer
 from web.replays.scene import Scene, Shows
-from web.replays.stills import still
+from web.replays.stills import pictured, still
 
 
 def decoded(data):
@@ -105,10 +106,11 @@ def test_stills_and_replays_are_veiled_too(tmp_path, detector, reader):
         pictures += [
             decoded(still(station.buffer, "East", 0, frame.t)),
             decoded(station.buffer.close_up((640, 120, 1280, 600))),
+            decoded(pictured(Sleight(frame.t, "East", 0.9, in_hand=True), station.buffer, None).picture),
         ]
     public = {None, "back", "2"}
     assert len(faces(frame.picture) - public) >= 3
-    assert [faces(picture) - public for picture in pictures] == [set()] * 5
+    assert [faces(picture) - public for picture in pictures] == [set()] * 6
 
 
 @pytest.mark.parametrize("seed", [3000, 3001, 3002], ids=["overhead", "shelf", "low"])
