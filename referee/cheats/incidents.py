@@ -131,7 +131,7 @@ class Incidents:
         return []
 
     def due(self, t: float, alert_from: float) -> list[Suspicion]:
-        """For cards that no hand was seen to carry, hands whose card was never seen, and the spotter's own."""
+        """For cards that no hand was seen to carry, hands whose card never showed, and the spotter's own."""
         self._trips = [trip for trip in self._trips if t - trip.gone.t < REMEMBERED]
         self._downs = [down for down in self._downs if t - down.t < REMEMBERED]
         self._told = [told for told in self._told if t - told.t < REMEMBERED]

@@ -208,6 +208,18 @@ def test_each_card_on_the_floor_is_new_once_even_when_kicked_or_stood_on():
     assert [tuple(card.place) for card in new] == [first, second]
 
 
+@pytest.mark.parametrize(("start", "or_seats"), [((1020, 360), ("East",)), ((890, 360), ())])
+def test_a_hand_that_turns_up_at_the_pile_may_be_one_that_went_behind_a_head(start, or_seats):
+    hidden = [Sight([], [])] * 5
+    _, reaches = watch(
+        glide(start, (890, 360), AHEAD),
+        hidden,
+        glide((690, 440), (690, 430), (0, -50), seat="South"),
+    )
+    (reach,) = reaches.claim_discard(2)
+    assert (reach.seat, reach.or_seats) == ("South", or_seats)
+
+
 class SureOfEast(CheatSpotter):
     """From the twentieth look on."""
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from referee.observations import CardDrawn, CardTaken
-from vision.hands.tracker import Track
+from vision.hands.tracker import LOST_AFTER, Track
 from vision.table.layout import Ruler, distance
 
 NEAR, TOUCHING = 1.3, 0.45
@@ -14,6 +14,8 @@ REMEMBERED = 6.0
 AS_GOOD = 0.25
 """How much worse another seat may fit a hand, on average, and still be its owner."""
 CARRIES, EMPTY = 0.5, 0.25
+BEHIND_A_HEAD, ON_ITS_WAY = 1.0, 1.5
+"""Seconds for which a hand is hidden as it passes, and the card lengths a second at which it does."""
 
 
 @dataclass(eq=False)
@@ -36,6 +38,8 @@ class Reach:
     laid: bool = False
     over: bool = False
     misfits: dict[str, float] = field(default_factory=dict)
+    lost_on_the_way: tuple[str, ...] = ()
+    """If this hand came out of nowhere: those whose hand had just gone out of sight, toward the piles."""
 
     @property
     def seat(self) -> str:
@@ -44,7 +48,8 @@ class Reach:
     @property
     def or_seats(self) -> tuple[str, ...]:
         """The others whose arm it could as well be."""
-        return tuple(seat for seat, worse in self.misfits.items() if worse < 0 and seat != self.seat)
+        seats = [seat for seat, worse in self.misfits.items() if worse < 0 or seat in self.lost_on_the_way]
+        return tuple(seat for seat in seats if seat != self.seat)
 
     @property
     def _only_fetched(self) -> bool:
@@ -67,6 +72,7 @@ class Reaches:
         self._reaches: list[Reach] = []
         self._drew_at: dict[str, float] = {}
         self._carried_at: dict[Track, float] = {}
+        self._seen_at: dict[Track, float] = {}
 
     def update(self, t: float, tracks: list[Track]) -> list[CardDrawn | CardTaken]:
         self._reaches = [reach for reach in self._reaches if not reach.over or t - reach.latest < REMEMBERED]
@@ -77,7 +83,10 @@ class Reaches:
                 going[track] = Reach(track, t, t, came_with=int(track in self._carried_at))
                 going[track].began_empty = track.carries < EMPTY
                 going[track].carried_from_afar = track in self._carried_at
+                if t - self._seen_at.get(track, 0) > LOST_AFTER:
+                    going[track].lost_on_the_way = tuple(it.seat for it in tracks if self._was_coming(t, it))
                 self._reaches.append(going[track])
+            self._seen_at[track] = track.last_seen
             if track.in_sight and track.carries > CARRIES:
                 self._carried_at[track] = t
         drawn: list[CardDrawn | CardTaken] = []
@@ -102,6 +111,13 @@ class Reaches:
                 elif reach.turned_at_discard and reach.left_with > reach.came_with:
                     drawn.append(CardTaken(t, reach.seat, or_seats=reach.or_seats))
         return drawn
+
+    def _was_coming(self, t: float, track: Track) -> bool:
+        way = self._layout.discard - track.centre
+        quick = track.velocity @ way > ON_ITS_WAY * self._length * distance(
+            self._layout.discard, track.centre
+        )
+        return bool(quick and not track.in_sight and t - track.last_seen < BEHIND_A_HEAD)
 
     def _gap(self, track: Track) -> float:
         return min(track.gap_to(self._layout.discard), track.gap_to(self._layout.draw)) / self._length
