@@ -29,6 +29,8 @@ HUNCH_WAITS = UNCOVERED + 0.4
 LEAVES_PILE = 0.3
 """Seconds after a play in which its hand is still over the card."""
 REMEMBERED = 25.0
+CLUES_FIRST = 0.45
+"""Seconds that the spotter's own alert waits: the clues say more of what happened, and it grows surer."""
 NOTICES_WITHIN = 1.0
 """Seconds from a card's going until the spotter begins to suspect it."""
 TWO_CARDS, LANDED_BY_A_HAND, ON_THE_LAP, LANDED_ALONE = 0.8, 0.75, 0.7, 0.45
@@ -123,6 +125,9 @@ class Incidents:
     def _judge_spell(self, spell: Spell, t: float, alert_from: float) -> list[Suspicion]:
         suspicion, when = weigh_sleight(spell.peak, t), spell.peak.since - NOTICES_WITHIN
         if suspicion.score >= alert_from:
+            spell.alarming_since = spell.alarming_since or t
+            if t - spell.alarming_since < CLUES_FIRST:
+                return []
             raised = self._once(suspicion, when, spell)
             self._hidden += [it.player for it in raised]
             return raised

@@ -14,6 +14,7 @@ class Spell:
     peak: Sleight
     latest: float
     told: bool = False
+    alarming_since: float | None = None
 
     def may_rise(self, t: float) -> bool:
         return t - self.peak.t <= RISES_WITHIN or t - self.peak.since <= SHORTEST

@@ -217,5 +217,12 @@ def test_cards_that_moved_during_a_pause_are_not_spotted_after_it():
     said = []
     for since in (5, 12):
         umpire.observe(Sleight(since, "East", 0.99, since, in_hand=True))
-        said += umpire.tick(since)
-    assert [event["t"] for event in said] == [12]
+        said += umpire.tick(since) + umpire.tick(since + 1)
+    assert [event["t"] for event in said] == [13]
+
+
+def test_clues_that_follow_at_once_give_the_alert_its_words():
+    umpire = Umpire(started_match())
+    said = umpire.observe(Sleight(4.7, "East", 0.9, 4.7, in_hand=True)) + umpire.tick(4.7)
+    (alert,) = said + umpire.observe(cheat(5, "East")) + umpire.tick(6)
+    assert "came back empty" in alert["why"]
