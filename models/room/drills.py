@@ -13,7 +13,8 @@ from models.sprites import paint
 
 FIRST = 10_000
 """No game that is scored has a seed from here on."""
-HABITS: list[Keeps] = [*["hand"] * 9, "table", "table", "lap"]
+KEEPS: dict[Keeps, int] = {"hand": 9, "table": 2, "lap": 1}
+HABITS = [where for where, times in KEEPS.items() for _ in range(times)]
 PURPOSES: dict[Purpose, int] = {"empty": 5, "touches": 2, "sorts": 5, "brings back": 7, "cheats": 15}
 TRICKS: list[Trick] = [
     *(partial(errand, purpose=purpose) for purpose, times in PURPOSES.items() for _ in range(times)),
