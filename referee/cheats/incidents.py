@@ -154,6 +154,12 @@ class Incidents:
             raised += self._judge_spell(spell, t, alert_from)
         return raised
 
+    def finish(self, t: float, alert_from: float) -> list[Suspicion]:
+        """The video has ended. Where the spotter had not had its time, the clues decide alone."""
+        self._spells = Spells()
+        waiting = (it for it in self._trips if t - it.gone.t <= HUNCH_WAITS)
+        return [it for trip in waiting for it in self._judge_trip(trip, t, alert_from, hunch=False)]
+
     def _blame(self, card: CardLanded, t: float) -> Suspicion | None:
         down = {it.seat for it in self._downs if 0.3 <= card.since - it.t <= FALL}
         near = [seat for seat in card.seats if seat in down] if card.seats else list(down)

@@ -110,7 +110,8 @@ class Umpire:
 
     def finish(self, t: float) -> list[Event]:
         """What was still waiting for the table to settle when the video ended."""
-        return self.follower.finish(t)
+        waiting = self._incidents.finish(t, self.match.now.help.alert_from)
+        return self.follower.finish(t) + self._raise(waiting)
 
     def _start(self, t: float) -> list[Event]:
         self.match.start(self.starter)

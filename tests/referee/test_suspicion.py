@@ -226,3 +226,10 @@ def test_clues_that_follow_at_once_give_the_alert_its_words():
     said = umpire.observe(Sleight(4.7, "East", 0.9, 4.7, in_hand=True)) + umpire.tick(4.7)
     (alert,) = said + umpire.observe(cheat(5, "East")) + umpire.tick(6)
     assert "came back empty" in alert["why"]
+
+
+@pytest.mark.parametrize(("ends_at", "alerts"), [(6, 1), (9, 0)])
+def test_the_clues_decide_alone_if_the_video_ends_before_the_spotter_has_had_its_time(ends_at, alerts):
+    umpire = Umpire(started_match())
+    assert umpire.observe(Sleight(5, "East", 0.01, 5)) + umpire.observe(cheat(5, "East", looks=1)) == []
+    assert len(umpire.finish(ends_at)) == alerts
