@@ -12,6 +12,7 @@ from vision.hands.own_cards import OwnCards
 from vision.hands.tracker import Track
 from vision.images.geometry import Box, Points, box_area, box_centre, box_gap
 from vision.networks.detector import Card, Sight
+from vision.table.floor import colour_shares
 from vision.table.layout import Ruler, distance
 from vision.table.viewpoint import Viewpoint
 
@@ -22,8 +23,8 @@ STEP, NEAR_A_SEAT = 0.2, 0.55
 LIES_AFTER, LOST_AFTER = 0.35, 0.25
 """Seconds. A card that has lain so long is remembered while it is hidden."""
 REMEMBERED = 30.0
-DARK, SETTLES = 20, 0.08
-"""The levels in which noise has the colour, and the share by which one look moves a usual colour."""
+SETTLES = 0.08
+"""The share by which one look moves a usual colour."""
 
 _HAND = (
     *("in_sight", "unseen", "side", "ahead", "depth", "to_piles", "to_own", "shows_own", "to_border"),
@@ -53,7 +54,6 @@ class _Spot:
     since: float
     last_seen: float
     colour: Points
-    """Shares of blue, green and red, which a shadow does not change."""
 
 
 def _slowly(seconds: float) -> float:
@@ -103,7 +103,7 @@ class SeatSigns:
             if self._ruler.to_piles(place) > OFF_THE_PILES:
                 near = SAME_PLACE * self._ruler.length_at(place)
                 spot = next((it for it in self._spots if distance(it.place, place) < near), None)
-                colour = (card.tint + DARK) / (card.tint + DARK).sum()
+                colour = colour_shares(card.tint)
                 if spot is None:
                     self._spots.append(spot := _Spot(place, t, t, colour))
                 self._changes[card] = min(4 * float(np.abs(colour - spot.colour).sum()), 1.5)

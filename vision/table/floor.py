@@ -19,6 +19,11 @@ COVERED_WITHIN = 2.0
 """Seconds after a hand was there. Any other change of colour is the lamp's or the camera's."""
 
 
+def colour_shares(tint: Points) -> Points:
+    """Of blue, green and red, which a shadow does not change. The added levels steady a dark colour."""
+    return np.asarray((tint + 20) / (tint + 20).sum())
+
+
 @dataclass(frozen=True, eq=False)
 class Spotted:
     place: Points
@@ -28,7 +33,7 @@ class Spotted:
 
     @property
     def shares(self) -> Points:
-        return np.asarray((self.tint + 20) / (self.tint + 20).sum())
+        return colour_shares(self.tint)
 
 
 @dataclass(eq=False)
