@@ -12,6 +12,7 @@ CARD_METRES = 0.088
 CHEST_BACK, CHEST_UP, LAP_HEIGHT, LAP_HALF_WIDTH = 0.25, 0.08, -0.12, 0.19
 """Metres from a seat's place on the table's edge."""
 HAND_HEIGHT = 0.04
+MOST_STRETCH = 2.5
 
 
 class Viewpoint:
@@ -39,6 +40,12 @@ class Viewpoint:
     def under(self, pixel: Points, height: float) -> Points:
         """The pixel of the table's plane straight below something that is seen at `pixel`, at `height`."""
         return self.pixel_of(self.point_at(pixel, height) - self._up * height)
+
+    def stretch_at(self, pixel: Points) -> Points:
+        """The matrix that makes the table around `pixel` look as from above. It shrinks nothing."""
+        steps = np.array([self.point_at(pixel + it) - self.point_at(pixel) for it in np.eye(2)])
+        ways, metres, _ = np.linalg.svd(steps, full_matrices=False)
+        return np.asarray(ways * np.minimum(metres / metres[1], MOST_STRETCH) @ ways.T)
 
     def on_lap(self, pixel: Points, seat: str) -> bool:
         """Or on the floor between those knees."""

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from referee.observations import Reading
@@ -16,19 +17,21 @@ from vision.table.layout import distance
 from vision.table.motion import Motion, grown
 from vision.zones.second_card import LENGTH, second_card
 
-CARD_PIXELS = (80, 56, 104, 40)
-"""A card's length in the first look and in those after it: the same look would fail the same way.
+LOOKS = ((80, True), (56, True), (104, False), (40, True))
+"""A card's length in pixels, and whether the pile is stretched as if seen from above.
 
-On a white cloth only the smallest sees a white card whole, and the others take its picture for the card.
+The same look would fail the same way. On a white cloth only the smallest sees a white card whole, and the
+others take its picture for the card. One is not stretched, as a table's corners may be marked askew.
 """
-SPREAD = 0.95
-"""How far from its place, in card lengths, the middle of a card on the pile may lie."""
+SPREAD, AROUND = 0.95, 1.4
+"""Card lengths from the pile's place: to the middle of a card on it, and to the edge of a look."""
 SMALLEST, LARGEST = 0.35, 2.0
 """In card lengths squared. Less is a mug, or a drawing on a card; more is a book that covers the pile."""
 SURE_UNREAD = 0.6
 """The detector's score from which a thing with no known face is a card. A mug on the pile gets less."""
 PATIENCE = 1.5
 """Seconds after which a hand that rests on the pile, or a card that cannot be read, is taken as it is."""
+AS_IT_IS = np.eye(2)
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,16 @@ class _View:
 
 
 class PileWatcher:
-    def __init__(self, detector: Detector, reader: FaceReader, place: Points, card_length: float) -> None:
+    def __init__(
+        self,
+        detector: Detector,
+        reader: FaceReader,
+        place: Points,
+        card_length: float,
+        stretch: Points = AS_IT_IS,
+    ) -> None:
+        """`stretch` undoes the camera's slant, under which a card on a pile is often not made out."""
+        self._stretch = stretch
         self.top: Face | None = None
         self._before: Face | None = None
         self._detector, self._reader, self._place, self._length = detector, reader, place, card_length
@@ -62,7 +74,7 @@ class PileWatcher:
         self._next_look, self._looks = 0.0, 0
         self._made_out: Face | None = None
         """Since the pile last moved. It is not gone because the next look misses it."""
-        self._corner = np.maximum(place - 1.4 * card_length, 0).astype(int)
+        self._corner = np.maximum(place - AROUND * card_length, 0).astype(int)
         self._views: deque[_View] = deque(maxlen=40)
         self._clear: Picture | None = None
         """The pile when last nothing was near it."""
@@ -86,7 +98,7 @@ class PileWatcher:
     def update(
         self, t: float, picture: Picture, motion: Motion, tracks: list[Track], is_bare: Callable[[Box], bool]
     ) -> Change | None:
-        (x0, y0), (x1, y1) = self._corner, (self._place + 1.4 * self._length).astype(int)
+        (x0, y0), (x1, y1) = self._corner, (self._place + AROUND * self._length).astype(int)
         gaps = [hand.gap_to(self._place) / self._length for hand in tracks if t - hand.last_seen < 0.25]
         moves = not self._first and motion.share(self._zone(0.6)) > 0.02
         view = _View(t, picture[y0:y1, x0:x1].copy(), min(gaps, default=9), self.at_rest and not moves)
@@ -104,7 +116,7 @@ class PileWatcher:
         emptied = top is None and not covered and self._looks > 1 and is_bare(self._zone(0.45))
         if (top is None or top.reading.face is None) and (covered or not waited) and not emptied:
             # Unseen is not gone: look again.
-            self._next_look = t + (1.0 if waited else 0.5 if self._looks >= len(CARD_PIXELS) else 0)
+            self._next_look = t + (1.0 if waited else 0.5 if self._looks >= len(LOOKS) else 0)
             return None
         before, first, since = self.top, self._first, self._stirred
         if top and before and _is_in_doubt_only(top, before):
@@ -162,21 +174,32 @@ class PileWatcher:
         def promise(card: Card) -> float:
             return card.score + card.uncovered
 
-        pixels = CARD_PIXELS[self._looks % len(CARD_PIXELS)]
+        pixels, from_above = LOOKS[self._looks % len(LOOKS)]
         self._looks += 1
-        sight = self._detector.find(view.picture, pixels / self._length)
-        place = self._place - self._corner
-        cards = [card for card in sight.cards if distance(card.centre, place) < SPREAD * self._length]
-        cards = [card for card in cards if SMALLEST < quad_area(card.corners) / self._length**2 < LARGEST]
+        stretch = self._stretch if from_above else AS_IT_IS
+        length = self._length * float(np.sqrt(np.linalg.det(stretch)))
+        place = np.full(2, AROUND * length)
+        shift = np.rint(place - stretch @ (self._place - self._corner))
+        picture = cv2.warpAffine(
+            view.picture,
+            np.c_[stretch, shift],
+            (round(2 * AROUND * length),) * 2,
+            flags=cv2.INTER_CUBIC,
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+        sight = self._detector.find(picture, pixels / length)
+        cards = [card for card in sight.cards if distance(card.centre, place) < SPREAD * length]
+        cards = [card for card in cards if SMALLEST < quad_area(card.corners) / length**2 < LARGEST]
         faces: list[Face] = []
         for card in sorted(cards, key=promise, reverse=True)[:3]:
-            faces.append(self._reader.read(view.picture, card.corners, thorough=not faces))
+            faces.append(self._reader.read(picture, card.corners, thorough=not faces))
             if faces[-1].reading.face and faces[-1].covered < 0.05:
                 break
         if not any(face.reading.face for face in faces) and all(card.score < SURE_UNREAD for card in cards):
             return None
         top = max(faces, key=lambda face: face.likeness - face.covered)
-        return replace(top, corners=(top.corners + self._corner).astype(np.float32))
+        corners = (top.corners - shift) @ np.linalg.inv(stretch).T + self._corner
+        return replace(top, corners=corners.astype(np.float32))
 
 
 def _same_card(a: Face, b: Face) -> bool:

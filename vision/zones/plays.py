@@ -16,6 +16,7 @@ from vision.networks.detector import Detector
 from vision.table.bare_table import Cloth
 from vision.table.layout import Ruler, distance
 from vision.table.motion import Motion, grown
+from vision.table.viewpoint import Viewpoint
 from vision.zones.discard_pile import Change, PileWatcher
 
 SETS_OUT = 0.2
@@ -30,7 +31,8 @@ class Plays:
     def __init__(
         self, detector: Detector, reader: FaceReader, ruler: Ruler, motion: Motion, people: People, rows: bool
     ) -> None:
-        self.pile = PileWatcher(detector, reader, ruler.layout.discard, ruler.length)
+        stretch = Viewpoint(ruler.layout, ruler.length).stretch_at(ruler.layout.discard)
+        self.pile = PileWatcher(detector, reader, ruler.layout.discard, ruler.length, stretch)
         self.stock_stirred: deque[float] = deque([0.0], maxlen=100)
         self._ruler, self._motion, self._people, self._rows = ruler, motion, people, rows
         self._last_play: Reach | None = None
