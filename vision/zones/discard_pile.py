@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from referee.observations import Reading
@@ -12,26 +11,13 @@ from vision.cards.face_reader import Face, FaceReader
 from vision.hands.tracker import Track
 from vision.images.geometry import Box, Picture, Points, box_around, quad_area, quad_overlap
 from vision.images.pixels import scaled
-from vision.networks.detector import Card, Detector
-from vision.table.layout import distance
+from vision.networks.detector import Detector
 from vision.table.motion import Motion, grown
 from vision.zones.second_card import LENGTH, second_card
+from vision.zones.top_card import AROUND, AS_IT_IS, LOOKS, TopCard, same_print
 
-LOOKS = ((80, True), (56, True), (104, False), (40, True))
-"""A card's length in pixels, and whether the pile is stretched as if seen from above.
-
-The same look would fail the same way. On a white cloth only the smallest sees a white card whole, and the
-others take its picture for the card. One is not stretched, as a table's corners may be marked askew.
-"""
-SPREAD, AROUND = 0.95, 1.4
-"""Card lengths from the pile's place: to the middle of a card on it, and to the edge of a look."""
-SMALLEST, LARGEST = 0.35, 2.0
-"""In card lengths squared. Less is a mug, or a drawing on a card; more is a book that covers the pile."""
-SURE_UNREAD = 0.6
-"""The detector's score from which a thing with no known face is a card. A mug on the pile gets less."""
 PATIENCE = 1.5
 """Seconds after which a hand that rests on the pile, or a card that cannot be read, is taken as it is."""
-AS_IT_IS = np.eye(2)
 
 
 @dataclass(frozen=True)
@@ -63,11 +49,11 @@ class PileWatcher:
         card_length: float,
         stretch: Points = AS_IT_IS,
     ) -> None:
-        """`stretch` undoes the camera's slant, under which a card on a pile is often not made out."""
-        self._stretch = stretch
         self.top: Face | None = None
         self._before: Face | None = None
-        self._detector, self._reader, self._place, self._length = detector, reader, place, card_length
+        self._read_in: Picture | None = None
+        """The pile's surroundings when its top card was read."""
+        self._reader, self._place, self._length = reader, place, card_length
         self._first = True
         self._stirred: float | None = 0.0
         """When the pile last moved, or None once it has been read since."""
@@ -75,6 +61,7 @@ class PileWatcher:
         self._made_out: Face | None = None
         """Since the pile last moved. It is not gone because the next look misses it."""
         self._corner = np.maximum(place - AROUND * card_length, 0).astype(int)
+        self._top_card = TopCard(detector, reader, place - self._corner, card_length, stretch)
         self._views: deque[_View] = deque(maxlen=40)
         self._clear: Picture | None = None
         """The pile when last nothing was near it."""
@@ -119,8 +106,10 @@ class PileWatcher:
             self._next_look = t + (1.0 if waited else 0.5 if self._looks >= len(LOOKS) else 0)
             return None
         before, first, since = self.top, self._first, self._stirred
-        if top and before and _is_in_doubt_only(top, before):
+        if top and before and self._has_stayed(top, before, view):
             top = before
+        elif top:
+            self._read_in = view.picture
         self.top, self._first, self._stirred = top, False, None
         if not first and (top is before or (top and before and _same_card(top, before))):
             return None
@@ -169,37 +158,22 @@ class PileWatcher:
         return second_card(before, self._clear, again.corners * scale - 0.5)
 
     def _read(self, view: _View) -> Face | None:
-        """The card on top is the one that shows all of its face."""
-
-        def promise(card: Card) -> float:
-            return card.score + card.uncovered
-
-        pixels, from_above = LOOKS[self._looks % len(LOOKS)]
+        top = self._top_card.read(view.picture, self._looks, self._read_in)
         self._looks += 1
-        stretch = self._stretch if from_above else AS_IT_IS
-        length = self._length * float(np.sqrt(np.linalg.det(stretch)))
-        place = np.full(2, AROUND * length)
-        shift = np.rint(place - stretch @ (self._place - self._corner))
-        picture = cv2.warpAffine(
-            view.picture,
-            np.c_[stretch, shift],
-            (round(2 * AROUND * length),) * 2,
-            flags=cv2.INTER_CUBIC,
-            borderMode=cv2.BORDER_REPLICATE,
+        return top and replace(top, corners=(top.corners + self._corner).astype(np.float32))
+
+    def _has_stayed(self, new: Face, old: Face, view: _View) -> bool:
+        """The same card, read less surely this time, half hidden, or with its outline a little off."""
+        if new.reading.maybe == (old.reading.face,) and _same_place(new, old):
+            return True
+        if new.reading.face:
+            may_be = new.look == old.look
+        else:
+            may_be = not (new.reading.maybe and old.reading.face) or old.reading.face in new.reading.maybe
+        read_in, corners = self._read_in, new.corners - self._corner
+        return (
+            may_be and read_in is not None and same_print(read_in, view.picture, corners)
         )
-        sight = self._detector.find(picture, pixels / length)
-        cards = [card for card in sight.cards if distance(card.centre, place) < SPREAD * length]
-        cards = [card for card in cards if SMALLEST < quad_area(card.corners) / length**2 < LARGEST]
-        faces: list[Face] = []
-        for card in sorted(cards, key=promise, reverse=True)[:3]:
-            faces.append(self._reader.read(picture, card.corners, thorough=not faces))
-            if faces[-1].reading.face and faces[-1].covered < 0.05:
-                break
-        if not any(face.reading.face for face in faces) and all(card.score < SURE_UNREAD for card in cards):
-            return None
-        top = max(faces, key=lambda face: face.likeness - face.covered)
-        corners = (top.corners - shift) @ np.linalg.inv(stretch).T + self._corner
-        return replace(top, corners=corners.astype(np.float32))
 
 
 def _same_card(a: Face, b: Face) -> bool:
@@ -208,11 +182,6 @@ def _same_card(a: Face, b: Face) -> bool:
 
 def _same_place(a: Face, b: Face) -> bool:
     return quad_overlap(a.corners, b.corners) > 0.88
-
-
-def _is_in_doubt_only(new: Face, old: Face) -> bool:
-    """The same card, read less surely this time."""
-    return new.reading.maybe == (old.reading.face,) and _same_place(new, old)
 
 
 def _reads_as(new: Face, old: Face) -> bool:
