@@ -2,9 +2,10 @@
 
 import cv2
 import numpy as np
+import pytest
 
 from vision.images.geometry import box_corners
-from vision.zones.second_card import second_card
+from vision.zones.second_card import second_card, slid_along
 
 TOP = box_corners((60, 48, 105, 112)).astype(np.float32)
 
@@ -24,3 +25,22 @@ def test_a_card_that_shows_from_under_the_top_one_is_found():
 def test_one_card_does_not_pass_for_two_when_its_outline_is_askew():
     askew = TOP + np.array([(3, 0), (0, -12), (0, 0), (14, 0)], np.float32)
     assert not second_card(table(), table(TOP), askew)
+
+
+def with_print(picture, card):
+    for x, y in card[0] + np.array([(5, 8), (9, 30), (6, 52)]):
+        cv2.circle(picture, (int(x), int(y)), 3, (30, 30, 200), -1)
+    return picture
+
+
+@pytest.mark.parametrize("pushed", range(4, 12))
+def test_a_card_that_the_play_pushes_aside_is_no_second_card(pushed):
+    old, moved = TOP - (7, 3), TOP - (7 + pushed, 3)
+    before, after = with_print(table(old), old), with_print(table(moved, TOP), moved)
+    assert not second_card(slid_along(before, after, old, TOP), after, TOP)
+
+
+def test_a_second_card_is_found_beside_one_that_was_pushed():
+    old, moved = TOP - (14, 3), TOP - (22, 3)
+    before, after = with_print(table(old), old), with_print(table(moved, TOP + (10, 0), TOP), moved)
+    assert second_card(slid_along(before, after, old, TOP), after, TOP)

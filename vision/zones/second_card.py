@@ -16,9 +16,29 @@ RIM, SLIP = 4, 24
 """Pixels around the top card: its own shadow and blur, and as far as a second card can slip out."""
 SLIDE, PATCH = 5, 5
 """Pixels: how far a card of the pile may slide, and the side of a part that is looked for."""
+PUSHED, LEAST_SHOWN, EXPLAINS = 12, 0.1, 0.35
+"""For the card that was on top: pixels, the share of it that has to show, and of the misfit that may stay."""
 ASKEW = 8
 """Pixels by which a corner may be off the parallelogram of the other three."""
 LEAST_ALONG, MOST_ELSEWHERE = 0.6, 0.03
+
+
+def slid_along(before: Picture, after: Picture, old_top: Points, top: Points) -> Picture:
+    """`before`, with its top card moved to where it shows `after`, if the play has pushed it."""
+    card, covered = (np.zeros(before.shape[:2], np.uint8) for _ in range(2))
+    cv2.fillConvexPoly(card, np.rint(old_top).astype(np.int32), (1,))
+    cv2.fillConvexPoly(covered, np.rint(top).astype(np.int32), (1,))
+    card = cv2.dilate(card, np.ones((RIM + 1, RIM + 1), np.uint8))
+    shows = card & ~cv2.dilate(covered, np.ones((2 * RIM + 1, 2 * RIM + 1), np.uint8))
+    if shows.sum() < LEAST_SHOWN * card.sum():
+        return before
+    around = cv2.copyMakeBorder(before, *[PUSHED] * 4, cv2.BORDER_REPLICATE)
+    errors = cv2.matchTemplate(around, after, cv2.TM_SQDIFF, mask=shows)
+    least, _, (x, y), _ = cv2.minMaxLoc(errors)
+    if least > EXPLAINS * errors[PUSHED, PUSHED]:
+        return before
+    moved, mask = (np.roll(it, (PUSHED - y, PUSHED - x), (0, 1)) for it in (before, card))
+    return np.where((mask | card)[..., None], moved, before)
 
 
 def second_card(before: Picture, after: Picture, top: Points) -> bool:
