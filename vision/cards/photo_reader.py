@@ -13,13 +13,14 @@ from vision.images.geometry import (
     box_around,
     box_overlap,
     card_length,
+    cards_in,
     quad_area,
     quad_overlap,
     shared_quad_area,
 )
 from vision.images.pixels import scaled
 from vision.networks.detector import Card, Detector, Sight
-from vision.networks.multi_scale import SURE_CARD, look_at
+from vision.networks.multi_scale import CLEAR_CARD, SURE_CARD, look_at
 from vision.table.motion import grown
 
 FAINT_CARD = 0.15
@@ -48,6 +49,10 @@ def study_photo(detector: Detector, reader: FaceReader | None, picture: Picture)
         near, origin, scale = surroundings(picture, card.corners)
         rough = (card.corners - origin) * scale
         face = reader.read(near, rough, mirror) if reader else None
+        if reader and face and not face.reading.face and card.score >= CLEAR_CARD:
+            # The detector is surer of a box than of the way that a card is turned in it.
+            others = (reader.read(near, (it - origin) * scale, mirror, False) for it in cards_in(card.box))
+            face = next((it for it in others if it.reading.face), face)
         corners = (face.corners if face else snap(near, rough)) / scale + origin
         mirrored = bool(face and face.reading.face) and mirror.mirrored
         corners = reflected(corners) if is_reflected(corners) else corners
@@ -80,7 +85,9 @@ def _belied(unread: Study, other: Study) -> bool:
     ratio = card_length(unread.card.corners) / max(card_length(other.card.corners), 1)
     if ratio < 0.55 and other.card.score > 0.6 and _within(unread.card, other.card) > 0.95:
         return True
-    return bool(other.face) and unread.card.score < other.card.score and not 0.4 < ratio < 1.5
+    # A larger card is nearer, and so it would not be the one that is hard to make out.
+    most = 1.5 if unread.card.score > 0.6 else 1.2
+    return bool(other.face) and unread.card.score < other.card.score and not 0.4 < ratio < most
 
 
 def lies_on(upper: Card, lower: Card) -> bool:

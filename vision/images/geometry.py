@@ -76,6 +76,16 @@ def card_length(quad: Points) -> float:
     return float(np.sqrt(quad_area(quad) * 88 / 63))
 
 
+def cards_in(box: Box) -> list[Points]:
+    """The corners of the two cards, one turned each way, that fill `box` as well as a card can."""
+    across, down, shape = box[2] - box[0], box[3] - box[1], 63 / 88
+    leans = np.clip((down - across) / (down + across) * (1 + shape) / (1 - shape), -1, 1)
+    turn = np.pi / 4 - np.arctan(leans)
+    length = (across + down) / (1 + shape) / (np.cos(turn) + np.sin(turn))
+    middle, sides = box_centre(box).tolist(), (shape * length, length)
+    return [cv2.boxPoints((middle, sides, way * np.degrees(turn))) for way in (1, -1)]
+
+
 def clockwise(quad: Points) -> Points:
     offsets = quad - quad.mean(axis=0)
     return quad[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))].astype(np.float32)
