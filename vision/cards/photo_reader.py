@@ -20,7 +20,7 @@ from vision.images.geometry import (
 )
 from vision.images.pixels import scaled
 from vision.networks.detector import Card, Detector, Sight
-from vision.networks.multi_scale import CLEAR_CARD, SURE_CARD, look_at
+from vision.networks.multi_scale import CLEAR_CARD, SURE_CARD, hidden_fans, look_at
 from vision.table.motion import grown
 
 FAINT_CARD = 0.15
@@ -64,7 +64,8 @@ def study_photo(detector: Detector, reader: FaceReader | None, picture: Picture)
     studies = [
         replace(it, on_top=not any(lies_on(other.card, it.card) for other in studies)) for it in studies
     ]
-    return Sight([it.card for it in studies], sight.hands, sight.fans), studies
+    sight = replace(sight, cards=[it.card for it in studies])
+    return replace(sight, fans=sight.fans + hidden_fans(sight)), studies
 
 
 def surroundings(picture: Picture, corners: Points) -> tuple[Picture, Points, float]:

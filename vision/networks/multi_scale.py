@@ -61,10 +61,25 @@ def look_at(
     )
 
 
+def hidden_fans(sight: Sight) -> list[Fan]:
+    """Seen edge-on, a fan shows only in the way that its hand holds it."""
+    things = [it.box for it in sight.cards] + [it.box for it in sight.fans]
+    return [
+        Fan(box_around(hand.grip + np.array([[-1], [1]]) * np.sqrt(box_area(hand.box)) / 3), score)
+        for hand in sight.hands
+        if hand.with_fan > 0.5
+        and (score := hand.score * hand.with_fan) >= SURE_FAN
+        and not any(_at_the_fingers(box, hand) for box in things)
+    ]
+
+
+def _at_the_fingers(box: Box, hand: Hand) -> bool:
+    return bool(box_gap(box, hand.grip) < AT_THE_FINGERS * np.sqrt(box_area(hand.box)))
+
+
 def _in_a_hand(thing: Found, hands: list[Hand]) -> Found:
     """What is held is half hidden and often blurred, but fingers on it speak for it."""
-    held = any(box_gap(thing.box, it.grip) < AT_THE_FINGERS * np.sqrt(box_area(it.box)) for it in hands)
-    return _likelier(thing) if held else thing
+    return _likelier(thing) if any(_at_the_fingers(thing.box, it) for it in hands) else thing
 
 
 def _among(card: Card, sure: list[Card]) -> Card:

@@ -173,9 +173,7 @@ class PileWatcher:
         else:
             may_be = not (new.reading.maybe and old.reading.face) or old.reading.face in new.reading.maybe
         read_in, corners = self._read_in, new.corners - self._corner
-        return (
-            may_be and read_in is not None and same_print(read_in, view.picture, corners)
-        )
+        return may_be and read_in is not None and same_print(read_in, view.picture, corners)
 
 
 def _same_card(a: Face, b: Face) -> bool:
