@@ -126,9 +126,26 @@ class PileFollower(Follower):
         t = round(seen.t, 2)
         overtook = self._overtook(move, seen.began) if isinstance(seen, CardDrawn) else None
         filled = [] if overtook else self._catch_up(move, t, seen.stock_stirred)
+        if not overtook and not filled:
+            self._name_by_its_effect(move)
         step = self.match.see(move, t, guessed, seen.picture, blind, before=overtook)
         self._duplicates.note(Told(seen.t, move, step.id, tapped=False))
         return filled + step_events(step, t)
+
+    def _name_by_its_effect(self, move: Move) -> None:
+        """An unread card may be one that changes the turn, and then `move` only seems a foul."""
+        now = self.match.now
+        plays = [step for step in now.steps[-2:] if step.move.verb == Verb.PLAYS]
+        if not plays or plays[-1].move.card != UNREAD or not now.game_before(None).push(move):
+            return
+        play = plays[-1]
+        since = [step.move for step in now.steps[-1:] if step is not play]
+        fitting = []
+        for card in now.game_before(play).playable(play.move.player):
+            trial, named = now.game_before(play), Move(play.move.player, Verb.PLAYS, card)
+            fitting += [] if any(trial.push(it) for it in (named, *since, move)) else [named]
+        if len(fitting) == 1:
+            self.match.correct(play.id, fitting[0])
 
     def _overtook(self, draw: Move, began: float) -> Step | None:
         """The last move, if it is a foul only for want of this draw, which was under way by then."""

@@ -128,6 +128,28 @@ def test_a_twin_that_landed_unseen_is_filled_in_once_the_next_player_moves(umpir
     assert (moves(umpire)[1:], umpire.match.now.alerts) == (["South plays 4", "North draws"], [])
 
 
+@pytest.mark.parametrize(
+    ("then", "card"),
+    [
+        ([laid(5, "West", "7")], "ant"),
+        ([laid(5, "North", "7")], "spider"),
+        ([CardDrawn(5, "South", True, stock_stirred=0), laid(8, "South", "7")], "cockroach"),
+    ],
+)
+def test_an_unread_card_is_named_by_what_it_does_to_the_turn(then, card):
+    umpire = Umpire(started_match(header=HEADER.replace("South", "South West")))
+    for seen in (laid(1, "East", None), *then):
+        umpire.observe(seen)
+    assert (umpire.match.now.steps[0].move.card, umpire.match.now.alerts) == (card, [])
+
+
+@pytest.mark.parametrize("next_player", ["South", "North"])
+def test_an_unread_card_stays_a_question_if_several_cards_would_do_that(umpire, next_player):
+    umpire.observe(laid(1, "East", None))
+    umpire.observe(laid(5, next_player, "7"))
+    assert umpire.match.now.alerts[0].says == "Which card did East play?"
+
+
 def test_an_arm_that_fits_two_seats_is_that_of_the_player_whose_turn_it_is(umpire):
     (event,) = umpire.observe(laid(1, "North", "4", or_seats=("East",)))
     assert event["player"] == "East"

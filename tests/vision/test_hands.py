@@ -220,6 +220,16 @@ def test_a_hand_that_turns_up_at_the_pile_may_be_one_that_went_behind_a_head(sta
     assert (reach.seat, reach.or_seats) == ("South", or_seats)
 
 
+def test_an_arm_that_swings_round_to_the_draw_pile_has_drawn():
+    seen, _ = watch(
+        glide((640, 590), (480, 300), None, seat="South"),
+        glide((480, 300), (575, 400), None, seat="South"),
+        glide((575, 400), (575, 400), None, seat="South"),
+        glide((575, 400), (640, 600), (0, -50), seat="South"),
+    )
+    assert [(type(it).__name__, it.seat) for it in seen] == [("CardDrawn", "South")]
+
+
 class SureOfEast(CheatSpotter):
     """From the twentieth look on."""
 

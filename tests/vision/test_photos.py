@@ -17,10 +17,10 @@ from referee.deck import read_deck
 from tests.support.games import mothguard
 from vision.cards.face_reader import FaceReader
 from vision.decks.reference_pictures import cut_out_looks
-from vision.images.geometry import quad_overlap
-from vision.networks.detector import Detector
+from vision.images.geometry import box_around, cards_in, quad_overlap
+from vision.networks.detector import Detector, Fan, Hand, Sight
 from vision.networks.matcher import Matcher
-from vision.networks.multi_scale import look_at
+from vision.networks.multi_scale import hidden_fans, look_at
 
 SPRITES = card_sprites()
 
@@ -146,3 +146,16 @@ def test_weights_tuned_with_the_first_release_still_find_cards_and_hands():
     assert np.allclose(*([it.box for it in sight.cards + sight.hands] for sight in (old, new)), atol=0.01)
     assert np.allclose(old.cards[0].corners, new.cards[0].corners)
     assert np.abs(old.hands[0].arm).max() < 0.1
+
+
+@pytest.mark.parametrize("turn", np.linspace(0, np.pi, 13))
+def test_one_of_the_two_cards_in_a_box_is_the_one_that_it_was_drawn_around(turn):
+    card = rectangle(np.array([200.0, 150.0]), 63, 88, turn).astype(np.float32)
+    assert max(quad_overlap(card, it) for it in cards_in(box_around(card))) > 0.97
+
+
+def test_a_hand_that_holds_a_fan_gives_one_only_where_none_shows():
+    holder, empty = Hand((100, 100, 190, 190), 0.8, with_fan=0.7), Hand((300, 100, 390, 190), 0.8)
+    (fan,) = hidden_fans(Sight([], [holder, empty]))
+    assert fan.box == (115, 115, 175, 175)
+    assert hidden_fans(Sight([], [holder], [Fan((140, 90, 220, 150), 0.6)])) == []

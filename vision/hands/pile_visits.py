@@ -1,5 +1,6 @@
 """Watches hands reach for the piles: which of them brought a card, and which drew one."""
 
+import math
 from dataclasses import dataclass, field
 
 from referee.observations import CardDrawn, CardTaken
@@ -10,6 +11,8 @@ NEAR, TOUCHING = 1.3, 0.45
 """Card lengths from a hand's box to the middle of a pile."""
 ON_A_PILE = 0.75
 """Card lengths from the fingers to the middle of a pile."""
+SLOW = 4.0
+"""Card lengths a second."""
 REMEMBERED = 6.0
 AS_GOOD = 0.25
 """How much worse another seat may fit a hand, on average, and still be its owner."""
@@ -34,12 +37,15 @@ class Reach:
     """When it was furthest from its seat."""
     turned_at_draw: bool = False
     turned_at_discard: bool = False
+    rested_at_draw: int = 0
+    rested_at_discard: int = 0
+    """Looks in which its fingers were slow, on that pile."""
     touched_discard: bool = False
     laid: bool = False
     over: bool = False
     misfits: dict[str, float] = field(default_factory=dict)
     lost_on_the_way: tuple[str, ...] = ()
-    """If this hand came out of nowhere: those whose hand had just gone out of sight, toward the piles."""
+    """Those whose hand had just gone out of sight, where this one turned up or on its way there."""
 
     @property
     def seat(self) -> str:
@@ -50,6 +56,13 @@ class Reach:
         """The others whose arm it could as well be."""
         seats = [seat for seat, worse in self.misfits.items() if worse < 0 or seat in self.lost_on_the_way]
         return tuple(seat for seat in seats if seat != self.seat)
+
+    @property
+    def went_to_draw(self) -> bool:
+        """An arm that swings round from the side is furthest from its seat before it gets there."""
+        return self.turned_at_draw or (
+            self.rested_at_draw > 1 and not (self.rested_at_discard or self.brought)
+        )
 
     @property
     def _only_fetched(self) -> bool:
@@ -83,8 +96,12 @@ class Reaches:
                 going[track] = Reach(track, t, t, came_with=int(track in self._carried_at))
                 going[track].began_empty = track.carries < EMPTY
                 going[track].carried_from_afar = track in self._carried_at
-                if t - self._seen_at.get(track, 0) > LOST_AFTER:
-                    going[track].lost_on_the_way = tuple(it.seat for it in tracks if self._was_coming(t, it))
+                turns_up = t - self._seen_at.get(track, 0) > LOST_AFTER
+                going[track].lost_on_the_way = tuple(
+                    it.seat
+                    for it in tracks
+                    if (turns_up and self._was_coming(t, it)) or self._was_here(t, it, track)
+                )
                 self._reaches.append(going[track])
             self._seen_at[track] = track.last_seen
             if track.in_sight and track.carries > CARRIES:
@@ -95,11 +112,7 @@ class Reaches:
                 self._follow(t, reach)
             if t - track.last_seen > 1.0 or (track.in_sight and self._gap(track) > NEAR + 0.2):
                 reach.over = True
-                if (
-                    reach.turned_at_draw
-                    and not reach.laid
-                    and not (reach.brought and reach.carried_from_afar)
-                ):
+                if reach.went_to_draw and not reach.laid and not (reach.brought and reach.carried_from_afar):
                     # One hand that is followed as two has still drawn once.
                     if reach.began >= self._drew_at.get(reach.seat, 0):
                         self._drew_at[reach.seat] = t
@@ -119,6 +132,11 @@ class Reaches:
         )
         return bool(quick and not track.in_sight and t - track.last_seen < BEHIND_A_HEAD)
 
+    def _was_here(self, t: float, lost: Track, track: Track) -> bool:
+        """One hand can be taken for a neighbour's halfway through its reach."""
+        near = distance(lost.hand.grip, track.hand.grip) < NEAR * self._length
+        return near and not lost.in_sight and t - lost.last_seen < LOST_AFTER
+
     def _gap(self, track: Track) -> float:
         return min(track.gap_to(self._layout.discard), track.gap_to(self._layout.draw)) / self._length
 
@@ -136,6 +154,9 @@ class Reaches:
             reach.came_with, reach.left_with = reach.came_with + reach.left_with, 0
             reach.turned_at_draw = to_draw < min(to_discard, ON_A_PILE)
             reach.turned_at_discard = to_discard <= min(to_draw, ON_A_PILE)
+        if min(to_draw, to_discard) < ON_A_PILE and math.hypot(*track.velocity) < SLOW * self._length:
+            reach.rested_at_draw += to_draw < to_discard
+            reach.rested_at_discard += to_discard <= to_draw
         if track.carries > CARRIES:
             if out < reach.furthest - 0.25:
                 reach.left_with += 1
@@ -149,8 +170,8 @@ class Reaches:
             if (
                 reach.over
                 and reach.turned_at_discard
-                and reach.came_with > 1
-                and not (reach.left_with or reach.laid)
+                and reach.came_with > 1 + 4 * reach.left_with  # a laid card may seem held for a look
+                and not reach.laid
             ):
                 reach.laid = True
                 return reach
@@ -165,7 +186,7 @@ class Reaches:
             key=lambda r: (
                 r.turned <= since + 0.05 and r.touched_discard,
                 r.brought,
-                not r.turned_at_draw,
+                not r.went_to_draw,
                 r.turned,
             ),
             default=None,

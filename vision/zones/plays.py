@@ -45,8 +45,9 @@ class Plays:
             self.stock_stirred.append(t)
         if change := pile.update(t, picture, self._motion, self._people.tracks, self._is_bare):
             seen += self._explained(t, change)
-        elif self._rows and pile.at_rest and pile.top and (twin := self._people.reaches.claim_twin()):
-            seen.append(PileSeen(t, pile.top.reading, twin.seat, same_face=True))
+        elif pile.at_rest and pile.top and (twin := self._people.reaches.claim_twin()):
+            # With no rows to bear it out, only the next player's move tells it from a change of mind.
+            seen.append(PileSeen(t, pile.top.reading, twin.seat if self._rows else None, same_face=True))
         if t - self._unexplained < SET_DOWN_IN:
             seen = [it for it in seen if not (isinstance(it, PileSeen) and it.same_face)]
         if pile.two_were_laid(self._motion) and (play := self._last_play):
