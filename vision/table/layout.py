@@ -81,7 +81,8 @@ class Layout:
         first, second = self._vanishing_points
         middle, scale = np.array(self.size) / 2, first[2] * second[2]
         square = -(first[:2] - middle * first[2]) @ (second[:2] - middle * second[2]) / scale if scale else 0
-        return float(np.sqrt(square)) if 0.4 < square / usual**2 < 5 else usual
+        # The widest webcams see about 100 degrees.
+        return float(np.sqrt(square)) if 0.25 < square / usual**2 < 5 else usual
 
     @cached_property
     def _nearness(self) -> list[float]:
