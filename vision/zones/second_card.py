@@ -25,15 +25,12 @@ LEAST_ALONG, MOST_ELSEWHERE = 0.6, 0.03
 
 def slid_along(before: Picture, after: Picture, old_top: Points, top: Points) -> Picture:
     """`before`, with its top card moved to where it shows `after`, if the play has pushed it."""
-    card, covered = (np.zeros(before.shape[:2], np.uint8) for _ in range(2))
-    cv2.fillConvexPoly(card, np.rint(old_top).astype(np.int32), (1,))
-    cv2.fillConvexPoly(covered, np.rint(top).astype(np.int32), (1,))
-    card = cv2.dilate(card, np.ones((RIM + 1, RIM + 1), np.uint8))
-    shows = card & ~cv2.dilate(covered, np.ones((2 * RIM + 1, 2 * RIM + 1), np.uint8))
+    card = _away_from(old_top, before) <= RIM / 2
+    shows = card & (_away_from(top, before) > RIM)
     if shows.sum() < LEAST_SHOWN * card.sum():
         return before
-    around = cv2.copyMakeBorder(before, *[PUSHED] * 4, cv2.BORDER_REPLICATE)
-    errors = cv2.matchTemplate(around, after, cv2.TM_SQDIFF, mask=shows)
+    around = cv2.copyMakeBorder(before, PUSHED, PUSHED, PUSHED, PUSHED, cv2.BORDER_REPLICATE)
+    errors = cv2.matchTemplate(around, after, cv2.TM_SQDIFF, mask=shows.astype(np.uint8))
     least, _, (x, y), _ = cv2.minMaxLoc(errors)
     if least > EXPLAINS * errors[PUSHED, PUSHED]:
         return before
@@ -45,9 +42,7 @@ def second_card(before: Picture, after: Picture, top: Points) -> bool:
     """Whether a new strip with a light rim runs along a side of the `top` card, and nothing else changed."""
     if np.hypot(*(top[0] + top[2] - top[1] - top[3])) > ASKEW:
         return False  # the card itself would stick out of so poor an outline
-    outside = np.ones(after.shape[:2], np.uint8)
-    cv2.fillConvexPoly(outside, np.rint(top).astype(np.int32), (0,))
-    away = cv2.distanceTransform(outside, cv2.DIST_L2, 3)
+    away = _away_from(top, after)
     old, new = (cv2.blur(picture, (2, 2)).astype(np.float32) + 1 for picture in (before, after))
     old *= np.median((new / old)[away > SLIP], axis=0)
     # A shadow darkens all colours alike, and by little.
@@ -62,6 +57,13 @@ def second_card(before: Picture, after: Picture, top: Points) -> bool:
     changed &= ~_slid(old, new)
     elsewhere = changed[(away > SLIP) & (away < 0.6 * LENGTH)].sum() / max((away == 0).sum(), 1)
     return _strip_along(top, changed, rim) >= LEAST_ALONG and bool(elsewhere <= MOST_ELSEWHERE)
+
+
+def _away_from(card: Points, picture: Picture) -> Picture:
+    """For each pixel, how far it is from the card."""
+    outside = np.ones(picture.shape[:2], np.uint8)
+    cv2.fillConvexPoly(outside, np.rint(card).astype(np.int32), (0,))
+    return cv2.distanceTransform(outside, cv2.DIST_L2, 3)
 
 
 def _slid(old: Picture, new: Picture) -> Picture:

@@ -28,6 +28,8 @@ SURE_UNREAD = 0.6
 """The detector's score from which a thing with no known face is a card. A mug on the pile gets less."""
 CHANGED, LEAST_CHANGE = 40, 0.1
 """Levels, and the card lengths squared that a new card changes by so much."""
+FITS = 0.6
+"""A likeness. With no outline, only a picture of the deck can say where the corners are."""
 SAME_PRINT = 0.55
 """A correlation. In rendered games a card that stayed had more, even half covered, and a new one less."""
 
@@ -53,7 +55,7 @@ class TopCard:
         if unread and look == 1 and before is not None and (middle := self._changed_at(before, picture)):
             x, y = (warp @ (*middle, 1)).tolist()
             face = self._reader.read(flat, cv2.boxPoints(((x, y), (0.72 * length, length), 0)))
-            top = face if face.reading.face else top
+            top = face if face.reading.face and face.likeness > FITS else top
         if top is None:
             return None
         return replace(top, corners=((top.corners - shift) @ np.linalg.inv(stretch).T).astype(np.float32))
