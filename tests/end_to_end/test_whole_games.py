@@ -106,7 +106,8 @@ def test_real_photos(shared, photos, label, recall, precision):
 def test_real_tables_of_other_games(shared):
     scores = score(shared, "points", shared / "data/test/tables")
     assert min(scores["hand_recall"], scores["hand_precision"]) >= 0.92
-    assert scores["card_recall"] >= 0.88
+    assert scores["card_recall"] >= 0.92
+    assert scores["held_recall"] >= 0.71
     assert scores["card_precision"] >= 0.97
 
 

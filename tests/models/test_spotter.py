@@ -44,3 +44,11 @@ def test_the_command_trains_on_drills_and_exports_what_it_has_learnt(detector, t
     views = torch.from_numpy(signs), torch.from_numpy(signs) * spotter.MIRROR
     odds = [it.says(it.remember(it.look(view))[0])[:, -1, 0] for it in members for view in views]
     assert np.allclose(chances, torch.stack(odds).mean(0).sigmoid().detach(), atol=1e-5)
+
+
+def test_a_drill_ends_in_peace_when_a_player_cannot_play_and_the_stock_is_gone():
+    drill = Drill(1)
+    drill.stock.clear()
+    drill.players["North"].cards = ["1"]
+    list(drill._turns())
+    assert drill.moves == []
