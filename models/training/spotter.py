@@ -17,7 +17,7 @@ from vision.hands.people import People
 from vision.hands.seat_signs import PARTS, SIGNS
 from vision.images.geometry import Points
 
-MEMBERS, STEPS, MEMORY = 6, 2200, 64
+MEMBERS, STEPS, MEMORY = 6, 3600, 64
 EXCERPTS, LOOKS, WARM_UP = 32, 128, 2.5
 """A step's excerpts, the looks of each, and the seconds that one which starts midway needs to catch up."""
 SURE, ONCE, MAYBE = (1.3, 2.8), (-0.1, 3.3), (-0.3, 4.0)

@@ -38,6 +38,8 @@ NO_CLUES, LEAST_CHANCE = 0.04, 0.06
 """The least that each counts for: the spotter alone must be very sure, and never overrules clear clues."""
 SPOTTED, DOUBTED_HUNCH_FROM = 0.25, 0.3
 """For a hunch: the spotter's chance, or the clues' score where it sees nothing."""
+RULED_OUT, RULED_OUT_HUNCH_FROM = 0.01, 0.5
+"""Under this chance a path alone is no hunch, as when the card went back and the hand left empty."""
 SETS_OUT = 2.0
 """Seconds from a hand's setting out until the spotter begins to suspect it."""
 
@@ -127,8 +129,10 @@ def seconded(suspicion: Suspicion, sleight: Sleight | None, witnessed: bool = Tr
 
 
 def is_hunch(by_clues: Suspicion, sleight: Sleight | None) -> bool:
-    doubted = sleight is not None and sleight.chance < LEAST_CHANCE
-    return by_clues.score >= (DOUBTED_HUNCH_FROM if doubted else HUNCH_FROM)
+    chance = sleight.chance if sleight else 1
+    if chance < RULED_OUT:
+        return by_clues.score >= RULED_OUT_HUNCH_FROM
+    return by_clues.score >= (DOUBTED_HUNCH_FROM if chance < LEAST_CHANCE else HUNCH_FROM)
 
 
 def weigh_sleight(sleight: Sleight, t: float) -> Suspicion:

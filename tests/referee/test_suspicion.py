@@ -178,6 +178,8 @@ def alerts_and_hunches(*observations, sensitivity="normal"):
             id="clear clues that it doubts",
         ),
         pytest.param([*spell(5, 0.01), cheat(5, "East", looks=0)], (0, 1), id="a path that it doubts"),
+        pytest.param([*spell(5, 0.002), cheat(5, "East", looks=0)], (0, 0), id="a path that it rules out"),
+        pytest.param([*spell(5, 0.002), cheat(5, "East", looks=1)], (0, 1), id="a card that it rules out"),
         pytest.param(
             [*spell(5, 0.01), cheat(5, "East", looks=0), CardLanded(5.5, 4.8)],
             (1, 0),
