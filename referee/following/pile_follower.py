@@ -6,6 +6,7 @@ import math
 from referee.deck import BACK
 from referee.following.duplicates import Duplicates, Told
 from referee.following.follower import Follower
+from referee.following.hindsight import mend_for
 from referee.game import UNREAD, ChoreKind, Game, Move
 from referee.match.events import Event, step_events
 from referee.match.history import Step
@@ -96,6 +97,8 @@ class PileFollower(Follower):
         game = self.match.now.game
         if face is not None and face == game.top and not seen.same_face:
             return False  # the camera has caught up with the log
+        if seen.glimpsed and face is None and seen.seat != game.turn:
+            return False  # more likely the next card, on its way down
         if seen.brought:
             return not (seen.same_face and self._is_far_from_turn(seen.seat))
         # No card was seen to come, so the pile may just have been pushed, squared up or reshuffled.
@@ -127,25 +130,10 @@ class PileFollower(Follower):
         overtook = self._overtook(move, seen.began) if isinstance(seen, CardDrawn) else None
         filled = [] if overtook else self._catch_up(move, t, seen.stock_stirred)
         if not overtook and not filled:
-            self._name_by_its_effect(move)
+            mend_for(self.match, move)
         step = self.match.see(move, t, guessed, seen.picture, blind, before=overtook)
         self._duplicates.note(Told(seen.t, move, step.id, tapped=False))
         return filled + step_events(step, t)
-
-    def _name_by_its_effect(self, move: Move) -> None:
-        """An unread card may be one that changes the turn, and then `move` only seems a foul."""
-        now = self.match.now
-        plays = [step for step in now.steps[-2:] if step.move.verb == Verb.PLAYS]
-        if not plays or plays[-1].move.card != UNREAD or not now.game_before(None).push(move):
-            return
-        play = plays[-1]
-        since = [step.move for step in now.steps[-1:] if step is not play]
-        fitting = []
-        for card in now.game_before(play).playable(play.move.player):
-            trial, named = now.game_before(play), Move(play.move.player, Verb.PLAYS, card)
-            fitting += [] if any(trial.push(it) for it in (named, *since, move)) else [named]
-        if len(fitting) == 1:
-            self.match.correct(play.id, fitting[0])
 
     def _overtook(self, draw: Move, began: float) -> Step | None:
         """The last move, if it is a foul only for want of this draw, which was under way by then."""

@@ -150,6 +150,35 @@ def test_an_unread_card_stays_a_question_if_several_cards_would_do_that(umpire, 
     assert umpire.match.now.alerts[0].says == "Which card did East play?"
 
 
+def test_a_play_out_of_turn_was_the_neighbours_if_the_game_goes_on_from_the_neighbour(umpire):
+    for seen in (laid(1, "East", "4"), laid(3, "East", "5"), laid(5, "North", "6")):
+        umpire.observe(seen)
+    assert (moves(umpire), umpire.match.now.alerts) == (
+        ["East plays 4", "South plays 5", "North plays 6"],
+        [],
+    )
+
+
+def test_a_foul_that_the_guard_has_answered_is_not_given_to_the_neighbour(umpire):
+    for seen in (laid(1, "East", "4"), laid(3, "East", "5")):
+        umpire.observe(seen)
+    answer(umpire, "innocent")
+    umpire.observe(laid(5, "North", "6"))
+    assert moves(umpire)[:2] == ["East plays 4", "East plays 5"]
+
+
+def test_a_play_out_of_turn_stands_if_the_player_in_turn_goes_on(umpire):
+    for seen in (laid(1, "East", "4"), laid(3, "East", "5"), laid(5, "South", "6")):
+        umpire.observe(seen)
+    assert moves(umpire) == ["East plays 4", "East plays 5", "South plays 6"]
+
+
+def test_a_glimpse_of_an_unread_card_is_no_play_out_of_turn(umpire):
+    umpire.observe(laid(1, "North", None, glimpsed=True))
+    umpire.observe(laid(1, "East", "4"))
+    assert (moves(umpire), umpire.match.now.alerts) == (["East plays 4"], [])
+
+
 def test_an_arm_that_fits_two_seats_is_that_of_the_player_whose_turn_it_is(umpire):
     (event,) = umpire.observe(laid(1, "North", "4", or_seats=("East",)))
     assert event["player"] == "East"
