@@ -30,12 +30,12 @@ class People:
     def __init__(self, ruler: Ruler, past: Past | None = None, spotter: CheatSpotter | None = None) -> None:
         """Recorded sightings have no `past`, and then any card that turns up below the table is new."""
         self._past = past or Past()
-        self._ruler, self._viewpoint = ruler, Viewpoint(ruler.layout, ruler.length)
-        self._tracker, self._own = Tracker(ruler, self._viewpoint), OwnCards(ruler)
+        self._ruler, self.viewpoint = ruler, Viewpoint(ruler.layout, ruler.length)
+        self._tracker, self._own = Tracker(ruler, self.viewpoint), OwnCards(ruler)
         self._grips = Grips(ruler, self._own)
-        self._trips, self._floor = Trips(ruler, self._viewpoint, self._own), Floor()
+        self._trips, self._floor = Trips(ruler, self.viewpoint, self._own), Floor()
         self.reaches = Reaches(ruler)
-        self.signs = SeatSigns(ruler, self._viewpoint, self._own)
+        self.signs = SeatSigns(ruler, self.viewpoint, self._own)
         self._sleights = Sleights(spotter, ruler.layout.seats) if spotter else None
         self._fans_lately: list[tuple[float, Box]] = []
         self._visits: set[tuple[str, str]] = set()
@@ -93,7 +93,7 @@ class People:
         for card in self._floor.update(t, below, [it.hand.grip for it in self.tracks if it.in_sight]):
             if self._past.was_there(card.box):
                 continue
-            laps = tuple(seat for seat in ruler.layout.seats if self._viewpoint.on_lap(card.place, seat))
+            laps = tuple(seat for seat in ruler.layout.seats if self.viewpoint.on_lap(card.place, seat))
             reach = BY_A_FAN * ruler.length_at(card.place)
             by_a_fan = any(box_gap(box, card.place) < reach for _, box in self._fans_lately)
             seats = laps or ruler.seats_near(card.place)

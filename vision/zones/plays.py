@@ -10,13 +10,12 @@ import numpy as np
 from referee.observations import CardDrawn, Observation, PileSeen, TwoCardsLaid
 from vision.cards.face_reader import FaceReader
 from vision.hands.people import People
-from vision.hands.pile_visits import Reach
+from vision.hands.pile_visits import SLOW, Reach
 from vision.images.geometry import Box, Picture, box_around, box_corners
 from vision.networks.detector import Detector
 from vision.table.bare_table import Cloth
 from vision.table.layout import Ruler, distance
 from vision.table.motion import Motion, grown
-from vision.table.viewpoint import Viewpoint
 from vision.zones.discard_pile import Change, PileWatcher
 
 SETS_OUT = 0.2
@@ -31,7 +30,7 @@ class Plays:
     def __init__(
         self, detector: Detector, reader: FaceReader, ruler: Ruler, motion: Motion, people: People, rows: bool
     ) -> None:
-        stretch = Viewpoint(ruler.layout, ruler.length).stretch_at(ruler.layout.discard)
+        stretch = people.viewpoint.stretch_at(ruler.layout.discard)
         self.pile = PileWatcher(detector, reader, ruler.layout.discard, ruler.length, stretch)
         self.stock_stirred: deque[float] = deque([0.0], maxlen=100)
         self._ruler, self._motion, self._people, self._rows = ruler, motion, people, rows
@@ -74,7 +73,7 @@ class Plays:
             > 0.75 * distance(layout.draw, layout.seats[it.seat])
         ]
         return not out or any(
-            distance(it.hand.grip, layout.draw) < 0.8 * length and math.hypot(*it.velocity) < 4 * length
+            distance(it.hand.grip, layout.draw) < 0.8 * length and math.hypot(*it.velocity) < SLOW * length
             for it in out
         )
 
