@@ -24,11 +24,7 @@ class Backdrop:
 
 
 def place(rng: Generator, photo: Photo, side: int) -> Backdrop:
-    return framed(rng, photo, side, *_framing(rng, photo, side), recolour=True)
-
-
-def framed(rng: Generator, photo: Photo, side: int, scale: float, warp: Points, recolour: bool) -> Backdrop:
-    """`warp` is the map to the scene from the photo, once that is resized by `scale`."""
+    scale, warp = _framing(rng, photo, side)
     fill = paint.any_colour(rng) if rng.random() < 0.5 else (114, 114, 114)
     picture = cv2.warpAffine(scaled(photo.picture, scale), warp[:2], (side, side), borderValue=fill)
     corners = None if photo.corners is None else project(photo.corners * scale, warp)
@@ -41,12 +37,13 @@ def framed(rng: Generator, photo: Photo, side: int, scale: float, warp: Points, 
         for x0, y0, x1, y1 in sorted(photo.boxes, key=box_area, reverse=True):
             middles = [[x0, (y0 + y1) / 2], [(x0 + x1) / 2, y0], [x1, (y0 + y1) / 2], [(x0 + x1) / 2, y1]]
             outlines.append(box_corners(box_around(project(np.array(middles) * scale, warp))))
-    if recolour and photo.kind == HAND and outlines:
+    if photo.kind == HAND and outlines:
         picture = _recoloured(rng, picture, outlines, exact=bool(photo.outlines))
     return Backdrop(picture, outlines, corners, [project(it * scale, warp) for it in photo.wrists])
 
 
 def _framing(rng: Generator, photo: Photo, side: int) -> tuple[float, Points]:
+    """How much to resize the photo, and the map from the resized photo to the scene."""
     height, width = photo.picture.shape[:2]
     at_table = photo.source == "hands-at-tables"
     least, most = (270, 700) if at_table else (150, 430) if photo.kind == HAND else (150, 640)

@@ -57,10 +57,10 @@ def compose(
 ) -> Scene:
     """With a `darkness`, all laid hands have that skin, and the scene is otherwise the same for any."""
     source = backdrop or str(rng.choice(list(BACKDROPS), p=list(BACKDROPS.values())))
-    return Stage(rng, props, darkness).scene(source)
+    return _Stage(rng, props, darkness).scene(source)
 
 
-class Stage:
+class _Stage:
     def __init__(self, rng: Generator, props: Props, darkness: float | None) -> None:
         self.rng, self.props, self.darkness = rng, props, darkness
         self.laid: list[Drawn] = []
@@ -83,8 +83,7 @@ class Stage:
         if drawn:
             self._draw_table()
         else:
-            photo = pick(rng, self.props.photos[source])
-            self._place(photo, backdrops.place(rng, photo, SIDE))
+            self._place_photo(pick(rng, self.props.photos[source]))
         photographed = self.canvas.owner.copy()
         if rng.random() < 0.12:
             self._person()
@@ -121,7 +120,8 @@ class Stage:
             edge = rectangle(SIDE / 2 + heading(angle) * rng.uniform(110, 220), 460, 380, angle)
             self.canvas.lay(paint.rounded(furniture.any_surface(rng, (SIDE, SIDE)), 1), edge, lift=3)
 
-    def _place(self, photo: Photo, backdrop: backdrops.Backdrop) -> None:
+    def _place_photo(self, photo: Photo) -> None:
+        backdrop = backdrops.place(self.rng, photo, SIDE)
         self.canvas.picture, self.unlabelled = backdrop.picture, photo.unlabelled
         self.boxed_hands = photo.kind == HAND and not photo.outlines
         for outline in backdrop.outlines:
@@ -299,9 +299,6 @@ class Stage:
         rng = self.rng
         angle, length = rng.uniform(0, 7), min(self.card_height * rng.uniform(0.85, 1.7), 190)
         skin, shirt = self._skin(), None if rng.random() < 0.6 else paint.any_colour(rng)
-        if rng.random() < 0.2:
-            # From across a table in lamplight, a finely printed red back is as pink as the hand around it.
-            self.design = replace(self.design, back=hands.with_skin(self.design.back, skin))
         if rng.random() < 0.25:
             turn = pick(rng, [-1, 1]) * rng.uniform(0.7, 2.4)
             apart = (heading(angle) - heading(angle + turn)) * length * rng.uniform(0.4, 0.65)

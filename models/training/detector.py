@@ -13,7 +13,6 @@ import torch
 from numpy.random import Generator
 
 from models.datasets.detector_scenes import compose
-from models.datasets.edge_scenes import edges
 from models.datasets.real_photos import SETS, read_photos
 from models.datasets.room_stills import Stills
 from models.datasets.scene_parts import gather_props
@@ -29,8 +28,8 @@ from vision.networks.ultralytics_loader import select_device
 
 CPU = torch.device("cpu")
 BATCH, STEPS, LEG = 16, 4000, 50
-AT_THE_EDGE, SIMULATED = 0.22, 0.44
-"""The share of scenes that show a picture's edge, and of the others that show the simulator's people."""
+SIMULATED = 0.46
+"""The share of scenes that show the simulator's people."""
 
 
 @dataclass(frozen=True)
@@ -120,8 +119,6 @@ def main() -> None:
     stills = Stills(options.stills) if options.stills else None
 
     def scene(rng: Generator) -> Scene:
-        if rng.random() < AT_THE_EDGE:
-            return edges(rng, props)
         return stills.scene(rng) if stills and rng.random() < SIMULATED else compose(rng, props)
 
     print(train(model, scene, options.run, options.steps, options.overfit, options.gently, means))
