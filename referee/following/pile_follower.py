@@ -8,7 +8,7 @@ from referee.following.duplicates import Duplicates, Told
 from referee.following.follower import Follower
 from referee.following.hindsight import mend_for
 from referee.game import UNREAD, ChoreKind, Game, Move
-from referee.match.events import Event, step_events
+from referee.match.events import Event, EventKind, step_events
 from referee.match.history import Step
 from referee.match.match import Match
 from referee.messages import message
@@ -117,7 +117,7 @@ class PileFollower(Follower):
     def _name_top(self, face: str) -> None:
         plays = [step for step in self.match.now.steps if step.move.verb == Verb.PLAYS]
         if plays:
-            self.match.correct(plays[-1].id, Move(plays[-1].move.player, Verb.PLAYS, face))
+            self.match.see_again(plays[-1], Move(plays[-1].move.player, Verb.PLAYS, face))
         else:
             self.match.start(face)
 
@@ -129,11 +129,12 @@ class PileFollower(Follower):
         t = round(seen.t, 2)
         overtook = self._overtook(move, seen.began) if isinstance(seen, CardDrawn) else None
         filled = [] if overtook else self._catch_up(move, t, seen.stock_stirred)
-        if not overtook and not filled:
-            mend_for(self.match, move)
+        explained = not overtook and not filled and mend_for(self.match, move)
         step = self.match.see(move, t, guessed, seen.picture, blind, before=overtook)
         self._duplicates.note(Told(seen.t, move, step.id, tapped=False))
-        return filled + step_events(step, t)
+        return filled + [
+            it for it in step_events(step, t) if not (explained and it["event"] == EventKind.FOUL)
+        ]
 
     def _overtook(self, draw: Move, began: float) -> Step | None:
         """The last move, if it is a foul only for want of this draw, which was under way by then."""

@@ -7,8 +7,8 @@ import pytest
 
 from referee.errors import InputError
 from referee.following.umpire import Umpire
-from referee.game import Move
-from referee.match import counting, guarding
+from referee.game import UNREAD, Move
+from referee.match import counting, guarding, questions
 from referee.match.log import Log
 from referee.match.match import Match
 from referee.observations import CardDrawn, PileSeen, Reading
@@ -148,6 +148,44 @@ def test_an_unread_card_stays_a_question_if_several_cards_would_do_that(umpire, 
     umpire.observe(laid(1, "East", None))
     umpire.observe(laid(5, next_player, "7"))
     assert umpire.match.now.alerts[0].says == "Which card did East play?"
+
+
+@pytest.mark.parametrize(("third", "card"), [("East", "ant"), ("South", "spider")])
+def test_with_three_players_the_second_move_after_an_unread_card_names_it(umpire, third, card):
+    seen = laid(1, "East", None), laid(3, "North", "5"), laid(5, third, "6")
+    assert [event["event"] for it in seen for event in umpire.observe(it)] == ["play"] * 3
+    assert (moves(umpire)[0], umpire.match.now.alerts) == (f"East plays {card}", [])
+
+
+def test_a_foul_that_no_card_would_explain_is_called_after_an_unread_one(umpire):
+    umpire.observe(laid(1, "East", None))
+    assert [event.get("rule") for event in umpire.observe(laid(3, "East", "5"))] == [None, "out-of-turn"]
+
+
+def test_an_unread_card_is_not_named_to_clear_a_foul_that_the_guard_has_answered(umpire):
+    for seen in (laid(1, "East", None), laid(3, "North", "5")):
+        umpire.observe(seen)
+    questions.choose(umpire.match, umpire.match.now.alerts[-1].id, 1)
+    umpire.observe(laid(5, "East", "6"))
+    assert umpire.match.now.steps[0].move.card == UNREAD
+
+
+@pytest.mark.parametrize(
+    ("seen", "mended"),
+    [
+        ([laid(1, "East", None), PileSeen(2, Reading("5"))], "East plays 5"),
+        ([laid(1, "South", "4"), laid(3, "South", "5")], "East plays 4"),
+    ],
+)
+def test_what_the_camera_mends_is_no_tap_and_undo_passes_over_it(umpire, seen, mended):
+    for it in seen:
+        umpire.observe(it)
+    first = umpire.match.now.steps[0]
+    assert (moves(umpire)[0], first.by) == (mended, "camera")
+    while umpire.match.now.undoing.to_undo.id != first.id:
+        assert moves(umpire)[0] == mended
+        umpire.match.undo_deed(umpire.match.now.undoing.to_undo.id)
+    assert moves(umpire) == [mended]
 
 
 def test_a_play_out_of_turn_was_the_neighbours_if_the_game_goes_on_from_the_neighbour(umpire):
