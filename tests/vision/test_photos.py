@@ -1,6 +1,7 @@
 """The shipped model and the face reader, on rendered scenes."""
 
 import json
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -17,7 +18,7 @@ from referee.deck import read_deck
 from tests.support.games import mothguard
 from vision.cards.face_reader import FaceReader
 from vision.decks.reference_pictures import cut_out_looks
-from vision.images.geometry import box_around, cards_in, quad_overlap
+from vision.images.geometry import box_around, box_overlap, cards_in, quad_overlap
 from vision.networks.detector import Detector, Fan, Hand, Sight
 from vision.networks.matcher import Matcher
 from vision.networks.multi_scale import hidden_fans, look_at
@@ -159,3 +160,37 @@ def test_a_hand_that_holds_a_fan_gives_one_only_where_none_shows():
     (fan,) = hidden_fans(Sight([], [holder, empty]))
     assert fan.box == (115, 115, 175, 175)
     assert hidden_fans(Sight([], [holder], [Fan((140, 90, 220, 150), 0.6)])) == []
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_fingertips_that_only_just_reach_into_a_photo_get_a_box_of_their_size(detector, turns):
+    rng = np.random.default_rng(turns)
+    canvas = Canvas(furniture.wood(rng, (1600, 900), (170, 190, 200)))
+    fist = hands.draw_hand(rng, hands.skin_tone(rng, 0.5), 1)
+    canvas.lay(fist, rectangle(np.array([700.0, 950]), 130, 150, 0), tag=1)
+    picture, shown = (np.rot90(it, turns).copy() for it in (canvas.picture, canvas.owner))
+    x, y, width, height = cv2.boundingRect(shown)
+    (hand,) = look_at(detector, picture).hands
+    assert box_overlap(hand.box, (x, y, x + width, y + height)) > 0.6
+
+
+def short_sighted(picture, scale):
+    """Anything white is a hand to it, and from afar two things that are close run together."""
+    reach = np.ones((1 + 2 * round(3 / scale),) * 2, np.uint8)
+    outlines = cv2.findContours(
+        cv2.morphologyEx(picture[..., 0], cv2.MORPH_CLOSE, reach), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    )[0]
+    x, y, width, height = cv2.boundingRect(max(outlines, key=cv2.contourArea))
+    return Sight([], [Hand((x, y, x + width, y + height), 0.6)])
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_a_look_from_near_parts_a_fingertip_from_what_lies_beside_it(turns):
+    fingertip = np.zeros((700, 1200, 3), np.uint8)
+    fingertip[675:, 300:330] = 255
+    picture = fingertip.copy()
+    picture[680:, 340:360] = 255
+    picture, fingertip = (np.rot90(it, turns).copy() for it in (picture, fingertip))
+    x, y, width, height = cv2.boundingRect(fingertip[..., 0].copy())
+    (hand,) = look_at(SimpleNamespace(quick=SimpleNamespace(find=short_sighted)), picture).hands
+    assert hand.box == pytest.approx((x, y, x + width, y + height), abs=1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import cv2
@@ -31,6 +32,8 @@ SIDES = (160, 256, 352, 480, 640)
 """The photo's longest side in each look, in pixels."""
 SMALLEST, LARGEST = 44, 150
 """A look votes on things of these sizes in its own pixels, which is what the model knows best."""
+FINGERTIPS, AROUND_FINGERTIPS = (28, 40, 56), 1.5
+"""Their size in pixels in each look from near, and how many sizes around them it takes in."""
 
 
 def glances(detector: Detector, picture: Picture) -> Iterator[Sight]:
@@ -45,11 +48,13 @@ def look_at(
     # A mistake is seldom made twice, in the picture and in its mirror.
     small = halved(picture, SIDES[-1] * picture.shape[1] // longest + 1)
     stretch = np.divide(picture.shape[1::-1], small.shape[1::-1])
-    sights = [_moved(it, stretch, 0) for it in glances(detector, small)]
+    sights = [_moved(it, stretch, (0, 0)) for it in glances(detector, small)]
     sights += [
-        _moved(it, stretch * (-1, 1), picture.shape[1]) for it in glances(detector, cv2.flip(small, 1))
+        _moved(it, stretch * (-1, 1), (picture.shape[1], 0)) for it in glances(detector, cv2.flip(small, 1))
     ]
-    hands = [it for it in _voted([sight.hands for sight in sights], longest) if it.score >= sure_hand]
+    hands = _voted([sight.hands for sight in sights], longest)
+    hands = [_from_near(detector, picture, it) if _are_fingertips(it, picture) else it for it in hands]
+    hands = [it for it in hands if it.score >= sure_hand]
     cards = [_in_a_hand(it, hands) for it in _voted([sight.cards for sight in sights], longest)]
     sure = [it for it in cards if it.score > CLEAR_CARD]
     cards = [_among(it, sure) for it in cards]
@@ -59,6 +64,27 @@ def look_at(
             [it for it in cards if it.score >= sure_card], hands, [it for it in fans if it.score >= SURE_FAN]
         )
     )
+
+
+def _are_fingertips(hand: Hand, picture: Picture) -> bool:
+    """It only just reaches into the picture, and is too small even for the largest look."""
+    longest, (x0, y0, x1, y1) = max(picture.shape[:2]), hand.box
+    at_edge = min(x0, y0, picture.shape[1] - x1, picture.shape[0] - y1) < 0.004 * longest
+    return bool(at_edge and _sizes(hand.box, longest)[-1] < SMALLEST)
+
+
+def _from_near(detector: Detector, picture: Picture, hand: Hand) -> Hand:
+    """From afar, a red pip beside a fingertip passes for more of it. Both distances have an equal say."""
+    size = np.sqrt(box_area(hand.box))
+    x0, y0, x1, y1 = (hand.box + AROUND_FINGERTIPS * size * np.array([-1, -1, 1, 1])).clip(0).astype(int)
+    part, votes = picture[y0:y1, x0:x1], []
+    for pixels, way in product(FINGERTIPS, (1, -1)):
+        sight = detector.quick.find(part if way > 0 else cv2.flip(part, 1), pixels / size)
+        seen = _moved(sight, np.array([way, 1]), (x0 if way > 0 else x0 + part.shape[1], y0)).hands
+        votes += [it for it in seen if box_overlap(it.box, hand.box) > 0.2][:1]
+    scores = [it.score for it in votes]
+    box = tuple(np.average([it.box for it in votes], axis=0, weights=scores).tolist()) if votes else hand.box
+    return replace(hand, box=box, score=(hand.score + sum(scores) / (2 * len(FINGERTIPS))) / 2)
 
 
 def hidden_fans(sight: Sight) -> list[Fan]:
@@ -99,9 +125,9 @@ def _likelier(thing: Found) -> Found:
     return replace(thing, score=1 - (1 - thing.score) ** 2)
 
 
-def _moved(sight: Sight, stretch: Points, right: int) -> Sight:
+def _moved(sight: Sight, stretch: Points, shift: tuple[int, int]) -> Sight:
     def placed(points: Points) -> Points:
-        return np.asarray(points * stretch + (right, 0))
+        return np.asarray(points * stretch + shift)
 
     def box(old: Box) -> Box:
         return box_around(placed(np.reshape(old, (2, 2))))
@@ -113,9 +139,13 @@ def _moved(sight: Sight, stretch: Points, right: int) -> Sight:
     )
 
 
+def _sizes(box: Box, longest: int) -> Points:
+    """In each look. By area, as fingertips along the edge are wide but show only in a large one."""
+    return np.asarray(np.array(SIDES) * 1.15 * np.sqrt(box_area(box)) / longest)
+
+
 def _voters(box: Box, longest: int) -> list[int]:
-    # By area, as fingertips along the picture's edge are wide but show only in a large look.
-    pixels = np.array(SIDES) * 1.15 * np.sqrt(box_area(box)) / longest
+    pixels = _sizes(box, longest)
     fitting = [index for index, size in enumerate(pixels) if SMALLEST <= size <= LARGEST]
     if len(fitting) < 2:
         fitting = [0, 1] if pixels[1] > LARGEST else [len(SIDES) - 2, len(SIDES) - 1]
