@@ -41,8 +41,9 @@ def mend_for(match: Match, move: Move) -> bool:
     If there is just one, it is booked. Of several, the guard or a later move picks.
     """
     now, fitting = match.now, []
-    is_foul = bool(now.game_before(None).push(move))
-    for step, other, since in _other_readings(now):
+    readings = list(_other_readings(now))
+    is_foul = bool(readings and now.game_before(None).push(move))
+    for step, other, since in readings:
         if is_foul or any(it.called for it in since):
             trial = now.game_before(step)
             if not any(trial.push(it) for it in (other, *(it.move for it in since), move)):

@@ -82,9 +82,8 @@ def _from_near(detector: Detector, picture: Picture, hand: Hand) -> Hand:
         sight = detector.quick.find(part if way > 0 else cv2.flip(part, 1), pixels / size)
         seen = _moved(sight, np.array([way, 1]), (x0 if way > 0 else x0 + part.shape[1], y0)).hands
         votes += [it for it in seen if box_overlap(it.box, hand.box) > 0.2][:1]
-    scores = [it.score for it in votes]
-    box = tuple(np.average([it.box for it in votes], axis=0, weights=scores).tolist()) if votes else hand.box
-    return replace(hand, box=box, score=(hand.score + sum(scores) / (2 * len(FINGERTIPS))) / 2)
+    score = sum(it.score for it in votes) / (2 * len(FINGERTIPS))
+    return replace(hand, box=_mean_box(votes) if votes else hand.box, score=(hand.score + score) / 2)
 
 
 def hidden_fans(sight: Sight) -> list[Fan]:
@@ -165,11 +164,14 @@ def _voted(looks: list[list[Found]], longest: int) -> list[Found]:
             if box_overlap(found.box, best.box) > 0.55:
                 votes.setdefault(index, found)
         left = [(index, found) for index, found in left if votes.get(index) is not found]
-        scores = [found.score for found in votes.values()]
-        box = np.average([found.box for found in votes.values()], axis=0, weights=scores)
-        score = sum(scores) / len({*votes, *_voters(best.box, longest)})
-        voted.append(replace(best, box=tuple(box.tolist()), score=score, **_corners(list(votes.values()))))
+        seen = list(votes.values())
+        score = sum(it.score for it in seen) / len({*votes, *_voters(best.box, longest)})
+        voted.append(replace(best, box=_mean_box(seen), score=score, **_corners(seen)))
     return voted
+
+
+def _mean_box(votes: Sequence[Card | Hand | Fan]) -> Box:
+    return tuple(np.average([it.box for it in votes], axis=0, weights=[it.score for it in votes]).tolist())
 
 
 def _corners(votes: Sequence[Card | Hand | Fan]) -> dict[str, Any]:
