@@ -108,7 +108,8 @@ class Incidents:
         if trip.raised:
             return []
         gone = trip.gone
-        clues, spell = weigh(gone, trip.landed, t), self._spells.at(gone.seat, gone.last_seen)
+        clues = weigh(gone, trip.landed, t)
+        spell = self._spells.at(gone.seat, gone.last_seen, gone.t + NOTICES_WITHIN)
         if trip.landed and not gone.left_lying:
             clues = replace(clues, score=max(clues.score, LANDED_BY_A_HAND))
         opinion = _opinion(spell, trip.landed)
@@ -144,7 +145,7 @@ class Incidents:
         for card in [card for card in self._landed if t - card.since > WAIT]:
             self._landed.remove(card)
             if suspicion := self._blame(card, t):
-                spell = self._spells.at(suspicion.player, card.since)
+                spell = self._spells.at(suspicion.player, card.since, t)
                 suspicion = seconded(suspicion, _opinion(spell, card))
                 suspicion = replace(suspicion, is_hunch=suspicion.score < alert_from)
                 raised += self._once(suspicion, card.since - 0.7, spell)
@@ -155,10 +156,15 @@ class Incidents:
         return raised
 
     def finish(self, t: float, alert_from: float) -> list[Suspicion]:
-        """The video has ended. Where the spotter had not had its time, the clues decide alone."""
-        self._spells = Spells()
+        """The video has ended. Where the spotter had not had its time, the clues may alert alone."""
+        spells, self._spells = self._spells, Spells()
         waiting = (it for it in self._trips if t - it.gone.t <= HUNCH_WAITS)
-        return [it for trip in waiting for it in self._judge_trip(trip, t, alert_from, hunch=False)]
+        raised = [it for trip in waiting for it in self._judge_trip(trip, t, alert_from, hunch=False)]
+        self._spells = spells
+        # The rest is told as it would have been, had nothing more happened.
+        for step in range(1, math.ceil(WAIT / CLUES_FIRST) + 2):
+            raised += self.due(t + step * CLUES_FIRST, alert_from)
+        return [replace(it, t=t) for it in raised]
 
     def _blame(self, card: CardLanded, t: float) -> Suspicion | None:
         down = {it.seat for it in self._downs if 0.3 <= card.since - it.t <= FALL}

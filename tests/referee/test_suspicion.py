@@ -207,6 +207,29 @@ def test_a_cheat_is_told_once_whichever_sees_it_first():
         assert sum(alerts_and_hunches(*seen)) == 1, seen
 
 
+def test_a_card_that_was_sorted_is_no_witness_against_the_hands_next_movement():
+    sorted_card = [*spell(5, 0.002), cheat(5, "East", **FAINT | {"looks": 1})]
+    assert suspects(*sorted_card, *spell(6.5, 0.6)) == []
+    assert suspects(*sorted_card, *spell(5.5, 0.6)) == ["East"]
+
+
+@pytest.mark.parametrize(
+    ("seen", "said"),
+    [
+        pytest.param([cheat(5, "East", looks=0)], ["hunch"], id="a path"),
+        pytest.param([*spell(5, 0.002), cheat(5, "East", looks=0)], [], id="a path that is ruled out"),
+        pytest.param(spell(5, 0.6), ["hunch"], id="an unsure spotter"),
+        pytest.param(spell(5, 0.99, in_hand=True), ["suspicion"], id="a sure spotter"),
+        pytest.param([CardLanded(5, 4.9, ("East",), on_lap=True)], ["suspicion"], id="a card on a lap"),
+        pytest.param([*spell(5, 0.3), cheat(5, "East")], ["suspicion"], id="both, told once"),
+    ],
+)
+def test_what_still_waits_when_a_video_ends_is_told_then(seen, said):
+    umpire = Umpire(started_match())
+    events = [event for it in seen for event in umpire.observe(it)] + umpire.tick(5) + umpire.finish(5)
+    assert [(it["event"], it["t"]) for it in events] == [(kind, 5) for kind in said]
+
+
 def test_two_spells_are_two_cheats():
     assert suspects(*spell(5, 0.95, in_hand=True), *spell(9, 0.95, in_hand=True)) == ["East"] * 2
 
