@@ -109,7 +109,7 @@ class Incidents:
             return []
         gone = trip.gone
         clues = weigh(gone, trip.landed, t)
-        spell = self._spells.at(gone.seat, gone.last_seen, gone.t + NOTICES_WITHIN)
+        spell = self._spells.at(gone.seat, gone.last_seen)
         if trip.landed and not gone.left_lying:
             clues = replace(clues, score=max(clues.score, LANDED_BY_A_HAND))
         opinion = _opinion(spell, trip.landed)
@@ -145,7 +145,7 @@ class Incidents:
         for card in [card for card in self._landed if t - card.since > WAIT]:
             self._landed.remove(card)
             if suspicion := self._blame(card, t):
-                spell = self._spells.at(suspicion.player, card.since, t)
+                spell = self._spells.at(suspicion.player, card.since)
                 suspicion = seconded(suspicion, _opinion(spell, card))
                 suspicion = replace(suspicion, is_hunch=suspicion.score < alert_from)
                 raised += self._once(suspicion, card.since - 0.7, spell)

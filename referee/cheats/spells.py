@@ -29,10 +29,9 @@ class Spells:
         spell = self._spells.setdefault((seen.seat, seen.since), Spell(seen, seen.t))
         spell.peak, spell.latest = max(spell.peak, seen, key=lambda it: it.chance), seen.t
 
-    def at(self, seat: str, since: float, until: float) -> Spell | None:
-        """The strongest that was on at some time between those. None if no spotter watches."""
-        theirs = (it for it in self._spells.values() if it.peak.seat == seat)
-        spells = (it for it in theirs if it.latest >= since and it.peak.since <= until)
+    def at(self, seat: str, since: float) -> Spell | None:
+        """The strongest that lasted until `since` or later. None if no spotter watches."""
+        spells = (it for it in self._spells.values() if it.peak.seat == seat and it.latest >= since)
         return max(spells, key=lambda it: it.peak.chance, default=None)
 
     def untold(self, t: float) -> list[Spell]:

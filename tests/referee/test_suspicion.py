@@ -207,10 +207,10 @@ def test_a_cheat_is_told_once_whichever_sees_it_first():
         assert sum(alerts_and_hunches(*seen)) == 1, seen
 
 
-def test_a_card_that_was_sorted_is_no_witness_against_the_hands_next_movement():
-    sorted_card = [*spell(5, 0.002), cheat(5, "East", **FAINT | {"looks": 1})]
-    assert suspects(*sorted_card, *spell(6.5, 0.6)) == []
-    assert suspects(*sorted_card, *spell(5.5, 0.6)) == ["East"]
+@pytest.mark.parametrize("later", [0.5, 1.5])
+def test_a_spotter_that_is_slow_to_suspect_still_seconds_a_faint_card(later):
+    faint = [*spell(5, 0.002), cheat(5, "East", **FAINT | {"looks": 1})]
+    assert (suspects(*faint), suspects(*faint, *spell(5 + later, 0.6))) == ([], ["East"])
 
 
 @pytest.mark.parametrize(
