@@ -6,7 +6,7 @@
 import heapq
 from collections.abc import Iterable, Iterator
 
-from models import MATCHER, NUMBERS, SPOTTER
+from models import GRIPS, MATCHER, NUMBERS, SPOTTER
 from referee.deck import Deck
 from referee.following.umpire import Umpire
 from referee.game import Setup, Zone
@@ -21,6 +21,7 @@ from vision.decks.learning_reader import LearningReader
 from vision.decks.prepared_deck import prepare_deck
 from vision.networks.cheat_spotter import CheatSpotter
 from vision.networks.detector import Detector
+from vision.networks.grip_reader import GripReader
 from vision.networks.matcher import Matcher
 from vision.networks.number_reader import NumberReader
 from vision.pipeline import Eyes
@@ -46,8 +47,8 @@ class Pipeline:
 
     def eyes(self, game: str, layout: Layout) -> Eyes:
         rules = GAMES[game]
-        spotter = CheatSpotter(SPOTTER) if rules.spotted else None
-        return Eyes(self.detector, self.reader, layout, Zone.ROWS in rules.zones, spotter)
+        spotter, grips = (CheatSpotter(SPOTTER), GripReader(GRIPS)) if rules.spotted else (None, None)
+        return Eyes(self.detector, self.reader, layout, Zone.ROWS in rules.zones, spotter, grips)
 
     def looks(self, eyes: Eyes, frames: Iterable[Frame], floor: Iterable[Frame] = ()) -> Iterator[Look]:
         """Through a video, and through one from under the table that began with it."""

@@ -11,6 +11,7 @@ from vision.images.geometry import Picture
 from vision.images.pixels import halved, is_dark
 from vision.networks.cheat_spotter import CheatSpotter
 from vision.networks.detector import Detector
+from vision.networks.grip_reader import GripReader
 from vision.sources.frames import Frame
 from vision.table.card_size import measure_cards
 from vision.table.idle_skip import Doze
@@ -40,9 +41,10 @@ class Eyes:
         layout: Layout,
         rows: bool = False,
         spotter: CheatSpotter | None = None,
+        grips: GripReader | None = None,
     ) -> None:
         """With `rows`, cards that lie open before the players are read too. With no `reader`, no pile is."""
-        self.layout, self._reads_rows, self._spotter = layout, rows, spotter
+        self.layout, self._reads_rows, self._spotter, self._grips = layout, rows, spotter, grips
         self.watch: Watch | None = None
         """Nothing can be watched until a card or a hand has shown how large cards are."""
         self.frame: Frame | None = None
@@ -84,7 +86,9 @@ class Eyes:
             if not (length := measure_cards(self._detector, self.layout, frame.picture)):
                 return []
             ruler = Ruler(self.layout, length)
-            self.watch = Watch(self._detector, self._reader, ruler, self._reads_rows, self._spotter)
+            self.watch = Watch(
+                self._detector, self._reader, ruler, self._reads_rows, self._spotter, self._grips
+            )
         return self.watch.update(frame.t, frame.picture, reduced)
 
 
@@ -98,8 +102,9 @@ class Watch:
         ruler: Ruler,
         rows: bool,
         spotter: CheatSpotter | None = None,
+        grips: GripReader | None = None,
     ) -> None:
-        self.ruler, self.scanner, self._past = ruler, Scanner(detector, ruler), Past()
+        self.ruler, self.scanner, self._past = ruler, Scanner(detector, ruler, grips), Past()
         self.people = People(ruler, self._past, spotter)
         motion = self.scanner.motion
         self.plays = Plays(detector, reader, ruler, motion, self.people, rows) if reader else None

@@ -5,13 +5,16 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import cv2
+import numpy as np
 
-from models import WEIGHTS
+from models import GRIPS, WEIGHTS
 from models.datasets.sightings import Sightings
 from models.room.drills import FIRST, Drill
 from models.simulator.actors import Troupe
 from models.simulator.moths.short_game import ShortGame
+from models.sprites import invented_decks
 from vision.networks.detector import Detector
+from vision.networks.grip_reader import GripReader
 from vision.pipeline import Eyes
 from vision.sources.frames import Frame
 from vision.table.layout import Layout
@@ -24,7 +27,7 @@ BELOW = -1
 
 def watched(game: Troupe, layout: Layout, frames: Iterable[Frame], detector: Detector) -> Sightings | None:
     """Its truth also says, for each look, whose free hand holds a card and whose is below the table."""
-    eyes, looks, hands = Eyes(detector, None, layout), [], []
+    eyes, looks, hands = Eyes(detector, None, layout, grips=GripReader(GRIPS)), [], []
     for frame in frames:
         eyes.update(frame)
         if eyes.watch:
@@ -36,7 +39,8 @@ def watched(game: Troupe, layout: Layout, frames: Iterable[Frame], detector: Det
 
 def watch_drill(number: int, detector: Detector) -> Sightings | None:
     if number % FLAT_EVERY:
-        drill = Drill(number)
+        design = invented_decks.invent(np.random.default_rng([number, 3])) if number % 2 else None
+        drill = Drill(number, design=design)
         return watched(drill, drill.layout, drill.frames(), detector)
     game = ShortGame(FIRST + number, guard="Parent")
     ten_a_second = (frame for index, frame in enumerate(game.frames()) if index % 3 != 1)

@@ -57,8 +57,8 @@ class Rehearsal(SeatedFilming):
 
     poses: list[Moment]
 
-    def film(self) -> Picture:
-        moment = self.pose()
+    def film(self, posed: Moment | None = None) -> Picture:
+        moment = posed or self.pose()
         people = [replace(it, cards=[*it.cards], holding=[*it.holding]) for it in moment.people]
         self.poses.append(replace(moment, people=people))
         return np.empty(0, np.uint8)

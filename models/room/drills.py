@@ -10,6 +10,7 @@ from models.simulator.actors import Act
 from models.simulator.cheats import Trick
 from models.simulator.table_state import Keeps, Player
 from models.sprites import paint
+from models.sprites.invented_decks import Design
 
 FIRST = 10_000
 """No game that is scored has a seed from here on."""
@@ -26,8 +27,8 @@ TRICKS: list[Trick] = [
 class Drill(SeatedGame):
     size, tilt_spread = (960, 720), 7
 
-    def __init__(self, number: int) -> None:
-        super().__init__(FIRST + number, 30, honest=True)  # honest play's pace of turns
+    def __init__(self, number: int, seconds: float = 30, design: Design | None = None) -> None:
+        super().__init__(FIRST + number, seconds, honest=True, design=design)  # honest play's pace of turns
         for player in self.players.values():
             player.huddles = self.rng.random() < 0.15
             player.shows_faces = self.rng.random() < 0.85

@@ -5,6 +5,7 @@ An act says in centimetres where a card or a hand goes. How a body gets it there
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import cycle
 
 import cv2
 import numpy as np
@@ -21,6 +22,7 @@ from models.simulator.camera_and_table import DISCARD, DRAW, FLOOR, Stage
 from models.simulator.renderer import card_sprites
 from models.simulator.table_state import Lying, Player, level
 from models.sprites import furniture, paint
+from models.sprites.invented_decks import Design
 from models.sprites.labels import CARD, HAND
 from referee.deck import BACK
 from vision.images.geometry import Picture, Points
@@ -91,10 +93,16 @@ class SeatedFilming:
         size: tuple[int, int],
         surface: Surface = plain_surface,
         noise: int = 3,
+        design: Design | None = None,
     ) -> None:
-        """The camera is `elevation` degrees above the table top, and has `noise` levels of grain."""
+        """The camera is `elevation` degrees above the table top, and has `noise` levels of grain.
+
+        Cards of a `design` other than the game's own cannot be read.
+        """
         self._rng, self._troupe = rng, troupe
         deck = card_sprites(troupe.game.setup.game)
+        if design:
+            deck = dict(zip(deck, cycle(design.faces))) | {BACK: design.back}
         self.room = room = Room(rng, list(stage.seats), deck, surface, table=_table(stage))
         room.discard, room.draw = DISCARD * METRES, DRAW * METRES
         self.camera = room.camera(rng, size, elevation)
@@ -114,7 +122,10 @@ class SeatedFilming:
         self._grips: dict[int, Points] = {}
 
     def frames(self, acts: Sequence[Act]) -> Iterator[Frame]:
-        """The acts run side by side."""
+        return (Frame(t, self.film()) for t in self.moments(acts))
+
+    def moments(self, acts: Sequence[Act]) -> Iterator[float]:
+        """The acts run side by side. At each time, the people wait to be posed."""
         troupe, index = self._troupe, 0
         while acts:
             troupe.t, piled = index / troupe.rate, len(troupe.moment.discard)
@@ -123,7 +134,7 @@ class SeatedFilming:
                 for card in troupe.moment.discard[max(piled - 2, 0) : piled]:
                     card.centre = card.centre + np.append(self._rng.normal(0, 0.25, 2), 0)
             cheats.fall(troupe)
-            yield Frame(troupe.t, self.film())
+            yield troupe.t
             index += 1
 
     def pose(self) -> Moment:
@@ -140,8 +151,15 @@ class SeatedFilming:
         moment.loose = _cards(self._loose)
         return moment
 
-    def film(self) -> Picture:
-        moment, state = self.pose(), self._troupe.moment
+    def rehearse(self) -> None:
+        """Poses, and notes where the hands are, so that the next frame has its blur."""
+        hands = (
+            it for person in self.pose().people for it in self.room.hands(person, person.pose(), self.camera)
+        )
+        self._grips = dict(enumerate(np.asarray(it.label.grip) for it in hands))
+
+    def film(self, posed: Moment | None = None) -> Picture:
+        moment, state = posed or self.pose(), self._troupe.moment
         things = [Drawing(mesh, placed(np.eye(3), it.centre * METRES)) for it, mesh in self._things.items()]
         across, down, _ = state.bump / self.camera.focal
         camera = replace(self.camera, aim=self.camera.aim + np.array([across, down, 0]))

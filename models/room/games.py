@@ -14,6 +14,7 @@ from models.simulator.moths.actors import MothsTroupe
 from models.simulator.moths.short_game import NAMES
 from models.simulator.table_state import Lying, Player, Thing
 from models.sprites import paint
+from models.sprites.invented_decks import Design
 from referee.game import Setup
 from vision.sources.frames import Frame
 from vision.sources.open_source import LOOKS_A_SECOND
@@ -34,7 +35,14 @@ class SeatedGame(MothsTroupe):
     size, tilt_spread = (1280, 960), 3
     """The picture's pixels, and the degrees by which the camera may stand above or below its view's."""
 
-    def __init__(self, seed: int, seconds: float = 36, guard: str = "Parent", honest: bool = False) -> None:
+    def __init__(
+        self,
+        seed: int,
+        seconds: float = 36,
+        guard: str = "Parent",
+        honest: bool = False,
+        design: Design | None = None,
+    ) -> None:
         """An `honest` game has only the look-alikes, and goes at a family's pace."""
         self._honest = honest
         rng, self.seed, self._seconds = np.random.default_rng([seed, 8]), seed, seconds
@@ -51,12 +59,15 @@ class SeatedGame(MothsTroupe):
         super().__init__(rng, replace(self.setup, starter="2"), players, LOOKS_A_SECOND)
         self.stage = Stage(Lens(self.size, 0, 1, 1), top, is_round, seats)
         elevation = ELEVATIONS[view_of(seed)] + rng.uniform(-self.tilt_spread, self.tilt_spread)
-        self.filming = SeatedFilming(rng, self, self.stage, elevation, self.size)
+        self.filming = SeatedFilming(rng, self, self.stage, elevation, self.size, design=design)
         self.layout = self.filming.layout
 
     def frames(self, *script: Act) -> Iterator[Frame]:
         """The acts of `script` run side by side, in place of the game."""
-        return self.filming.frames(script or [self._turns(), *map(self._fidget, self.players.values())])
+        return self.filming.frames(script or self.acts())
+
+    def acts(self) -> list[Act]:
+        return [self._turns(), *map(self._fidget, self.players.values())]
 
     def _turns(self) -> Act:
         yield from self.wait(1)

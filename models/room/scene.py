@@ -191,20 +191,20 @@ class Room:
             quad = clockwise(camera.project(moved(self._corners, card.place)))
             label = Label(CARD, with_card=bool(owner), below=bool(card.centre[2] < -0.02))
             # What is seen edge-on has to show as much as a sliver of a card that lies flat.
-            area = max(quad_area(quad), 0.5 * self._pixels(camera, card.centre, 0.074) ** 2)
+            area = max(quad_area(quad), 0.5 * self.pixels(camera, card.centre, 0.074) ** 2)
             show(card, tag(Drawn(label, area, quad), owner))
 
         for person in moment.people:
             posed = person.pose()
             fan = person.fan(posed)
             if len(fan) > 1:
-                area = self._pixels(camera, fan[0].centre, 0.09) ** 2
+                area = self.pixels(camera, fan[0].centre, 0.09) ** 2
                 number = tag(Drawn(Label(FAN, below=bool(fan[0].centre[2] < -0.02)), area), person.name)
                 for card in fan:
                     show(card, number)
             for card in fan * (len(fan) == 1) + person.in_hand(posed):
                 single(card, person.name)
-            left, right = (tag(self._hand(person, posed, side, camera), person.name) for side in (-1, 1))
+            left, right = (tag(it, person.name) for it in self.hands(person, posed, camera))
             drawings += [
                 Drawing(mesh, person.seat, (left, right), posed.bones) for mesh in person.figure.meshes
             ]
@@ -219,8 +219,11 @@ class Room:
         return Shot(*renderer.draw([*drawings, *things, *self._furniture], camera, lamp), drawn, whose)
 
     @staticmethod
-    def _pixels(camera: Camera, at: Points, metres: float) -> float:
+    def pixels(camera: Camera, at: Points, metres: float) -> float:
         return float(camera.focal * metres / ((at - camera.eye) @ unit(camera.aim - camera.eye)))
+
+    def hands(self, person: Person, posed: Pose, camera: Camera) -> list[Drawn]:
+        return [self._hand(person, posed, side, camera) for side in (-1, 1)]
 
     def _hand(self, person: Person, posed: Pose, side: int, camera: Camera) -> Drawn:
         arm = posed.arms[side]
@@ -236,7 +239,7 @@ class Room:
             with_fan=count > 1,
             below=bool(points[:2, 2].mean() < -0.03),
         )
-        return Drawn(label, self._pixels(camera, points[0], 0.48 * person.figure.hand_length) ** 2)
+        return Drawn(label, self.pixels(camera, points[0], 0.48 * person.figure.hand_length) ** 2)
 
 
 def mug(rng: Generator) -> Mesh:

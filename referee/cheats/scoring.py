@@ -32,7 +32,7 @@ PATH_ALONE = 0.35
 HUNCH_FROM = 0.12
 SEEN = 0.9
 """The looks at a card in the hand from which it is said to have been there."""
-BY_CLUES, BY_SPOTTER, BIAS = 0.5, 0.8, 1.0
+BY_CLUES, BY_SPOTTER, BIAS = 0.5, 0.8, 0.8
 """How the two log odds are added. They were chosen on drills that the network had not learnt from."""
 NO_CLUES, LEAST_CHANCE = 0.04, 0.06
 """The least that each counts for: the spotter alone must be very sure, and never overrules clear clues."""

@@ -16,6 +16,8 @@ LIES_AFTER, REMEMBERED = 0.25, 3.0
 """Seconds: in one place with no hand at it, and out of sight after that."""
 SURE = 0.45
 """The score from which a card counts in full."""
+FOR_A_CARD, AGAINST_ONE = 0.6, 0.3
+"""The grip reader's say. A grip that it does not know must not undo a card that was seen."""
 
 
 class Grips:
@@ -49,6 +51,9 @@ class Grips:
             track.carries = max(0.8 * card + 0.2 * track.hand.with_card, 0.9 * track.hand.with_card)
             if not card and any(self._ruler.between(track.hand.grip, it) < BESIDE for it in lying):
                 track.carries /= 2  # a hand beside a card in the lap looks as if it held it
+            if track.hand.close_up is not None:
+                more = track.hand.close_up - track.carries
+                track.carries += more * (FOR_A_CARD if more > 0 else AGAINST_ONE)
 
     def _hand_at(self, box: Box, hands: list[Track]) -> Track | None:
         centre = box_centre(box)

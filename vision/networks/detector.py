@@ -71,6 +71,8 @@ class Hand:
     with_fan: float = 0
     below: float = 0
     """How likely it holds one card, holds several, and is lower than the table top."""
+    close_up: float | None = None
+    """How likely it holds one card to the grip reader, where that has had a look."""
 
     @cached_property
     def centre(self) -> Points:

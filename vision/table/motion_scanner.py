@@ -7,7 +7,8 @@ import numpy as np
 
 from vision.images.geometry import Box, Picture, box_area, box_around, box_centre, shared_area
 from vision.images.pixels import fine_detail, scaled
-from vision.networks.detector import STRIDE, Card, Detector, Found, Sight, distinct
+from vision.networks.detector import STRIDE, Card, Detector, Found, Hand, Sight, distinct
+from vision.networks.grip_reader import GripReader
 from vision.table.layout import Ruler
 from vision.table.motion import Motion, grown, merged
 
@@ -32,9 +33,9 @@ DETAIL_PIXELS, LEAST_DETAIL = 24, 9
 
 
 class Scanner:
-    def __init__(self, detector: Detector, ruler: Ruler) -> None:
+    def __init__(self, detector: Detector, ruler: Ruler, grips: GripReader | None = None) -> None:
         self.sight, self.motion = Sight(), Motion()
-        self.detector, self._ruler = detector, ruler
+        self.detector, self._ruler, self._grips = detector, ruler, grips
         self._attention: _Attention | None = None
 
     def update(self, t: float, picture: Picture, reduced: Picture | None = None) -> Sight:
@@ -54,8 +55,15 @@ class Scanner:
                 _renewed(sight.hands, seen.hands, region),
                 _renewed(sight.fans, seen.fans, region),
             )
-        self.sight = distinct(sight) if regions else sight
+        if regions:
+            sight = distinct(sight)
+            self.sight = replace(sight, hands=[self._from_near(it, picture) for it in sight.hands])
         return self.sight
+
+    def _from_near(self, hand: Hand, picture: Picture) -> Hand:
+        if self._grips is None or hand.close_up is not None:
+            return hand
+        return self._grips.read(picture, hand, self._ruler.length_at(hand.grip))
 
 
 class _Attention:

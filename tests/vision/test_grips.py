@@ -1,0 +1,57 @@
+"""The close look at what a hand holds."""
+
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pytest
+
+from models import GRIPS
+from referee.errors import InputError
+from referee.observations import CardGone
+from tests.vision.test_hands import EAST, LAP, RULER, hand_at, watch
+from vision.networks.detector import Fan, Sight
+from vision.networks.grip_reader import BEYOND, SIDE, GripReader, close_up
+from vision.table.motion_scanner import Scanner
+
+
+@pytest.mark.parametrize("across", [40, 64, 100, 190, 333])
+def test_a_close_up_has_the_hand_in_its_middle_and_loses_no_thin_card(across):
+    picture = np.zeros((600, 800, 3), np.uint8)
+    picture[:, 500] = picture[200] = 255
+    part = close_up(picture, np.array([500.0, 200]), across)[..., 0]
+    for line in (part[0], part[:, 0]):
+        assert np.average(range(SIDE), weights=line) == pytest.approx((SIDE - 1) / 2, abs=0.05)
+        assert line.sum() == pytest.approx(255 * SIDE / across, rel=0.25)
+
+
+def test_a_close_up_is_grey_past_the_edge_of_the_picture():
+    part = close_up(np.zeros((600, 800, 3), np.uint8), np.zeros(2), 128)
+    assert (tuple(part[0, 0]), tuple(part[-1, -1])) == (BEYOND, (0, 0, 0))
+
+
+def test_each_sighting_of_a_hand_is_read_once():
+    reader, read, hand = GripReader(GRIPS), [], hand_at(*EAST)
+    grips = SimpleNamespace(read=lambda *what: read.append(what) or reader.read(*what))
+    scanner = Scanner(SimpleNamespace(find=lambda *_: Sight([], [hand])), RULER, grips)
+    table = np.full((720, 1280, 3), 90, np.uint8)
+    first = scanner.update(0, table).hands
+    later = scanner.update(0.1, cv2.circle(table.copy(), (300, 360), 50, (255, 255, 255), -1)).hands
+    assert (len(read), later) == (1, first)
+    assert 0 <= first[0].close_up <= 1
+
+
+@pytest.mark.parametrize(("chance", "shown"), [(0.98, True), (0.02, False)])
+def test_a_card_that_only_the_close_up_shows_bears_witness(chance, shown):
+    def leg(start, end, chance):
+        fan, holder = Fan((900, 400, 980, 480), 0.9), hand_at(980, 440, with_fan=1)
+        for place in np.linspace(start, end, 8):
+            yield Sight([], [hand_at(*place, close_up=chance), holder], [fan])
+
+    seen, _ = watch(leg(EAST, EAST, 0), leg(EAST, LAP, chance), leg(LAP, EAST, 0), leg(EAST, EAST, 0))
+    assert any(isinstance(it, CardGone) and it.looks > 1 for it in seen) == shown
+
+
+def test_a_missing_grip_reader_is_named(tmp_path):
+    with pytest.raises(InputError, match="Install Mothguard again"):
+        GripReader(tmp_path / "grips.onnx")
