@@ -16,7 +16,7 @@ from models.datasets.real_photos import read_photos
 from models.datasets.scene_parts import gather_props
 from models.room.drills import Drill
 from models.room.scene import Shot
-from models.room.state import Person
+from models.room.state import CARD_LENGTH, Person
 from models.sprites.labels import HAND, Label
 from models.sprites.paint import pick
 from vision.images.geometry import Picture, Points, box_area, box_centre
@@ -59,9 +59,13 @@ def _labelled(picture: Picture, shot: Shot, hand: Hand, length: float) -> Iterat
     true = [(distance(it.label.grip, hand.grip), it) for it in shot.drawn if it.label.grip is not None]
     gap, nearest = min(true, key=lambda it: it[0])
     length = 0.6 * length + 0.4 * np.sqrt(nearest.area)
-    if not SAME_HAND < gap / length < NO_HAND:
-        label = nearest.label if gap < length else Label(HAND, with_card=False, with_fan=False, below=False)
-        yield _kept(picture, (hand.grip + hand.centre) / 2, length, label, seated=True)
+    if gap / length <= SAME_HAND:
+        label = nearest.label
+    elif gap / length >= NO_HAND:
+        label = Label(HAND, with_card=False, with_fan=False, below=False)
+    else:
+        return
+    yield _kept(picture, (hand.grip + hand.centre) / 2, length, label, seated=True)
 
 
 def _grip_anyhow(rng: Generator, person: Person) -> None:
@@ -81,12 +85,14 @@ def _grip_anyhow(rng: Generator, person: Person) -> None:
 
 def of_drill(rng: Generator, drill: Drill, detector: Detector) -> Iterator[CloseUp]:
     filming = drill.filming
-    length = filming.room.pixels(filming.camera, np.zeros(3), 0.088)
+    length = filming.room.pixels(filming.camera, np.zeros(3), CARD_LENGTH)
     for frame, _ in enumerate(filming.moments(drill.acts()), 1):
-        if frame % EVERY:
-            filming.rehearse() if frame % EVERY == EVERY - 1 else filming.pose()
+        if frame % EVERY == EVERY - 1:
+            filming.rehearse()
             continue
         moment = filming.pose()
+        if frame % EVERY:
+            continue
         for person in moment.people:
             if rng.random() < OTHER_GRIPS:
                 _grip_anyhow(rng, person)
