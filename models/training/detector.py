@@ -23,6 +23,7 @@ from models.training.export import export
 from models.training.learner import Learner
 from models.training.optimiser import pace
 from models.training.quantise import SCENES, quantise
+from models.training.teacher import Describer, dino
 from referee.errors import InputError
 from vision.networks.ultralytics_loader import select_device
 
@@ -40,6 +41,8 @@ class Means:
     batch: int = BATCH
     workers: int = 0
     uses: int = 1
+    thaw: bool = False
+    teacher: Describer | None = None
 
 
 def train(
@@ -53,7 +56,7 @@ def train(
 ) -> Path:
     """`gently` scales the learning rate."""
     device = means.device
-    learner = Learner(model, device)
+    learner = Learner(model, device, means.thaw, means.teacher)
     checkpoint, first = run / "resume.pt", 0
     if checkpoint.exists():
         first, states = torch.load(checkpoint, device, weights_only=True)
@@ -96,8 +99,12 @@ def main() -> None:
     parser.add_argument(
         "--gently", type=float, default=1, metavar="SHARE", help="of the learning rate, for a short run"
     )
+    parser.add_argument("--thaw", action="store_true", help="the whole trunk learns; for a long run")
+    parser.add_argument("--teacher", action="store_true", help="also learn from DINOv2; for a GPU")
     origin = parser.add_mutually_exclusive_group()
-    origin.add_argument("--start", type=Path, metavar="X.pt", help="go on from these weights")
+    origin.add_argument(
+        "--start", type=Path, nargs="+", metavar="X.pt", help="go on from these weights, or from their mean"
+    )
     origin.add_argument("--scratch", action="store_true", help="a stock YOLO11n, with no pretrained trunk")
     parser.add_argument(
         "--overfit", action="store_true", help="learn 32 scenes by heart, to check the set-up"
@@ -108,9 +115,12 @@ def main() -> None:
     torch.manual_seed(0)
     try:
         device = select_device(options.device) if options.device else CPU
-        means = Means(device, options.batch, options.workers, options.uses)
+        if options.teacher and options.scratch:
+            raise InputError("The teacher fits the pretrained trunk only. Leave out --teacher or --scratch")
+        teacher = dino(device) if options.teacher else None
+        means = Means(device, options.batch, options.workers, options.uses, options.thaw, teacher)
         build = network.build_from_scratch if options.scratch else network.build
-        model = network.load(options.start) if options.start else build()
+        model = network.load(*options.start) if options.start else build()
         photos = read_photos(options.photos, held_out=False)
     except (InputError, OSError) as error:
         sys.exit(f"Cannot start training: {str(error).rstrip('.')}. See models/README.md for what it needs.")

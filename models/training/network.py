@@ -74,8 +74,12 @@ def build() -> Any:
     return _trainable(model)
 
 
-def load(checkpoint: Path) -> Any:
-    return _trainable(ultralytics.YOLO(checkpoint).model.float())
+def load(*checkpoints: Path) -> Any:
+    """Of several, the mean. That works only for runs that set out from the same weights."""
+    models = [ultralytics.YOLO(it).model.float() for it in checkpoints]
+    for mean, *others in zip(*(it.state_dict().values() for it in models), strict=True):
+        mean.copy_(sum(others, mean) / len(models))
+    return _trainable(models[0])
 
 
 def has_trunk(model: Any) -> bool:

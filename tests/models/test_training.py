@@ -10,6 +10,7 @@ import torch
 from models import WEIGHTS
 from models.sprites.labels import CARD, HAND, SIDE, Label, Scene
 from models.training import network
+from models.training.learner import Learner
 from models.training.loss import Loss, collate, corner_losses
 from models.training.streamline import streamline
 
@@ -33,6 +34,38 @@ def test_what_a_photo_leaves_unlabelled_is_not_taught(unlabelled):
     scores, corners = torch.autograd.grad(Loss(model)(guess, batch).sum(), [guess["scores"], guess["kpts"]])
     assert scores[0, CARD].any()
     assert bool(scores[0, HAND].any()) == bool(corners.any()) == (unlabelled is None)
+
+
+def one_card():
+    picture = np.random.default_rng(0).integers(0, 256, (SIDE, SIDE, 3), np.uint8)
+    return collate([Scene(picture, [Label(CARD, (40, 40, 100, 130), CORNERS)], None)])
+
+
+@pytest.mark.parametrize("thaw", [False, True])
+def test_the_first_stage_learns_only_when_it_is_thawed(thaw):
+    model = network.load(WEIGHTS.with_suffix(".pt"))
+    colour, filters = model.model[0][0].running_mean.clone(), model.model[0][1].conv.weight.detach().clone()
+    Learner(model, torch.device("cpu"), thaw).learn(one_card(), 1)
+    assert torch.equal(model.model[0][1].conv.weight, filters) != thaw
+    assert torch.equal(model.model[0][0].running_mean, colour)
+
+
+def test_the_detector_comes_to_describe_a_scene_as_its_teacher_does():
+    wanted = torch.randn(1, 1, 384, generator=torch.Generator().manual_seed(0)).expand(1, 256, 384)
+    learner = Learner(network.load(WEIGHTS.with_suffix(".pt")), torch.device("cpu"), teacher=lambda _: wanted)
+    first, *_, last = (learner.learn(one_card(), 0.3)[-1] for _ in range(4))
+    assert last < first / 2
+
+
+def test_a_run_can_start_from_the_mean_of_two(tmp_path):
+    model = network.load(WEIGHTS.with_suffix(".pt"))
+    filters = model.model[3].conv.weight.data
+    shipped = filters.clone()
+    filters *= 3
+    torch.save({"model": model, "train_args": {"task": "pose"}}, tmp_path / "other.pt")
+    mean = network.load(WEIGHTS.with_suffix(".pt"), tmp_path / "other.pt")
+    assert torch.allclose(mean.model[3].conv.weight, 2 * shipped)
+    assert torch.equal(mean.model[2][0].cv1.conv.weight, model.model[2][0].cv1.conv.weight)
 
 
 def test_importing_ultralytics_keeps_it_offline_and_leaves_other_libraries_alone():
