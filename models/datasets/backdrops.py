@@ -52,6 +52,8 @@ def _framing(rng: Generator, photo: Photo, side: int) -> tuple[float, Points]:
     if photo.boxes:
         # The smallest is often no more than fingertips, which are the hardest to learn.
         x0, y0, x1, y1 = min(photo.boxes, key=box_area) if rng.random() < 0.3 else pick(rng, photo.boxes)
+        if at_table and (size := np.sqrt((x1 - x0) * (y1 - y0))) < 0.08 * width and rng.random() < 0.5:
+            scale = log_uniform(rng, 24, 64) / size  # as in a photo's look from near
         scale = min(scale, 215 / max(x1 - x0, y1 - y0))
         if rng.random() < 0.85:
             focus = np.array([x0 + x1, y0 + y1]) / 2 + rng.uniform(-75, 75, 2) / scale

@@ -105,7 +105,7 @@ class _Stage:
             if it.label.kind == HAND and (it.label.forearm is None or it.label.forearm[1] > 0)
         ]
         if (top := max(tops, default=0)) > SIDE / 3:
-            return top + round(log_uniform(self.rng, 7, 26))
+            return top + round(log_uniform(self.rng, 7, 36))
         # Or the end alone would say that a hand is there.
         return round(SIDE * self.rng.uniform(0.7, 1.2))
 
@@ -155,6 +155,8 @@ class _Stage:
         room = crowd * min(4.0, 150 / self.card_height)
         for _ in range(rng.poisson(0.45 * crowd)):
             self._ornament()
+        for _ in range(rng.poisson(0.4 * crowd)):
+            self._printed_spot()
         for _ in range(rng.poisson(1.7 * crowd)):
             self._clutter()
         # Cards teach nothing where the loss ignores cards.
@@ -166,6 +168,8 @@ class _Stage:
             self._small_thing(printed_things.game_piece(rng))
         if rng.random() < 0.12:
             self._clutter()
+        if rng.random() < 0.1:
+            self._pawns()
         for _ in range(rng.poisson(room * (0.7 if small else 0.55))):
             self._hands(rng.uniform(5, SIDE - 5, 2))
 
@@ -199,6 +203,25 @@ class _Stage:
         side = self.card_height * rng.uniform(0.7, 2)
         quad = rectangle(rng.uniform(0, SIDE, 2), side, side * rng.uniform(0.9, 1.1), rng.uniform(0, 7))
         self.canvas.lay(furniture.ornament(rng), project(quad, self.view), shadow=0)
+
+    def _printed_spot(self) -> None:
+        rng, spot = self.rng, printed_things.printed_spot(self.rng)
+        height, width = np.array(spot.shape[:2]) / len(spot) * self.card_height * rng.uniform(0.55, 1.2)
+        quad = rectangle(rng.uniform(0, SIDE, 2), width, height, self._any_angle())
+        self.canvas.lay(spot, project(quad, self.view), shadow=0)
+
+    def _pawns(self) -> None:
+        rng = self.rng
+        wood = paint.hsv(rng.uniform(0.05, 0.14), rng.uniform(0.15, 0.6), rng.uniform(0.35, 1))
+        colour, height = pick(rng, [wood, wood, paint.bold_colour(rng)]), log_uniform(rng, 25, 80)
+        start, step = rng.uniform((0, 60), (160, SIDE)), np.array([rng.uniform(0.4, 0.8), rng.normal(0, 0.1)])
+        for place in range(int(rng.integers(3, 9))):
+            centre, tall = (
+                start + (step * place + rng.normal(0, (0.08, 0.25))) * height,
+                rng.uniform(0.8, 1.4),
+            )
+            quad = rectangle(centre, height / 2, height * tall, rng.normal(0, 0.06))
+            self.canvas.lay(printed_things.pawn(rng, colour), quad, lift=2)
 
     def _card(
         self,
@@ -299,6 +322,9 @@ class _Stage:
         rng = self.rng
         angle, length = rng.uniform(0, 7), min(self.card_height * rng.uniform(0.85, 1.7), 190)
         skin, shirt = self._skin(), None if rng.random() < 0.6 else paint.any_colour(rng)
+        if rng.random() < 0.06:
+            # From across a table in lamplight, a finely printed red back is as pink as the hand around it.
+            self.design = replace(self.design, back=hands.with_skin(self.design.back, skin))
         if rng.random() < 0.25:
             turn = pick(rng, [-1, 1]) * rng.uniform(0.7, 2.4)
             apart = (heading(angle) - heading(angle + turn)) * length * rng.uniform(0.4, 0.65)
@@ -360,6 +386,9 @@ class _Stage:
             self.laid[-1] = replace(self.laid[-1], label=Label(CARD, with_card=True))
         elif count:
             tag = self._tag(Drawn(Label(FAN), 1.5 * self.design.aspect * self.card_height**2))
+            # From above, an upright fan is squeezed toward a line.
+            axis, squeeze = heading(lean + rng.normal(0, 0.6)), rng.uniform(0.4, 0.88) * (rng.random() < 0.35)
             for turn in lean + (np.arange(count) - count / 2) * rng.uniform(0.1 + 0.3 / count, 0.36):
-                middle = grip + (heading(turn) - heading(angle) * 0.8) * self.card_height * 0.4
-                self._card(middle, turn, face_up, tag=tag)
+                out = (heading(turn) - heading(angle) * 0.8) * 0.4
+                away = rectangle(out, self.design.aspect, 1, turn) @ axis
+                self._card(grip + out * self.card_height, turn, face_up, -squeeze * away[:, None] * axis, tag)

@@ -76,7 +76,8 @@ def _strike(rng: Generator, person: Person, room: Room) -> None:
     person.holding = [pick(rng, FACES)] * (not resting and rng.random() < 0.5)
     person.card_tilt = pick(rng, [rng.uniform(0, 0.4), rng.uniform(0, 1.3), rng.uniform(1.3, np.pi), np.pi])
     person.palmed = rng.uniform(0.6, 1) * (rng.random() < 0.12)
-    if person.holding:
+    # Some keep any shape, or the pinch alone would say that a card is there.
+    if person.holding and (person.palmed or rng.random() < 0.7):
         person.free = replace(
             person.free,
             pinch=float(not person.palmed),

@@ -118,6 +118,19 @@ def play_mat(rng: Generator, size: Size, pictures: Sequence[Picture], card: floa
     return cv2.addWeighted(printed, strength, mat, 1 - strength, 0)
 
 
+def printed_spot(rng: Generator) -> Picture:
+    """A sprite of a place for a stake or a deck: the table shows through, which it never does in a card."""
+    width, height = 100, int(100 * pick(rng, [rng.uniform(0.85, 1.15), rng.uniform(1.15, 1.5)]))
+    ink = paint.flat((width, height), BLACK)
+    cv2.rectangle(ink, (0, 0), (width - 1, height - 1), WHITE, int(rng.integers(2, 18)))
+    lines = int(rng.integers(4))
+    for y in height / 2 + (np.arange(lines) - (lines - 1) / 2) * 24:
+        paint.lettering(ink, paint.gibberish(rng, int(rng.integers(3, 8))), (width / 2, y), 15, WHITE)
+    colour = pick(rng, [paint.paper_colour(rng), paint.paper_colour(rng), paint.any_colour(rng)])
+    cover = np.maximum(ink[..., 0], pick(rng, [0, 0, int(rng.integers(30))]))
+    return np.dstack([paint.flat((width, height), colour), cover])
+
+
 def any_table(rng: Generator, size: Size, pictures: Sequence[Picture], card: float) -> Picture:
     kind = rng.random()
     if kind < 0.14:
@@ -144,3 +157,18 @@ def game_piece(rng: Generator) -> Picture:
         cv2.rectangle(piece, (2, 2), (side - 3, side - 3), ink, pick(rng, [1, 3]))
         paint.lettering(piece, chr(rng.integers(65, 91)), middle, side * 0.55, ink)
     return paint.rounded(piece, side / 2 if kind == 1 else 3)
+
+
+def pawn(rng: Generator, colour: paint.Colour) -> Picture:
+    """A sprite of a turned piece from the side. A row of pale ones looks much like fingers."""
+    rows, radius = np.linspace(0, 1, 64)[:, None], np.zeros((64, 1))
+    head, waist = rng.uniform(0.1, 0.2), rng.uniform(0.18, 0.35)
+    bulges = [(head, head, rng.uniform(0.35, 0.6)), (0.55, 0.45, waist), (0.85, 0.15, 1)]
+    bulges += [(rng.uniform(0.25, 0.75), rng.uniform(0.03, 0.1), rng.uniform(0.5, 0.8)) for _ in range(2)]
+    for middle, half, widest in bulges:
+        radius = np.maximum(radius, widest * np.sqrt(np.clip(1 - ((rows - middle) / half) ** 2, 0, 1)))
+    across = np.linspace(-1, 1, 32) / (radius + 1e-3)
+    slope = np.diff(radius, axis=0, prepend=0).clip(-0.12, 0.12)
+    light = 1 - rng.uniform(0.1, 0.35) * (across.clip(-1, 1) - rng.normal(0, 0.3)) ** 2 + 1.5 * slope
+    piece = paint.shade(paint.flat((32, 64), colour), light.astype(np.float32))
+    return np.dstack([piece, (np.abs(across) < 1).astype(np.uint8) * 255])
