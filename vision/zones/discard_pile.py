@@ -13,7 +13,7 @@ from vision.images.geometry import Box, Picture, Points, box_around, quad_area, 
 from vision.images.pixels import scaled
 from vision.networks.detector import Detector
 from vision.table.motion import Motion, grown
-from vision.zones.second_card import LENGTH, second_card, slid_along
+from vision.zones.second_card import LENGTH, second_card
 from vision.zones.top_card import AROUND, AS_IT_IS, LOOKS, TopCard, same_print
 
 PATIENCE = 1.5
@@ -152,12 +152,11 @@ class PileWatcher:
             return False  # its outline fell short, and its own rim would pass for a second card
         corners = (self.top.corners - self._corner).astype(np.float32)
         old_top, top = ((it.corners - self._corner) * scale - 0.5 for it in (self._before, self.top))
-        if not second_card(before, self._clear, top):
+        if not second_card(before, self._clear, old_top, top):
             return False
         # A second reading starts from the first, and so mends an outline that is a little off.
         again = self._reader.read(self._views[-1].picture, corners)
-        before = slid_along(before, self._clear, old_top, top)
-        return second_card(before, self._clear, again.corners * scale - 0.5)
+        return second_card(before, self._clear, old_top, again.corners * scale - 0.5)
 
     def _read(self, view: _View) -> Face | None:
         top = self._top_card.read(view.picture, self._looks, self._read_in)

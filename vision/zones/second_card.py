@@ -1,5 +1,6 @@
 """Looks for a second card under one that was just played. Two cards that lie exactly as one do not show."""
 
+from collections.abc import Iterator
 from functools import reduce
 from itertools import product
 
@@ -16,29 +17,16 @@ RIM, SLIP = 4, 24
 """Pixels around the top card: its own shadow and blur, and as far as a second card can slip out."""
 SLIDE, PATCH = 5, 5
 """Pixels: how far a card of the pile may slide, and the side of a part that is looked for."""
-PUSHED, LEAST_SHOWN, EXPLAINS = 12, 0.1, 0.35
-"""For the card that was on top: pixels, the share of it that has to show, and of the misfit that may stay."""
+PUSHED, MOST_PUSHED, EXPLAINS = 12, 2, 0.35
+"""Pixels by which a play may push whole cards, how many, and the share of the change that each explains."""
+SAMPLED = 600
+"""The most pixels that a push is tried on."""
 ASKEW = 8
 """Pixels by which a corner may be off the parallelogram of the other three."""
 LEAST_ALONG, MOST_ELSEWHERE = 0.6, 0.03
 
 
-def slid_along(before: Picture, after: Picture, old_top: Points, top: Points) -> Picture:
-    """`before`, with its top card moved to where it shows `after`, if the play has pushed it."""
-    card = _away_from(old_top, before) <= RIM / 2
-    shows = card & (_away_from(top, before) > RIM)
-    if shows.sum() < LEAST_SHOWN * card.sum():
-        return before
-    around = cv2.copyMakeBorder(before, PUSHED, PUSHED, PUSHED, PUSHED, cv2.BORDER_REPLICATE)
-    errors = cv2.matchTemplate(around, after, cv2.TM_SQDIFF, mask=shows.astype(np.uint8))
-    least, _, (x, y), _ = cv2.minMaxLoc(errors)
-    if least > EXPLAINS * errors[PUSHED, PUSHED]:
-        return before
-    moved, mask = (np.roll(it, (PUSHED - y, PUSHED - x), (0, 1)) for it in (before, card))
-    return np.where((mask | card)[..., None], moved, before)
-
-
-def second_card(before: Picture, after: Picture, top: Points) -> bool:
+def second_card(before: Picture, after: Picture, old_top: Points, top: Points) -> bool:
     """Whether a new strip with a light rim runs along a side of the `top` card, and nothing else changed."""
     if np.hypot(*(top[0] + top[2] - top[1] - top[3])) > ASKEW:
         return False  # the card itself would stick out of so poor an outline
@@ -54,6 +42,11 @@ def second_card(before: Picture, after: Picture, top: Points) -> bool:
     rim = light > 0.8 * np.quantile(light[away == 0], 0.95)
     if _strip_along(top, changed, rim) < LEAST_ALONG:
         return False  # before the slow part, as this is on the way of every move to the tablet
+    was_on_top = _away_from(old_top, before) <= 1
+    for push in _pushes(old, new, changed & (away > RIM / 2) & (away < 0.6 * LENGTH)):
+        changed &= cv2.blur(difference(np.roll(old, push, (0, 1)), new), (3, 3)) > 2 * DIFFERS
+        # What lay under the old top card was never seen, so what slides out is not new.
+        changed &= was_on_top == np.roll(was_on_top, push, (0, 1))
     changed &= ~_slid(old, new)
     elsewhere = changed[(away > SLIP) & (away < 0.6 * LENGTH)].sum() / max((away == 0).sum(), 1)
     return _strip_along(top, changed, rim) >= LEAST_ALONG and bool(elsewhere <= MOST_ELSEWHERE)
@@ -64,6 +57,21 @@ def _away_from(card: Points, picture: Picture) -> Picture:
     outside = np.ones(picture.shape[:2], np.uint8)
     cv2.fillConvexPoly(outside, np.rint(card).astype(np.int32), (0,))
     return cv2.distanceTransform(outside, cv2.DIST_L2, 3)
+
+
+def _pushes(old: Picture, new: Picture, changed: Picture) -> Iterator[Points]:
+    """Pixels down and across. Each move of `old` by one of these explains much of what has `changed`."""
+    pushes = np.array(list(product(range(-PUSHED, PUSHED + 1), repeat=2)))
+    padded = cv2.copyMakeBorder(old, PUSHED, PUSHED, PUSHED, PUSHED, cv2.BORDER_REPLICATE)
+    y, x = np.argwhere(changed)[:: 1 + changed.sum() // SAMPLED].T
+    errors = np.abs(padded[y + PUSHED - pushes[:, :1], x + PUSHED - pushes[:, 1:]] - new[y, x]).max(axis=2)
+    for _ in range(MOST_PUSHED):
+        best = errors.clip(max=3 * DIFFERS).sum(axis=1).argmin()
+        fits = errors[best] < 1.6 * DIFFERS
+        if fits.sum() <= EXPLAINS * len(fits):
+            return
+        yield pushes[best]
+        errors = errors[:, ~fits]
 
 
 def _slid(old: Picture, new: Picture) -> Picture:
