@@ -267,3 +267,20 @@ def test_one_movement_has_the_same_signs_at_any_seat():
     east = signs("East", EAST, (1000, 250), AHEAD)
     assert np.allclose(east, signs("West", (320, 360), (280, 470), (50, 0)), atol=0.02)
     assert min(np.abs(east)) > 0.05
+
+
+@pytest.mark.parametrize(
+    "box", [(1090, 400, 1150, 450), (1230, 400, 1280, 450)], ids=["inside", "at the border"]
+)
+def test_a_piece_of_a_chair_keeps_no_true_hand_from_its_player(box):
+    chair, holder = replace(hand_at(0, 0), box=box, score=0.53), hand_at(1000, 480, with_fan=1)
+    people, free = People(RULER), hand_at(900, 200)
+    for look in range(20):
+        people.update(look / 10, Sight([], [holder, *[free] * (look >= 10), chair]))
+    assert {(it.seat, it.box) for it in people.tracks} == {("East", holder.box), ("East", free.box)}
+
+
+def test_a_faint_scrap_at_the_border_begins_no_hand():
+    people = People(RULER)
+    people.update(0, Sight([], [replace(hand_at(1240, 400), score=0.53)]))
+    assert people.tracks == []

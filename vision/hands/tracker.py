@@ -1,6 +1,7 @@
 """Follows two hands a seat. A hand is the seat's to which its arm leads. Distances are in card lengths."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
 import lap
@@ -31,6 +32,9 @@ NO_ARM, FINGERS_AHEAD = 0.1, 0.45
 """In hand sizes, for the weights of the first release, which see no arms."""
 NEW_HAND_SCORE, CLEAR = 0.4, 0.6
 """A sighting below the first only continues a hand."""
+SURE = 0.7
+BORDER = 4
+"""Pixels."""
 
 
 @dataclass(frozen=True)
@@ -118,6 +122,8 @@ class Tracker:
                 hands.append(replace(hand, with_fan=max(hand.with_fan, self._at_a_fan(hand, sight))))
         misfits = [self._misfits(hand) for hand in hands]
         costs = np.full((len(hands), len(self._both) + len(hands)), COSTS.nobodys)
+        owners = [min(misfit, key=misfit.__getitem__) for misfit in misfits]
+        clear = Counter(seat for seat, hand in zip(owners, hands, strict=True) if hand.score > SURE)
         holders = [max(pair, key=lambda it: it.holds_fan) for pair in self._pairs]
         holders = [it for it in holders if it.holds_fan > 0.5 and self._at_a_fan(it.hand, sight)]
         thirds = [it for pair in self._pairs if (it := self._third_hand(pair, sight))]
@@ -126,6 +132,8 @@ class Tracker:
             for column, track in enumerate(self._both):
                 anothers = misfit[track.seat] > CLEARLY_ANOTHERS and t - track.last_seen > LOST_AFTER
                 barred = anothers or (doubtful and not self._leads_to(t, track, hand))
+                # Or the corner of a chair, once taken for a hand, would keep the true one out for ever.
+                barred |= hand.score < CLEAR and clear[track.seat] > 1 and not self._is_on_the_table(hand)
                 cost = misfit[track.seat] + (2 * COSTS.nobodys if barred else self._cost(t, track, hand))
                 if track in holders and self._ruler.between(hand.grip, track.hand.grip) > FAINT_STEP:
                     cost += COSTS.leaves_its_fan
@@ -171,6 +179,14 @@ class Tracker:
     def _is_doubtful(self, hand: Hand) -> bool:
         return self._size(hand) > LARGEST or self._ruler.depth(hand.centre) < -HEADS_FROM
 
+    def _is_on_the_table(self, hand: Hand) -> bool:
+        return self._ruler.depth(hand.centre) > 0
+
+    def _is_a_scrap(self, hand: Hand) -> bool:
+        """Anything rounded that reaches into the picture looks a little like fingertips."""
+        at_border = min(*hand.box[:2], *np.subtract(self._ruler.layout.size, hand.box[2:])) < BORDER
+        return at_border and hand.score < CLEAR and not self._is_on_the_table(hand)
+
     def _leads_to(self, t: float, track: Track, hand: Hand) -> bool:
         near = self._ruler.between(hand.centre, track.centre) < FOLLOWED_WITHIN
         return near and t - track.last_seen < FOLLOWED_FOR
@@ -207,7 +223,7 @@ class Tracker:
             return COSTS.nobodys
         role = COSTS.other_role * abs(track.holds_fan - hand.with_fan)
         if gone > LOST_AFTER:
-            faint = hand.score < NEW_HAND_SCORE and stayed > 0.7
+            faint = (hand.score < NEW_HAND_SCORE or self._is_a_scrap(hand)) and stayed > 0.7
             return COSTS.found_again + role + 0.15 * min(stayed, 5) + COSTS.nobodys * faint
         off_course = min(
             self._ruler.between(hand.centre, track.centre + track.velocity * min(gone, 0.2)), stayed + 0.2
