@@ -124,13 +124,14 @@ class _Stage:
         backdrop = backdrops.place(self.rng, photo, SIDE)
         self.canvas.picture, self.unlabelled = backdrop.picture, photo.unlabelled
         self.boxed_hands = photo.kind == HAND and not photo.outlines
-        for outline in backdrop.outlines:
+        for index, outline in enumerate(backdrop.outlines):
             (low, high), label = np.quantile(outline, [0, 1], axis=0), Label(photo.kind)
             for wrist, knuckle in backdrop.wrists:
                 if np.all(np.abs((wrist + 3 * knuckle) / 4 - (low + high) / 2) < 0.3 * (high - low)):
                     label = Label(HAND, forearm=wrist - knuckle)
-            if photo.kind == HAND and photo.unlabelled != CARD:
-                label = replace(label, with_card=False, with_fan=False)
+            holds = photo.holds.get(index) if photo.unlabelled == CARD else "nothing"
+            if photo.kind == HAND and holds:
+                label = replace(label, with_card=holds == "card", with_fan=holds == "fan")
             tag = self._tag(Drawn(label, quad_area(outline), backdrop.corners))
             cv2.fillPoly(self.canvas.owner, [(outline - 0.5).round().astype(np.int32)], tag)
 
@@ -296,7 +297,11 @@ class _Stage:
 
     def _skin(self) -> paint.Colour:
         darkness = self.rng.random() ** 0.8
-        return hands.skin_tone(self.rng, darkness if self.darkness is None else self.darkness)
+        tone = hands.skin_tone(self.rng, darkness if self.darkness is None else self.darkness)
+        # Over a table that is lit from elsewhere, a hand is little more than its outline.
+        return (
+            paint.colour(np.array(tone) * self.rng.uniform(0.25, 0.7)) if self.rng.random() < 0.12 else tone
+        )
 
     def _person(self) -> None:
         """A head on its shoulders, mostly upright at the top of the picture, and often cut off by it."""

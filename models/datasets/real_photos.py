@@ -27,6 +27,7 @@ from vision.images.pixels import read_picture
 SETS = ("cards", "hands-at-tables", "hands-close", "no-cards")
 MORE_SETS = ("hands-open", "floors", "phones")
 OTHER_CARDS = "IMG_2533.jpg"
+HOLDINGS = Path(__file__).with_name("holdings.csv")
 
 
 @dataclass
@@ -43,6 +44,8 @@ class Photo:
     """Of its hands, where the set has them."""
     wrists: list[Points] = field(default_factory=list)
     """Model-labelled: the wrist and the middle knuckle of some of its hands."""
+    holds: dict[int, str] = field(default_factory=dict)
+    """Model-labelled, for the outlines where it is clear: "fan", "card" or "nothing"."""
 
     @property
     def unlabelled(self) -> int | None:
@@ -83,6 +86,10 @@ def read_set(folder: Path, held_out: bool | None = None) -> list[Photo]:
             photos.append(
                 Photo(path.name, folder.name, read_picture(path), kind, boxes[path.name], None, drawn)
             )
+    named = {photo.name: photo for photo in photos if photo.outlines}
+    for row in csv.DictReader(HOLDINGS.read_text().splitlines()):
+        if photo := named.get(row["image"]):
+            photo.holds[int(row["outline"])] = row["holds"]
     return photos
 
 
