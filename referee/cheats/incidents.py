@@ -113,7 +113,7 @@ class Incidents:
         if trip.landed and not gone.left_lying:
             clues = replace(clues, score=max(clues.score, LANDED_BY_A_HAND))
         opinion = _opinion(spell, trip.landed)
-        suspicion = seconded(clues, opinion, trip.landed is not None or gone.looks >= SEEN)
+        suspicion = seconded(clues, opinion, landed=trip.landed is not None, shown=gone.looks >= SEEN)
         if suspicion.score >= alert_from:
             trip.raised = True
             self._hidden += [gone.seat] * (not trip.landed)
@@ -146,7 +146,7 @@ class Incidents:
             self._landed.remove(card)
             if suspicion := self._blame(card, t):
                 spell = self._spells.at(suspicion.player, card.since)
-                suspicion = seconded(suspicion, _opinion(spell, card))
+                suspicion = seconded(suspicion, _opinion(spell, card), landed=True)
                 suspicion = replace(suspicion, is_hunch=suspicion.score < alert_from)
                 raised += self._once(suspicion, card.since - 0.7, spell)
         for trip in (it for it in self._trips if t - it.gone.t < 2 * HUNCH_WAITS):

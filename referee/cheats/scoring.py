@@ -32,10 +32,16 @@ PATH_ALONE = 0.35
 HUNCH_FROM = 0.12
 SEEN = 0.9
 """The looks at a card in the hand from which it is said to have been there."""
-BY_CLUES, BY_SPOTTER, BIAS = 0.5, 0.8, 0.8
-"""How the two log odds are added. They were chosen on drills that the network had not learnt from."""
-NO_CLUES, LEAST_CHANCE = 0.04, 0.06
-"""The least that each counts for: the spotter alone must be very sure, and never overrules clear clues."""
+BY_SPOTTER = 0.8
+IF_IT_LANDED, IF_IT_VANISHED = (0.5, 0.6), (0.15, -1.4)
+"""The weight of the clues' log odds, and a bias, as chosen on drills that the network had not learnt from.
+
+A card that merely vanished has as often gone back unseen, which the spotter tells better than the clues.
+"""
+LEAST_CLUES, LEAST_CHANCE = 0.04, 0.06
+"""The least that each counts for, so that the spotter never overrules a card that was seen to land."""
+EVEN = 0.5
+"""The clues' score where there are none, which adds nothing to the odds."""
 SPOTTED, DOUBTED_HUNCH_FROM = 0.25, 0.3
 """For a hunch: the spotter's chance, or the clues' score where it sees nothing."""
 RULED_OUT, RULED_OUT_HUNCH_FROM = 0.01, 0.5
@@ -119,13 +125,14 @@ def _odds(score: float, least: float) -> float:
     return math.log(score / (1 - score))
 
 
-def seconded(suspicion: Suspicion, sleight: Sleight | None, witnessed: bool = True) -> Suspicion:
-    """With the spotter's opinion, if it has one. With no card `witnessed`, that can raise no alert."""
+def seconded(suspicion: Suspicion, sleight: Sleight | None, landed: bool, shown: bool = False) -> Suspicion:
+    """With the spotter's opinion, if it has one. It alerts only if a card `landed` or was `shown`."""
     if sleight is None:
         return suspicion
-    odds = BY_CLUES * _odds(suspicion.score, NO_CLUES) + BY_SPOTTER * _odds(sleight.chance, LEAST_CHANCE)
-    score = round(1 / (1 + math.exp(-odds - BIAS)), 2)
-    return replace(suspicion, score=score if witnessed else min(score, PATH_ALONE))
+    by_clues, bias = IF_IT_LANDED if landed else IF_IT_VANISHED
+    odds = by_clues * _odds(suspicion.score, LEAST_CLUES) + BY_SPOTTER * _odds(sleight.chance, LEAST_CHANCE)
+    score = round(1 / (1 + math.exp(-odds - bias)), 2)
+    return replace(suspicion, score=score if landed or shown else min(score, PATH_ALONE))
 
 
 def is_hunch(by_clues: Suspicion, sleight: Sleight | None) -> bool:
@@ -148,8 +155,8 @@ def weigh_sleight(sleight: Sleight, t: float) -> Suspicion:
         )
     else:
         why = message("cheat.moved", "{player} moved as if to hide a card. I saw none go.", player=player)
-    alone = Suspicion(t, player, 0, why, sleight.since - SETS_OUT, sleight.picture)
-    return seconded(alone, sleight, sleight.in_hand or sleight.off_table)
+    alone = Suspicion(t, player, EVEN, why, sleight.since - SETS_OUT, sleight.picture)
+    return seconded(alone, sleight, landed=False, shown=sleight.in_hand or sleight.off_table)
 
 
 def where(card: CardLanded) -> Message:

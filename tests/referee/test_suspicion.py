@@ -169,8 +169,10 @@ def alerts_and_hunches(*observations, sensitivity="normal"):
         pytest.param(spell(5, 0.16, in_hand=True), (0, 0), id="a flicker"),
         pytest.param([cheat(5, "East", **FAINT | {"looks": 1})], (0, 1), id="unsure clues"),
         pytest.param(
-            [*spell(4.4, 0.3, 0.6), cheat(5, "East", **FAINT | {"looks": 1})], (1, 0), id="both unsure"
+            [*spell(4.4, 0.3, 0.6), cheat(5, "East", **FAINT | {"looks": 1})], (0, 1), id="both unsure"
         ),
+        pytest.param([*spell(4.4, 0.3, 0.6), cheat(5, "East")], (0, 1), id="a card that may have gone back"),
+        pytest.param([*spell(4.4, 0.3, 0.88), cheat(5, "East")], (1, 0), id="both fairly sure"),
         pytest.param([*spell(5, 0.01), cheat(5, "East", looks=1)], (0, 1), id="fair clues that it doubts"),
         pytest.param(
             [*spell(5, 0.01), cheat(5, "East"), CardLanded(5.5, 4.8, ("East",))],
@@ -210,7 +212,7 @@ def test_a_cheat_is_told_once_whichever_sees_it_first():
 @pytest.mark.parametrize("later", [0.5, 1.5])
 def test_a_spotter_that_is_slow_to_suspect_still_seconds_a_faint_card(later):
     faint = [*spell(5, 0.002), cheat(5, "East", **FAINT | {"looks": 1})]
-    assert (suspects(*faint), suspects(*faint, *spell(5 + later, 0.6))) == ([], ["East"])
+    assert (suspects(*faint), suspects(*faint, *spell(5 + later, 0.95))) == ([], ["East"])
 
 
 @pytest.mark.parametrize(

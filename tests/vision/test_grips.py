@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 
 from models import GRIPS
+from models.datasets.real_photos import read_set
 from referee.errors import InputError
 from referee.observations import CardGone
 from tests.vision.test_hands import EAST, LAP, RULER, hand_at, watch
+from vision.cards.photo_reader import study_photo
 from vision.networks.detector import Fan, Sight
 from vision.networks.grip_reader import BEYOND, SIDE, GripReader, close_up
 from vision.table.motion_scanner import Scanner
@@ -50,6 +52,18 @@ def test_a_card_that_only_the_close_up_shows_bears_witness(chance, shown):
 
     seen, _ = watch(leg(EAST, EAST, 0), leg(EAST, LAP, chance), leg(LAP, EAST, 0), leg(EAST, EAST, 0))
     assert any(isinstance(it, CardGone) and it.looks > 1 for it in seen) == shown
+
+
+def test_real_fans_on_their_edge_are_found_and_the_close_look_invents_none_in_chess(shared, detector):
+    photos, grips = read_set(shared / "data/train/hands-at-tables"), GripReader(GRIPS)
+    holding = [it for it in photos if "fan" in it.holds.values()][::25]
+    chess = [it for it in photos if it.name.startswith("CHESS")][::10]
+
+    def with_a_fan(some, grips):
+        return sum(bool(study_photo(detector, None, it.picture, grips)[0].fans) for it in some)
+
+    assert with_a_fan(holding, grips) >= 0.9 * len(holding) > 0
+    assert with_a_fan(chess, grips) == with_a_fan(chess, None) <= 1
 
 
 def test_a_missing_grip_reader_is_named(tmp_path):

@@ -19,6 +19,7 @@ from tests.support.games import mothguard
 from vision.cards.face_reader import FaceReader
 from vision.decks.reference_pictures import cut_out_looks
 from vision.images.geometry import box_around, box_overlap, cards_in, quad_overlap
+from vision.images.pixels import out_of_shadow
 from vision.networks.detector import Detector, Fan, Hand, Sight
 from vision.networks.matcher import Matcher
 from vision.networks.multi_scale import hidden_fans, look_at
@@ -153,6 +154,13 @@ def test_weights_tuned_with_the_first_release_still_find_cards_and_hands():
 def test_one_of_the_two_cards_in_a_box_is_the_one_that_it_was_drawn_around(turn):
     card = rectangle(np.array([200.0, 150.0]), 63, 88, turn).astype(np.float32)
     assert max(quad_overlap(card, it) for it in cards_in(box_around(card))) > 0.97
+
+
+@pytest.mark.parametrize(("level", "lifted"), [(20, 64), (45, 64), (64, 64), (180, 180), (0, 0)])
+def test_a_dark_photo_is_lifted_and_keeps_its_white(level, lifted):
+    photo = np.full((80, 80, 3), level, np.uint8)
+    photo[:10] = 255
+    assert out_of_shadow(photo)[[0, -1], 0, 0].tolist() == [255, lifted]
 
 
 def test_a_hand_that_holds_a_fan_gives_one_only_where_none_shows():

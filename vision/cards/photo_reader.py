@@ -18,8 +18,9 @@ from vision.images.geometry import (
     quad_overlap,
     shared_quad_area,
 )
-from vision.images.pixels import scaled
+from vision.images.pixels import out_of_shadow, scaled
 from vision.networks.detector import Card, Detector, Sight
+from vision.networks.grip_reader import GripReader
 from vision.networks.multi_scale import CLEAR_CARD, SURE_CARD, hidden_fans, look_at
 from vision.table.motion import grown
 
@@ -39,7 +40,9 @@ class Study:
     """Its face was read in a mirror."""
 
 
-def study_photo(detector: Detector, reader: FaceReader | None, picture: Picture) -> tuple[Sight, list[Study]]:
+def study_photo(
+    detector: Detector, reader: FaceReader | None, picture: Picture, grips: GripReader | None = None
+) -> tuple[Sight, list[Study]]:
     sight = look_at(detector, picture, FAINT_CARD if reader else SURE_CARD)
     studies: list[Study] = []
     mirror = Mirror(patient=True)
@@ -65,6 +68,10 @@ def study_photo(detector: Detector, reader: FaceReader | None, picture: Picture)
         replace(it, on_top=not any(lies_on(other.card, it.card) for other in studies)) for it in studies
     ]
     sight = replace(sight, cards=[it.card for it in studies])
+    if grips:
+        lit = out_of_shadow(picture)
+        hands = [replace(it, with_fan=max(it.with_fan, grips.with_fan(lit, it))) for it in sight.hands]
+        sight = replace(sight, hands=hands)
     return replace(sight, fans=sight.fans + hidden_fans(sight)), studies
 
 

@@ -126,3 +126,12 @@ def grey(picture: Picture) -> Picture:
 
 def jpeg(picture: Picture, quality: int = 80) -> bytes:
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def out_of_shadow(picture: Picture) -> Picture:
+    """A photo that is mostly dark, with its middle level raised toward a quarter of white. White stays."""
+    middle = max(float(np.median(picture[::8, ::8])), 16)
+    if middle >= 64:
+        return picture
+    curve = np.linspace(0, 1, 256) ** (np.log(64 / 255) / np.log(middle / 255))
+    return cv2.LUT(picture, (255 * curve).round().astype(np.uint8))

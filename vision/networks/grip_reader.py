@@ -9,11 +9,13 @@ import numpy as np
 
 from referee.errors import InputError
 from vision.images.cpu import open_session
-from vision.images.geometry import Picture, Points
+from vision.images.geometry import Picture, Points, box_area
 from vision.networks.detector import Hand
 
 SIDE, SPAN = 64, 2.2
 """Of a close-up: in its own pixels, and in card lengths."""
+HAND_SIZES, EVEN_ODDS = 2.1, 0.3
+"""For a photo, as chosen on the training photos: that span, and the answer that is as often a fan as none."""
 BEYOND = (114, 114, 114)
 """The grey past a picture's edge."""
 
@@ -27,8 +29,17 @@ class GripReader:
     def read(self, picture: Picture, hand: Hand, length: float) -> Hand:
         """The hand with its `close_up`. `length` is a card's, where the hand is."""
         part = close_up(picture, (hand.grip + hand.centre) / 2, SPAN * length)
-        odds = self._session.run(None, {"hands": prepared([part])})[0][0, 0]
-        return replace(hand, close_up=float(1 + np.tanh(odds / 2)) / 2)
+        return replace(hand, close_up=float(self._chances(part)[0]))
+
+    def with_fan(self, photo: Picture, hand: Hand) -> float:
+        """How likely it holds a fan, where nothing says how large a card is."""
+        part = close_up(photo, (hand.grip + hand.centre) / 2, HAND_SIZES * np.sqrt(box_area(hand.box)))
+        return min(float(self._chances(part, part[:, ::-1])[1]) / (2 * EVEN_ODDS), 1)
+
+    def _chances(self, *parts: Picture) -> Points:
+        """Of one card, of several, and of being below the table top."""
+        odds = np.mean([self._session.run(None, {"hands": prepared([it])})[0][0] for it in parts], axis=0)
+        return np.asarray((1 + np.tanh(odds / 2)) / 2)
 
 
 def close_up(picture: Picture, middle: Points, across: float, side: int = SIDE) -> Picture:

@@ -20,7 +20,7 @@ from vision.images.geometry import (
     shared_area,
     turned_like,
 )
-from vision.images.pixels import halved
+from vision.images.pixels import halved, out_of_shadow
 from vision.networks.detector import Card, Detector, Fan, Found, Hand, Sight, distinct
 
 SURE_CARD, SURE_HAND, SURE_FAN = 0.45, 0.25, 0.3
@@ -44,7 +44,7 @@ def glances(detector: Detector, picture: Picture) -> Iterator[Sight]:
 def look_at(
     detector: Detector, picture: Picture, sure_card: float = SURE_CARD, sure_hand: float = SURE_HAND
 ) -> Sight:
-    longest = max(picture.shape[:2])
+    picture, longest = out_of_shadow(picture), max(picture.shape[:2])
     # A mistake is seldom made twice, in the picture and in its mirror.
     small = halved(picture, SIDES[-1] * picture.shape[1] // longest + 1)
     stretch = np.divide(picture.shape[1::-1], small.shape[1::-1])

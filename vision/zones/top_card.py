@@ -24,8 +24,8 @@ SPREAD, AROUND = 0.95, 1.4
 """Card lengths from the pile's place: to the middle of a card on it, and to the edge of a look."""
 SMALLEST, LARGEST = 0.35, 2.0
 """In card lengths squared. Less is a mug, or a drawing on a card; more is a book that covers the pile."""
-SURE_UNREAD = 0.6
-"""The detector's score from which a thing with no known face is a card. A mug on the pile gets less."""
+SURE_UNREAD, SURE_STRANGER = 0.6, 0.75
+"""Scores from which a thing with a doubtful face, or like none, is a card. A mug on the pile gets less."""
 CHANGED, LEAST_CHANGE = 40, 0.1
 """Levels, and the card lengths squared that a new card changes by so much."""
 FITS = 0.6
@@ -73,7 +73,8 @@ class TopCard:
             faces.append(self._reader.read(flat, card.corners, thorough=not faces))
             if faces[-1].reading.face and faces[-1].covered < 0.05:
                 break
-        if not any(face.reading.face for face in faces) and all(card.score < SURE_UNREAD for card in cards):
+        least = SURE_UNREAD if any(face.reading.maybe for face in faces) else SURE_STRANGER
+        if not any(face.reading.face for face in faces) and all(card.score < least for card in cards):
             return None
         return max(faces, key=lambda face: face.likeness - face.covered)
 

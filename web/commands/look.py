@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from models import MATCHER, NUMBERS
+from models import GRIPS, MATCHER, NUMBERS
 from referee.deck import read_deck
 from referee.errors import InputError
 from vision.cards.face_reader import FaceReader
@@ -15,6 +15,7 @@ from vision.cards.photo_reader import study_photo
 from vision.decks.prepared_deck import prepare_deck
 from vision.images.pixels import is_dark, jpeg, read_picture
 from vision.networks.detector import Detector
+from vision.networks.grip_reader import GripReader
 from vision.networks.matcher import Matcher
 from vision.networks.number_reader import NumberReader
 from vision.output.overlay import outlined
@@ -26,7 +27,7 @@ def run(options: Namespace) -> int:
     deck = read_deck(find_deck(options.deck)) if options.deck else None
     detector = Detector(options.weights, options.device)
     reader = FaceReader(prepare_deck(deck, detector.quick), Matcher(MATCHER)) if deck else None
-    number_reader = NumberReader(NUMBERS)
+    number_reader, grips = NumberReader(NUMBERS), GripReader(GRIPS)
     status, written = 0, set()
     for name in options.images:
         try:
@@ -36,7 +37,7 @@ def run(options: Namespace) -> int:
             continue
         if is_dark(picture):
             complain(f"{name} is too dark to see anything. Take it again with more light.")
-        sight, studies = study_photo(detector, reader, picture)
+        sight, studies = study_photo(detector, reader, picture, grips)
         faces, read = [study.face for study in studies], read_numbers(number_reader, picture, studies)
         if options.json:
             cards = [
