@@ -77,7 +77,7 @@ class PileFollower(Follower):
             return []
         if not self._is_play(seen, top.face):
             was_hidden = self._lost_pile and top.face == game.top and game.draw > 0
-            if was_hidden or (seen.same_face and seen.seat is None and not seen.uncovered):
+            if was_hidden or (seen.same_face and seen.seat in (None, game.turn) and not seen.uncovered):
                 self._twin_at = seen.t
             return []
         player = seen.seat or game.turn

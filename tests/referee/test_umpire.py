@@ -231,6 +231,15 @@ def test_the_player_in_turn_may_square_the_pile_up(umpire):
     assert umpire.observe(PileSeen(1, Reading("3"), "East", came_empty=True, same_face=True)) == []
 
 
+def test_what_seemed_a_push_by_the_player_in_turn_was_a_twin_if_the_next_one_plays(umpire):
+    umpire.observe(PileSeen(3, Reading("3"), "East", came_empty=True, same_face=True))
+    events = umpire.observe(laid(6, "South", "5"))
+    assert [(it["event"], it["player"], it["card"], it["guessed"]) for it in events] == [
+        ("play", "East", "3", True),
+        ("play", "South", "5", False),
+    ]
+
+
 def test_alerts_queue_and_each_lapses_in_its_turn(umpire):
     umpire.observe(cheat(1, "East"))
     umpire.observe(cheat(2, "South"))
