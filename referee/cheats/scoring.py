@@ -39,7 +39,7 @@ IF_IT_LANDED, IF_IT_VANISHED = (0.5, 0.6), (0.15, -1.4)
 A card that merely vanished has as often gone back unseen, which the spotter tells better than the clues.
 """
 LEAST_CLUES, LEAST_CHANCE = 0.04, 0.06
-"""The least that each counts for, so that the spotter never overrules a card that was seen to land."""
+"""The least that each counts for, so that the spotter never overrules clear clues and a card that landed."""
 EVEN = 0.5
 """The clues' score where there are none, which adds nothing to the odds."""
 SPOTTED, DOUBTED_HUNCH_FROM = 0.25, 0.3

@@ -33,6 +33,7 @@ NO_ARM, FINGERS_AHEAD = 0.1, 0.45
 NEW_HAND_SCORE, CLEAR = 0.4, 0.6
 """A sighting below the first only continues a hand."""
 SURE = 0.7
+"""Two such sightings leave a seat no hand for a faint one off the table."""
 BORDER = 4
 """Pixels."""
 
