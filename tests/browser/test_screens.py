@@ -165,6 +165,7 @@ def test_just_watch(station, server, screen):
     station.lay_table(make_table({"game": "watch", "players": ["Ann", "Bo", "Cas"]}, station.data))
     page.goto(server.url)
     tap(page, "Start")
+    expect(page.get_by_role("button", name="Start", exact=True)).to_be_hidden()
     with station.changing():
         station.umpire.match.catch("Bo")
     check("watch", ".seat .tag")
