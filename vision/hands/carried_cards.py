@@ -151,7 +151,7 @@ class Trips:
         edge, gap = self.past_edge(hand.grip), FAR if own is None else min(own, FAR)
         if track.raised:
             edge = max(edge, ROOM)  # wherever it shows in the picture, it has left the table
-        at_border = min(*hand.box[:2], *np.subtract(self._ruler.layout.size, hand.box[2:])) < BORDER
+        at_border = self._ruler.layout.to_border(hand.box) < BORDER
         fan = 0 if self._own.held_by_the_other(track) else track.holds_fan
         unseen = self._t - before
         if unseen < LEAVES_IN and gap < AT_OWN and trip and trip.looks and trip.looks[-1].own < AT_OWN:

@@ -130,9 +130,7 @@ class SeatSigns:
         ruler, hand, own = self._ruler, track.hand, self._own.gap(track)
         grip, length = hand.grip, ruler.length_at(hand.grip)
         side, ahead = self._place(track.seat, grip)
-        border = min(
-            *hand.box[:2], *(far - it for far, it in zip(ruler.layout.size, hand.box[2:], strict=True))
-        )
+        border = ruler.layout.to_border(hand.box)
         where = [track.in_sight, _slowly(self._t - track.last_seen), side, ahead]
         where += [ruler.depth(grip) / 2, min(ruler.to_piles(grip) / FAR, 1)]
         where += [min(FAR if own is None else own, FAR) / 2, own is not None, min(border / length, 1)]

@@ -185,7 +185,7 @@ class Tracker:
 
     def _is_a_scrap(self, hand: Hand) -> bool:
         """Anything rounded that reaches into the picture looks a little like fingertips."""
-        at_border = min(*hand.box[:2], *np.subtract(self._ruler.layout.size, hand.box[2:])) < BORDER
+        at_border = self._ruler.layout.to_border(hand.box) < BORDER
         return at_border and hand.score < CLEAR and not self._is_on_the_table(hand)
 
     def _leads_to(self, t: float, track: Track, hand: Hand) -> bool:

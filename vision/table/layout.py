@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from referee.errors import InputError
-from vision.images.geometry import Points
+from vision.images.geometry import Box, Points
 
 FOCAL_LENGTH = 0.8
 """Of a usual webcam, in picture widths. It stands in where the table does not tell."""
@@ -98,6 +98,10 @@ class Layout:
     def depth(self, point: Points) -> float:
         """How far `point` is in from the table's edge; negative beyond it."""
         return cv2.pointPolygonTest(self.outline, (float(point[0]), float(point[1])), True)
+
+    def to_border(self, box: Box) -> float:
+        """Pixels from `box` to the nearest edge of the picture."""
+        return min(box[0], box[1], self.size[0] - box[2], self.size[1] - box[3])
 
     def seat_at(self, point: Points) -> tuple[str, float]:
         """The nearest seat, and how clearly it is the nearest, from 0 to 1."""
