@@ -103,7 +103,11 @@ def main() -> None:
     parser.add_argument("--teacher", action="store_true", help="also learn from DINOv2; for a GPU")
     origin = parser.add_mutually_exclusive_group()
     origin.add_argument(
-        "--start", type=Path, nargs="+", metavar="X.pt", help="go on from these weights, or from their mean"
+        "--start",
+        type=Path,
+        action="append",
+        metavar="X.pt",
+        help="go on from these weights; repeat it for a mean",
     )
     origin.add_argument("--scratch", action="store_true", help="a stock YOLO11n, with no pretrained trunk")
     parser.add_argument(
