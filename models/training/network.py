@@ -12,6 +12,8 @@ ultralytics = import_ultralytics()
 layers = ultralytics.nn.modules
 
 BACKBONE = "timm/resnet18.a1_in1k"
+IMAGENET = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+"""The mean and the spread of its red, green and blue."""
 FROZEN, PRETRAINED = 2, 3
 """The layers below these indices are left as they are, and start from ImageNet."""
 
@@ -119,8 +121,8 @@ def _stages(weights: dict[str, torch.Tensor]) -> list[nn.Sequential]:
         return made
 
     imagenet = nn.BatchNorm2d(3, affine=False)
-    imagenet.running_mean = torch.tensor([0.485, 0.456, 0.406])
-    imagenet.running_var = torch.tensor([0.229, 0.224, 0.225]) ** 2
+    mean, spread = map(torch.tensor, IMAGENET)
+    imagenet.running_mean, imagenet.running_var = mean, spread**2
     stem = imagenet, conv("conv1", "bn1", 2, True), nn.MaxPool2d(3, 2, 1)
     return [
         nn.Sequential(*stem, block("layer1.0"), block("layer1.1")),

@@ -10,6 +10,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from models.training.network import IMAGENET
 from referee.errors import InputError
 
 Describer = Callable[[torch.Tensor], torch.Tensor]
@@ -28,9 +29,7 @@ def dino(device: torch.device) -> Describer:
             "The teacher needs transformers. Install it with: pip install transformers"
         ) from None
     model = Dinov2Model.from_pretrained(DINO).to(device).eval()
-    mean, spread = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], device=device)[
-        ..., None, None
-    ]
+    mean, spread = torch.tensor(IMAGENET, device=device)[..., None, None]
 
     def describe(pictures: torch.Tensor) -> Any:
         small = functional.interpolate(pictures, DINO_SIDE, mode="bilinear")
