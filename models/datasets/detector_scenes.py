@@ -11,8 +11,10 @@ from models.datasets.real_photos import Photo
 from models.sprites import furniture, glare_and_blur, hands, paint, printed_things
 from models.sprites.camera_noise import film
 from models.sprites.canvas import Canvas, bar, rectangle
+from models.sprites.gloves import with_gloves
 from models.sprites.invented_decks import Design
 from models.sprites.labels import CARD, FAN, HAND, SIDE, Drawn, Label, Scene, labels_in_sight
+from models.sprites.lamps import in_evening_light
 from models.sprites.paint import heading, log_uniform, pick
 from vision.images.geometry import Picture, Points, project, quad_area
 
@@ -89,9 +91,12 @@ class _Stage:
             self._person()
         if rng.random() < FURNISHED.get(source, 0.5):
             self._lay_table(crowd=1.0 if drawn or source == "no-cards" else 0.55, small=small)
+        picture, owner = self.canvas.picture, self.canvas.owner
         if self.boxed_hands:
             self._spare(photographed)
-        picture, owner = film(rng, self.canvas.picture), self.canvas.owner
+        else:
+            picture = with_gloves(rng, picture, owner, self.laid)
+        picture = film(rng, in_evening_light(rng, picture))
         if not self.boxed_hands and rng.random() < CUT_OFF:
             owner = owner[: (end := self._past_fingertips())]
             picture[end:] = 114
@@ -114,6 +119,8 @@ class _Stage:
         top = printed_things.any_table(rng, (SIDE, SIDE), self.props.scraps, self.card_height)
         if self.props.surfaces and rng.random() < 0.12:
             top = cv2.resize(pick(rng, self.props.surfaces), (SIDE, SIDE))
+        elif rng.random() < 0.1:
+            top = printed_things.striped_cloth(rng, (SIDE, SIDE))
         self.canvas.picture = np.rot90(top, int(rng.integers(4))).copy()
         if rng.random() < 0.3:
             angle = rng.uniform(0, 2 * np.pi)
@@ -334,6 +341,10 @@ class _Stage:
             turn = pick(rng, [-1, 1]) * rng.uniform(0.7, 2.4)
             apart = (heading(angle) - heading(angle + turn)) * length * rng.uniform(0.4, 0.65)
             self._hand(centre + apart, angle + turn, length, skin, shirt)
+        elif rng.random() < 0.12:
+            side = pick(rng, [-1, 1])
+            beside = heading(angle + side * rng.normal(np.pi / 2, 0.25)) * length * rng.uniform(0.4, 0.75)
+            self._hand(centre + beside, angle - side * rng.uniform(-0.1, 0.6), length, skin, shirt)
         self._hand(centre, angle, length, skin, shirt)
 
     def _hand(
@@ -372,7 +383,7 @@ class _Stage:
         label = Label(HAND, grip=tips, forearm=joint - middle, with_card=count == 1, with_fan=count > 1)
         tag = self._tag(Drawn(label, quad_area(quad) * float(hand[..., 3].mean()) / 255))
         if rng.random() < 0.15:
-            hand = glare_and_blur.streaked(rng, hand, len(hand) * rng.uniform(0.015, 0.05))
+            hand = glare_and_blur.streaked(rng, hand, len(hand) * log_uniform(rng, 0.015, 0.1))
         self.canvas.lay(hand, quad, tag, rng.uniform(0, 0.45), rng.uniform(1, 4))
         if shirt:
             self.canvas.lay(sleeve, project(bar(wrist, elbow, thick), self.view), shadow=0.15, lift=2)

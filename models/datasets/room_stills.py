@@ -19,8 +19,10 @@ from models.room.state import FLOOR, THICKNESS, Card, Moment, Person, lying
 from models.sprites import furniture, glare_and_blur, printed_things
 from models.sprites.camera_noise import film
 from models.sprites.canvas import Canvas, rectangle
+from models.sprites.gloves import with_gloves
 from models.sprites.heads import draw_crown
 from models.sprites.labels import CARD, HAND, SIDE, Scene, labels_in_sight
+from models.sprites.lamps import in_evening_light
 from models.sprites.paint import heading, log_uniform, pick
 from referee.deck import BACK
 from vision.images.geometry import Picture, box_centre
@@ -195,7 +197,8 @@ class Stills:
         if rng.random() < 0.55:
             card = log_uniform(rng, 28, 50) if rng.random() < 0.7 else log_uniform(rng, 50, 110)
             part = cut_part(rng, self._any(rng), card)
-            return Scene(film(rng, part.picture), labels_in_sight(part.owner, part.drawn), None)
+            picture = in_evening_light(rng, with_gloves(rng, part.picture, part.owner, part.drawn))
+            return Scene(film(rng, picture), labels_in_sight(part.owner, part.drawn), None)
         picture, labels, half = np.zeros((SIDE, SIDE, 3), np.uint8), [], SIDE // 2
         for x in (0, half):
             shot = self._any(rng)

@@ -5,6 +5,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -105,9 +106,14 @@ def score_numbers(detector: Detector, folder: Path) -> None:
 
 def score_skin(detector: Detector) -> None:
     props = gather_props([], rendered_photos.SEED)
-    for skin, darkness in (("light", 0.05), ("dark", 0.95)):
-        found, hands = rendered_photos.hand_recall(detector, props, darkness, 100)
-        print(f"100 rendered rooms, {skin} skin: {found} of {hands} hands, recall {found / hands:.3f}")
+    count = partial(rendered_photos.hand_recall, detector, props, rooms=100)
+    for name, (found, hands) in {
+        "light skin": count(0.05),
+        "dark skin": count(0.95),
+        "gloves": count(0.5, gloves=True),
+        "evening light": count(0.5, evening=True),
+    }.items():
+        print(f"100 rendered rooms, {name}: {found} of {hands} hands, recall {found / hands:.3f}")
 
 
 def score_rendered(detector: Detector, matcher: Matcher) -> None:

@@ -14,7 +14,9 @@ from models.simulator.renderer import card_sprites
 from models.sprites import furniture, invented_decks, paint, similar_decks
 from models.sprites.camera_noise import film
 from models.sprites.canvas import Canvas, rectangle
+from models.sprites.gloves import with_gloves
 from models.sprites.labels import HAND, labels_in_sight
+from models.sprites.lamps import in_evening_light
 from vision.cards.face_reader import FaceReader
 from vision.cards.photo_reader import study_photo
 from vision.images.geometry import Picture, Points, box_overlap, quad_overlap, turned_like
@@ -31,13 +33,22 @@ def _seeds(trial: int, scenes: int) -> Iterator[Generator]:
     return (default_rng([SEED, trial, scene]) for scene in range(scenes))
 
 
-def hand_recall(detector: Detector, props: Props, darkness: float, rooms: int) -> tuple[int, int]:
+def hand_recall(
+    detector: Detector,
+    props: Props,
+    darkness: float,
+    rooms: int,
+    gloves: bool = False,
+    evening: bool = False,
+) -> tuple[int, int]:
     """The seated people's hands that are found, and all that show. Only the skin differs with `darkness`."""
     found = []
     for rng in _seeds(0, rooms):
         shot = any_shot(rng, invent_room(rng, props, darkness))
         scale = CARD_PIXELS / np.median([np.sqrt(it.area) for it in shot.drawn if it.label.kind == HAND])
-        hands = detector.quick.find(film(rng, shot.picture, true_colours=True), scale).hands
+        picture = with_gloves(rng, shot.picture, shot.owner, shot.drawn, 1) if gloves else shot.picture
+        picture = in_evening_light(rng, picture, 1) if evening else picture
+        hands = detector.quick.find(film(rng, picture, true_colours=True), scale).hands
         boxes = [hand.box for hand in hands if hand.score >= LEAST_SCORE]
         truth = (
             it.box for it in labels_in_sight(shot.owner, shot.drawn, fingertips=False) if it.kind == HAND

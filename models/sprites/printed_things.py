@@ -98,6 +98,15 @@ def checked_cloth(rng: Generator, size: Size) -> Picture:
     return paint.shade(woven, 1 + 0.06 * paint.clouds(rng, size, 5, 5))
 
 
+def striped_cloth(rng: Generator, size: Size) -> Picture:
+    """Dark stripes of about a finger's width, among which fingers are easily lost."""
+    pitch, ink = log_uniform(rng, 7, 40), paint.hsv(rng.random(), rng.random(), rng.uniform(0.03, 0.45))
+    cloth = furniture.cloth(rng, size, pick(rng, [paint.paper_colour(rng), paint.any_colour(rng)]))
+    cloth[:, np.arange(size[0]) % pitch < pitch * rng.uniform(0.2, 0.6)] = ink
+    turn = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), pick(rng, [3, 45]) * rng.normal(), 1)
+    return cv2.warpAffine(cloth, turn, size, borderMode=cv2.BORDER_REFLECT)
+
+
 def play_mat(rng: Generator, size: Size, pictures: Sequence[Picture], card: float) -> Picture:
     """Painted or plain, with words, and with empty frames printed where cards of length `card` go."""
     ground = pick(rng, [paint.any_colour(rng), paint.hsv(rng.random(), rng.random(), rng.uniform(0.05, 0.3))])
