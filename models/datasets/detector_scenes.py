@@ -91,16 +91,16 @@ class _Stage:
             self._person()
         if rng.random() < FURNISHED.get(source, 0.5):
             self._lay_table(crowd=1.0 if drawn or source == "no-cards" else 0.55, small=small)
-        picture, owner = self.canvas.picture, self.canvas.owner
+        picture, owner, end = self.canvas.picture, self.canvas.owner, SIDE
         if self.boxed_hands:
             self._spare(photographed)
         else:
+            end = self._past_fingertips() if rng.random() < CUT_OFF else SIDE
+            owner[end:] = 0
             picture = with_gloves(rng, picture, owner, self.laid)
         picture = film(rng, in_evening_light(rng, picture))
-        if not self.boxed_hands and rng.random() < CUT_OFF:
-            owner = owner[: (end := self._past_fingertips())]
-            picture[end:] = 114
-        return Scene(picture, labels_in_sight(owner, self.laid, not self.boxed_hands), self.unlabelled)
+        picture[end:] = 114
+        return Scene(picture, labels_in_sight(owner[:end], self.laid, not self.boxed_hands), self.unlabelled)
 
     def _past_fingertips(self) -> int:
         """A row where the picture could end, so that the lowest hand only just reaches into it."""
@@ -176,7 +176,7 @@ class _Stage:
             self._small_thing(printed_things.game_piece(rng))
         if rng.random() < 0.12:
             self._clutter()
-        if rng.random() < 0.1:
+        if rng.random() < 0.15:
             self._pawns()
         for _ in range(rng.poisson(room * (0.7 if small else 0.55))):
             self._hands(rng.uniform(5, SIDE - 5, 2))
@@ -221,8 +221,11 @@ class _Stage:
     def _pawns(self) -> None:
         rng = self.rng
         wood = paint.hsv(rng.uniform(0.05, 0.14), rng.uniform(0.15, 0.6), rng.uniform(0.35, 1))
-        colour, height = pick(rng, [wood, wood, paint.bold_colour(rng)]), log_uniform(rng, 25, 80)
+        ivory = paint.hsv(rng.uniform(0.08, 0.16), rng.uniform(0.1, 0.35), rng.uniform(0.85, 1))
+        colour, height = pick(rng, [wood, wood, ivory, paint.bold_colour(rng)]), log_uniform(rng, 25, 80)
         start, step = rng.uniform((0, 60), (160, SIDE)), np.array([rng.uniform(0.4, 0.8), rng.normal(0, 0.1)])
+        if rng.random() < 0.35:
+            start[1] = SIDE - height * rng.uniform(0, 0.5)  # cut off, as fingertips are
         for place in range(int(rng.integers(3, 9))):
             centre, tall = (
                 start + (step * place + rng.normal(0, (0.08, 0.25))) * height,
