@@ -13,7 +13,7 @@ from vision.networks.cheat_spotter import CheatSpotter
 from vision.networks.detector import Detector
 from vision.networks.grip_reader import GripReader
 from vision.sources.frames import Frame
-from vision.table.card_size import measure_cards
+from vision.table.card_size import CardSize
 from vision.table.idle_skip import Doze
 from vision.table.lamp import Lamp
 from vision.table.layout import Layout, Ruler
@@ -50,7 +50,7 @@ class Eyes:
         self.frame: Frame | None = None
         """The latest, with poor light and any knock against the camera undone."""
         self._detector, self._reader, self._steadier = detector.quick, reader, Steadier()
-        self._doze, self._lamp, self._measure_at = Doze(), Lamp(), 0.0
+        self._doze, self._lamp, self._card_size = Doze(), Lamp(), CardSize(self._detector, layout)
         self._lit_at = self._hands_due = math.inf
 
     @property
@@ -67,6 +67,7 @@ class Eyes:
         size = frame.picture.shape[1], frame.picture.shape[0]
         if size != self.layout.size:
             self.layout, self.watch, self._steadier = self.layout.fitted(size), None, Steadier()
+            self._card_size = CardSize(self._detector, self.layout)
         reduced = halved(frame.picture, REDUCED)
         if self.watch and self.frame and self._doze.through(frame.t, reduced):
             self.frame = replace(frame, picture=self.frame.picture)
@@ -79,12 +80,10 @@ class Eyes:
             self._hands_due = frame.t + NO_HANDS_FOR
         elif self._hands_due == math.inf:
             self._hands_due = frame.t + NO_HANDS_YET
-        if self.watch is None:
-            if frame.t < self._measure_at:
-                return []
-            self._measure_at = frame.t + 1
-            if not (length := measure_cards(self._detector, self.layout, frame.picture)):
-                return []
+        self._card_size.update(frame.t, frame.picture)
+        if not (length := self._card_size.length):
+            return []
+        if self.watch is None or self.watch.ruler.length != length:
             ruler = Ruler(self.layout, length)
             self.watch = Watch(
                 self._detector, self._reader, ruler, self._reads_rows, self._spotter, self._grips
