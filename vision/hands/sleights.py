@@ -12,6 +12,8 @@ from vision.networks.cheat_spotter import CheatSpotter
 
 WORTH_TELLING, RISE = 0.15, 0.03
 """The rise of the chance that begins a spell, and that which is told again."""
+SURE, RISE_WHEN_SURE = 0.8, 0.01
+"""Up here a small rise is a large one in odds, and may be all that an alert lacks."""
 FALLS_TO = 0.4
 """The share of its peak at which a spell is over."""
 HOLDS_FOR, SHOWS_WITHIN, BLIND_FOR = 0.25, 5.0, 1.0
@@ -49,7 +51,8 @@ class _Seat:
             self.told, self.lowest = 0, chance
         self.lowest = min(self.lowest, chance)
         self.since = self.since if self.told else t
-        if chance >= (self.told + RISE if self.told else self.lowest + WORTH_TELLING):
+        rise = RISE_WHEN_SURE if self.told > SURE else RISE
+        if chance >= (self.told + rise if self.told else self.lowest + WORTH_TELLING):
             self.told = chance
         elif not asked:
             return None
