@@ -5,7 +5,6 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -106,13 +105,8 @@ def score_numbers(detector: Detector, folder: Path) -> None:
 
 def score_skin(detector: Detector) -> None:
     props = gather_props([], rendered_photos.SEED)
-    count = partial(rendered_photos.hand_recall, detector, props, rooms=100)
-    for name, (found, hands) in {
-        "light skin": count(0.05),
-        "dark skin": count(0.95),
-        "gloves": count(0.5, gloves=True),
-        "evening light": count(0.5, evening=True),
-    }.items():
+    for name, darkness in (("light skin", 0.05), ("dark skin", 0.95), ("gloves", 0.5)):
+        found, hands = rendered_photos.hand_recall(detector, props, darkness, 100, gloves=name == "gloves")
         print(f"100 rendered rooms, {name}: {found} of {hands} hands, recall {found / hands:.3f}")
 
 

@@ -16,7 +16,6 @@ from models.sprites.camera_noise import film
 from models.sprites.canvas import Canvas, rectangle
 from models.sprites.gloves import with_gloves
 from models.sprites.labels import HAND, labels_in_sight
-from models.sprites.lamps import in_evening_light
 from vision.cards.face_reader import FaceReader
 from vision.cards.photo_reader import study_photo
 from vision.images.geometry import Picture, Points, box_overlap, quad_overlap, turned_like
@@ -34,12 +33,7 @@ def _seeds(trial: int, scenes: int) -> Iterator[Generator]:
 
 
 def hand_recall(
-    detector: Detector,
-    props: Props,
-    darkness: float,
-    rooms: int,
-    gloves: bool = False,
-    evening: bool = False,
+    detector: Detector, props: Props, darkness: float, rooms: int, gloves: bool = False
 ) -> tuple[int, int]:
     """The seated people's hands that are found, and all that show. Only the skin differs with `darkness`."""
     found = []
@@ -47,7 +41,6 @@ def hand_recall(
         shot = any_shot(rng, invent_room(rng, props, darkness))
         scale = CARD_PIXELS / np.median([np.sqrt(it.area) for it in shot.drawn if it.label.kind == HAND])
         picture = with_gloves(rng, shot.picture, shot.owner, shot.drawn, 1) if gloves else shot.picture
-        picture = in_evening_light(rng, picture, 1) if evening else picture
         hands = detector.quick.find(film(rng, picture, true_colours=True), scale).hands
         boxes = [hand.box for hand in hands if hand.score >= LEAST_SCORE]
         truth = (

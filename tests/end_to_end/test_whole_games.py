@@ -95,6 +95,7 @@ def test_a_staged_clip(shared, clip):
     [
         ("cards", "card", 0.96, 0.97),
         ("hands-at-tables", "hand", 0.9, 0.9),
+        ("hands-from-above", "hand", 0.9, 0.9),
     ],
 )
 def test_real_photos(shared, photos, label, recall, precision):
