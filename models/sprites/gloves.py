@@ -17,9 +17,11 @@ def with_gloves(
 ) -> Picture:
     """`owner` and `drawn` are as for `labels_in_sight`. Each hand keeps its outline and its shading."""
     for tag, thing in enumerate(drawn, 1):
-        if thing.label.kind == HAND and rng.random() < share:
-            hand = owner == tag
-            for part in _parts(rng, hand, thing.label.forearm) if hand.sum() > 0.6 * thing.area else []:
+        if thing.label.kind != HAND or rng.random() >= share:
+            continue
+        hand = owner == tag
+        if hand.sum() > 0.6 * thing.area:
+            for part in _parts(rng, hand, thing.label.forearm):
                 picture = _dyed(rng, picture, part)
     return picture
 

@@ -93,9 +93,7 @@ def checked_cloth(rng: Generator, size: Size) -> Picture:
     dye = (down[:, None] + across).astype(np.float32)
     light = pick(rng, [paint.paper_colour(rng), paint.paper_colour(rng), paint.any_colour(rng)])
     woven = cv2.blendLinear(paint.flat(size, paint.any_colour(rng)), paint.flat(size, light), dye, 1 - dye)
-    turn = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), pick(rng, [3, 45]) * rng.normal(), 1)
-    woven = cv2.warpAffine(woven, turn, size, borderMode=cv2.BORDER_REFLECT)
-    return paint.shade(woven, 1 + 0.06 * paint.clouds(rng, size, 5, 5))
+    return paint.shade(_askew(rng, woven, size), 1 + 0.06 * paint.clouds(rng, size, 5, 5))
 
 
 def striped_cloth(rng: Generator, size: Size) -> Picture:
@@ -103,6 +101,10 @@ def striped_cloth(rng: Generator, size: Size) -> Picture:
     pitch, ink = log_uniform(rng, 7, 40), paint.hsv(rng.random(), rng.random(), rng.uniform(0.03, 0.45))
     cloth = furniture.cloth(rng, size, pick(rng, [paint.paper_colour(rng), paint.any_colour(rng)]))
     cloth[:, np.arange(size[0]) % pitch < pitch * rng.uniform(0.2, 0.6)] = ink
+    return _askew(rng, cloth, size)
+
+
+def _askew(rng: Generator, cloth: Picture, size: Size) -> Picture:
     turn = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), pick(rng, [3, 45]) * rng.normal(), 1)
     return cv2.warpAffine(cloth, turn, size, borderMode=cv2.BORDER_REFLECT)
 
