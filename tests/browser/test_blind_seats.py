@@ -11,7 +11,7 @@ from tests.support.flat_games import demo_table
 from tests.support.games import cheat
 from tests.support.helpers import PATIENT, seat, tap
 from tests.support.viewpoints import SEATS, seen_from, sitting
-from vision.pipeline import Watch
+from vision.eyes import Watch
 from vision.sources.open_source import Frame
 
 PICTURE = np.full((960, 1280, 3), 90, np.uint8)

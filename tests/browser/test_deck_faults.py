@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from models import DECKS
-from models.simulator.renderer import card_sprites
+from models.lab.simulator.renderer import card_sprites
 from referee.deck import number_on, read_deck
 from tests.support.colour_deck import photograph
 from tests.support.helpers import paired, tap

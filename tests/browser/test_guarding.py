@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from models.simulator.table_state import Lying
+from models.lab.simulator.table_state import Lying
 from referee.cheats.scoring import weigh
 from referee.errors import InputError
 from referee.match.help_levels import Help

@@ -7,7 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from models.simulator.mbogo.game import MbogoGame
+from models.lab.simulator.mbogo.game import MbogoGame
 from referee.game import Move
 from referee.match import guarding
 from referee.observations import PileSeen, Reading

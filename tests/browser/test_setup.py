@@ -12,8 +12,8 @@ import pytest
 from playwright.sync_api import expect
 from pypdfium2 import PdfDocument
 
-from models.simulator import cheats
-from models.simulator.moths.short_game import ShortGame
+from models.lab.simulator import cheats
+from models.lab.simulator.moths.short_game import ShortGame
 from referee.match.events import seen_moves
 from referee.review.accuracy import only
 from run import find_browser

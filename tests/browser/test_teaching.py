@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from models.simulator.moths.demo_game import STAGE, ActedGame
-from models.simulator.renderer import card_sprites
+from models.lab.simulator.moths.demo_game import STAGE, ActedGame
+from models.lab.simulator.renderer import card_sprites
 from referee.deck import read_deck
 from referee.games.moths.rules import Moths
 from referee.rules.registry import stands_for

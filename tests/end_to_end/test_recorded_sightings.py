@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 from models import SPOTTER
-from models.datasets.sightings import Sightings
-from models.pipeline import judge, video_umpire
+from models.lab.datasets.sightings import Sightings
 from referee.game import Setup
 from referee.review.accuracy import only, pair_off
 from vision.hands.people import People
 from vision.networks.cheat_spotter import CheatSpotter
+from web.pipeline import judge, video_umpire
 
 
 @pytest.mark.parametrize(

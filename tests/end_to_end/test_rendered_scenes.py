@@ -5,11 +5,11 @@ from itertools import chain
 
 import pytest
 
-from models.simulator import cheats
-from models.simulator.camera_and_table import DISCARD
-from models.simulator.moths import mishaps
-from models.simulator.moths.short_game import ShortGame
-from models.simulator.table_state import Lying
+from models.lab.simulator import cheats
+from models.lab.simulator.camera_and_table import DISCARD
+from models.lab.simulator.moths import mishaps
+from models.lab.simulator.moths.short_game import ShortGame
+from models.lab.simulator.table_state import Lying
 from referee.review.accuracy import only
 from tests.support.helpers import looks, table_of
 from web.review.run import review

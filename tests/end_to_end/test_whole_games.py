@@ -5,7 +5,7 @@ from itertools import chain
 import pytest
 from playwright.sync_api import expect
 
-from models.simulator import cheats
+from models.lab.simulator import cheats
 from referee.rules.game_text import read_game
 from tests.support.flat_games import demo_game, demo_table
 from tests.support.helpers import PATIENT, jpegs_of, mjpeg_camera, score, serving, tap

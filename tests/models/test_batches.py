@@ -2,9 +2,9 @@ import cv2
 import numpy as np
 import torch
 
-from models.sprites.labels import CARD, HAND, SIDE, Drawn, Label, Scene, labels_in_sight
-from models.training.batches import batches, mirrored, refilmed
-from models.training.loss import collate, corner_losses
+from models.lab.sprites.labels import CARD, HAND, SIDE, Drawn, Label, Scene, labels_in_sight
+from models.lab.training.batches import batches, mirrored, refilmed
+from models.lab.training.loss import collate, corner_losses
 
 CPU = torch.device("cpu")
 QUAD = np.array([[40.5, 30.5], [100.5, 44.5], [84.5, 130.5], [24.5, 116.5]])

@@ -1,5 +1,5 @@
-from models.evaluation import camera_places
-from models.evaluation.camera_places import BETWEEN, cheats_at
+from models.lab.evaluation import camera_places
+from models.lab.evaluation.camera_places import BETWEEN, cheats_at
 
 
 def test_a_card_on_a_lap_shows_from_overhead_and_not_from_the_floor(monkeypatch):

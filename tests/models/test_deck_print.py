@@ -9,18 +9,17 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from models import DECKS
-from models.card_art.moths.deck import picture_path
-from models.evaluation.cards_on_table import lay_out
-from models.pipeline import Pipeline
-from models.printing import LANGUAGES, deck_pdf
-from models.printing.wording import read_wording
-from models.sprites import camera_noise, furniture, paint
+from models import DECKS, picture_path
+from models.lab.evaluation.cards_on_table import lay_out
+from models.lab.sprites import camera_noise, furniture, paint
 from referee.deck import read_deck
 from referee.errors import InputError
 from vision.cards.photo_reader import study_photo
 from vision.images.geometry import quad_overlap
 from vision.images.pixels import read_picture
+from web.pipeline import Pipeline
+from web.printing import LANGUAGES, deck_pdf
+from web.printing.wording import read_wording
 
 GAMES = ["moths", "mbogo"]
 FORMS = list(product(GAMES, [False, True]))

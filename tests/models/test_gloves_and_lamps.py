@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from models.sprites.gloves import with_gloves
-from models.sprites.labels import CARD, HAND, Drawn, Label
-from models.sprites.lamps import in_evening_light
+from models.lab.sprites.gloves import with_gloves
+from models.lab.sprites.labels import CARD, HAND, Drawn, Label
+from models.lab.sprites.lamps import in_evening_light
 
 SKIN = (120, 150, 210)
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from models import GRIPS
-from models.datasets import close_ups
-from models.datasets.close_ups import KEPT_SIDE, KEPT_SPAN, CloseUp, SmallDrill
-from models.training import grips
+from models.lab.datasets import close_ups
+from models.lab.datasets.close_ups import KEPT_SIDE, KEPT_SPAN, CloseUp, SmallDrill
+from models.lab.training import grips
 from vision.networks.detector import Hand
 from vision.networks.grip_reader import GripReader
 

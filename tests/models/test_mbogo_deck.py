@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from models.card_art.mbogo.deck import COUNTS, SHIPPED, draw_card
-from models.card_art.moths import deck as moths_deck
+from models import picture_path
+from models.lab.card_art.mbogo.deck import COUNTS, SHIPPED, draw_card
+from models.lab.card_art.moths import deck as moths_deck
 
 NAMES = [*COUNTS, "back"]
 ANIMALS = ["antelope", "elephant", "gorilla", "lion", "rhinoceros", "warthog"]
@@ -22,7 +23,7 @@ STRIPS = {
 
 
 def shipped(name, folder=SHIPPED, low_ink=False):
-    with Image.open(moths_deck.picture_path(folder, name, low_ink)) as picture:
+    with Image.open(picture_path(folder, name, low_ink)) as picture:
         return picture.convert("RGB")
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from models.card_art.mogel.deck import SHIPPED, draw_card
+from models.lab.card_art.mogel.deck import SHIPPED, draw_card
 from referee.deck import read_deck
 from referee.games.mogel.cards import DECK
 

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from models.card_art.moths.deck import COUNTS, SHIPPED, SIZE, draw_card, picture_path
+from models import picture_path
+from models.lab.card_art.moths.deck import COUNTS, SHIPPED, SIZE, draw_card
 from referee.deck import read_deck
 
 NAMES = [*COUNTS, "back"]

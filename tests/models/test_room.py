@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from models.room import tricks
-from models.room.games import SHOWS, SeatedGame
-from models.room.posing import Gesture
-from models.room.scene import Room
-from models.room.state import Moment, lying
-from models.simulator.renderer import card_sprites
-from models.sprites.labels import CARD, FAN, HAND, labels_in_sight
+from models.lab.room import tricks
+from models.lab.room.games import SHOWS, SeatedGame
+from models.lab.room.posing import Gesture
+from models.lab.room.scene import Room
+from models.lab.room.state import Moment, lying
+from models.lab.simulator.renderer import card_sprites
+from models.lab.sprites.labels import CARD, FAN, HAND, labels_in_sight
 from vision.images.geometry import box_around, box_gap, box_overlap
 
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 import torch
 
-from models.datasets.watched_drills import watched
-from models.room.drills import Drill
-from models.room.errands import errand
-from models.training import spotter
+from models.lab.datasets.watched_drills import watched
+from models.lab.room.drills import Drill
+from models.lab.room.errands import errand
+from models.lab.training import spotter
 from vision.hands.seat_signs import SIGNS
 from vision.networks.cheat_spotter import CheatSpotter
 

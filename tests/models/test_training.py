@@ -8,11 +8,11 @@ import pytest
 import torch
 
 from models import WEIGHTS
-from models.sprites.labels import CARD, HAND, SIDE, Label, Scene
-from models.training import network
-from models.training.learner import Learner
-from models.training.loss import Loss, collate, corner_losses
-from models.training.streamline import streamline
+from models.lab.sprites.labels import CARD, HAND, SIDE, Label, Scene
+from models.lab.training import network
+from models.lab.training.learner import Learner
+from models.lab.training.loss import Loss, collate, corner_losses
+from models.lab.training.streamline import streamline
 
 CORNERS = np.array([[40, 40, 2], [100, 40, 2], [100, 130, 1], [40, 130, 2]], np.float32)
 

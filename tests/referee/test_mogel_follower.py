@@ -2,7 +2,7 @@
 
 import pytest
 
-from models.evaluation.mogel_games import noisy
+from models.lab.evaluation.mogel_games import noisy
 from referee.following.umpire import Umpire
 from referee.game import Move
 from referee.match import guarding, questions

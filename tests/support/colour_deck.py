@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from models.card_art.numerals import numeral
-from models.card_art.pen import INK, WHITE, Pen, arc, burst
-from models.evaluation.cards_on_table import lay_out
-from models.sprites import furniture, paint
+from models.lab.card_art.numerals import numeral
+from models.lab.card_art.pen import INK, WHITE, Pen, arc, burst
+from models.lab.evaluation.cards_on_table import lay_out
+from models.lab.sprites import furniture, paint
 
 COLOURS = {"red": "#d72a26", "yellow": "#eab308", "green": "#3d9a35", "blue": "#1f5fc4"}
 SIGNS = [*"123456789", "skip", "reverse", "draw two"]

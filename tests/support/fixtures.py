@@ -6,13 +6,13 @@ import cv2
 import pytest
 
 from models import DECKS, WEIGHTS
-from models.pipeline import Pipeline
 from referee.deck import read_deck
 from tests.support.flat_games import demo_table
 from tests.support.helpers import paired
 from vision.networks.detector import Detector
 from web.http.server import Server
 from web.live.station import Station
+from web.pipeline import Pipeline
 
 cv2.setNumThreads(1)
 

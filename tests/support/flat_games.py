@@ -1,8 +1,8 @@
 """Games for the flat renderer, which is quick enough to draw while a test runs."""
 
 from models import DECKS
-from models.simulator.mbogo.game import MbogoGame
-from models.simulator.moths.demo_game import ActedGame
+from models.lab.simulator.mbogo.game import MbogoGame
+from models.lab.simulator.moths.demo_game import ActedGame
 from referee.deck import read_deck
 from web.storage.table_file import Table
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from models.room.renderer import Camera
+from models.lab.room.renderer import Camera
 from vision.images.geometry import box_around
 from vision.networks.detector import Fan, Hand, Sight
 from vision.table.layout import Layout, Ruler

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from models.sprites.canvas import rectangle
+from models.lab.sprites.canvas import rectangle
+from vision.eyes import Eyes
 from vision.images.geometry import box_around
 from vision.networks.detector import Card, Hand, Sight
-from vision.pipeline import Eyes
 from vision.sources.open_source import Recording
 from vision.table import card_size
 from vision.table.card_size import HAND, CardSize, guess_length

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from models import DECKS, MATCHER
-from models.evaluation import rendered_photos
-from models.evaluation.cards_on_table import lay_out
-from models.sprites import furniture, paint, similar_decks
+from models.lab.evaluation import rendered_photos
+from models.lab.evaluation.cards_on_table import lay_out
+from models.lab.sprites import furniture, paint, similar_decks
 from referee.deck import read_deck
 from vision.cards.face_reader import FaceReader
 from vision.cards.light import is_colourless

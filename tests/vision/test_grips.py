@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from models import GRIPS
-from models.datasets.real_photos import read_set
+from models.lab.datasets.real_photos import read_set
 from referee.errors import InputError
 from referee.observations import CardGone
 from tests.vision.test_hands import EAST, LAP, RULER, hand_at, watch

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from models import SPOTTER
-from models.room.games import SeatedGame
-from models.room.space import oblong
-from models.sprites.canvas import rectangle
+from models.lab.room.games import SeatedGame
+from models.lab.room.space import oblong
+from models.lab.sprites.canvas import rectangle
 from referee.cheats.scoring import HUNCH_FROM, PATH_ALONE, weigh
 from referee.observations import CardGone, CardLanded, HandDown, Sleight
 from vision.hands.people import People

@@ -9,22 +9,22 @@ import numpy as np
 import pytest
 
 from models import DECKS
-from models.pipeline import Pipeline
-from models.room import tricks
-from models.room.games import SeatedGame
-from models.simulator.moths.short_game import ShortGame
-from models.simulator.renderer import CARD
-from models.simulator.table_state import Lying
-from models.sprites.labels import HAND
+from models.lab.room import tricks
+from models.lab.room.games import SeatedGame
+from models.lab.simulator.moths.short_game import ShortGame
+from models.lab.simulator.renderer import CARD
+from models.lab.simulator.table_state import Lying
+from models.lab.sprites.labels import HAND
 from referee.deck import read_deck
 from referee.observations import Sleight
 from tests.support.flat_games import demo_game
 from tests.support.helpers import table_of
+from vision.eyes import Eyes
 from vision.images.pixels import difference, jpeg, scaled, shrunk
 from vision.networks.detector import Sight
-from vision.pipeline import Eyes
 from vision.sources.frames import Frame
 from web.live.station import Station
+from web.pipeline import Pipeline
 from web.replays.frame_buffer import LIVE_WIDTH, FrameBuffer
 from web.replays.scene import Scene, Shows
 from web.replays.stills import pictured, still

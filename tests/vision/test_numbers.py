@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from models import DECKS, MATCHER, NUMBERS, WEIGHTS
-from models.sprites import paint
-from models.sprites.canvas import Canvas, rectangle
+from models.lab.sprites import paint
+from models.lab.sprites.canvas import Canvas, rectangle
 from referee.deck import NO_DECK, read_deck
 from referee.errors import InputError
 from tests.vision.test_faces import BOXED, MOTHS, laid

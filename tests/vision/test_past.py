@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from models.simulator.renderer import card_sprites
-from models.sprites import furniture
-from models.sprites.canvas import Canvas, rectangle
+from models.lab.simulator.renderer import card_sprites
+from models.lab.sprites import furniture
+from models.lab.sprites.canvas import Canvas, rectangle
 from vision.images.geometry import box_around
 from vision.images.pixels import halved
 from vision.table.past import Past

@@ -9,11 +9,11 @@ import pytest
 from PIL import Image
 
 from models import DECKS, MATCHER, WEIGHTS
-from models.evaluation import rendered_photos
-from models.evaluation.rendered_photos import corner_error
-from models.simulator.renderer import card_sprites
-from models.sprites import furniture, hands, invented_decks
-from models.sprites.canvas import Canvas, rectangle
+from models.lab.evaluation import rendered_photos
+from models.lab.evaluation.rendered_photos import corner_error
+from models.lab.simulator.renderer import card_sprites
+from models.lab.sprites import furniture, hands, invented_decks
+from models.lab.sprites.canvas import Canvas, rectangle
 from referee.deck import read_deck
 from tests.support.games import mothguard
 from vision.cards.face_reader import FaceReader

@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from models.simulator.moths.short_game import ShortGame
+from models.lab.simulator.moths.short_game import ShortGame
 from vision.calibration.find_table import find_top
 from vision.calibration.propose_layout import propose
 from vision.images.geometry import project

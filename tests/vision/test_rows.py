@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 
 from models import DECKS
-from models.pipeline import Pipeline
-from models.simulator.renderer import card_sprites
-from models.sprites import furniture
-from models.sprites.canvas import Canvas, rectangle
-from models.sprites.paint import heading
+from models.lab.simulator.renderer import card_sprites
+from models.lab.sprites import furniture
+from models.lab.sprites.canvas import Canvas, rectangle
+from models.lab.sprites.paint import heading
 from referee.deck import read_deck
 from vision.cards.strip_reader import Laid, StripReader
 from vision.zones.row_memory import RowMemory
 from vision.zones.row_reader import is_plain
+from web.pipeline import Pipeline
 
 SPRITES = card_sprites("mbogo")
 FACES = [name for name in SPRITES if name != "back"]

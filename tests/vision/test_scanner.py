@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from models.simulator.renderer import card_sprites
-from models.sprites.canvas import Canvas, rectangle
+from models.lab.simulator.renderer import card_sprites
+from models.lab.sprites.canvas import Canvas, rectangle
 from tests.vision.test_hands import RULER
 from vision.images.geometry import box_area, box_gap
 from vision.networks.detector import Sight

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from models import DECKS, WEIGHTS
-from models.pipeline import Pipeline
-from models.room.games import SeatedGame
-from models.simulator.renderer import card_sprites
-from models.sprites.canvas import Canvas, rectangle
+from models.lab.room.games import SeatedGame
+from models.lab.simulator.renderer import card_sprites
+from models.lab.sprites.canvas import Canvas, rectangle
 from referee.deck import read_deck
 from vision.networks.detector import Detector, Sight
 from vision.table.viewpoint import Viewpoint
 from vision.zones.top_card import AS_IT_IS, TopCard, same_print
+from web.pipeline import Pipeline
 
 MIDDLE = np.array([112.0, 112.0])
 

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from models.simulator.moths.short_game import ShortGame
-from models.simulator.renderer import Room
-from models.sprites import paint
+from models.lab.simulator.moths.short_game import ShortGame
+from models.lab.simulator.renderer import Room
+from models.lab.sprites import paint
 from vision.calibration.view_check import Finding, check_light, check_picture, check_view
 from vision.images.pixels import scaled
 from web.storage.table_file import read_table

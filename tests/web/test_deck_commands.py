@@ -9,9 +9,9 @@ import pytest
 from PIL import Image
 
 from models import DECKS
-from models.evaluation.cards_on_table import lay_out
-from models.simulator.renderer import card_sprites
-from models.sprites import furniture
+from models.lab.evaluation.cards_on_table import lay_out
+from models.lab.simulator.renderer import card_sprites
+from models.lab.sprites import furniture
 from referee.deck import card_name, read_deck
 from referee.errors import InputError
 from tests.support.games import mothguard

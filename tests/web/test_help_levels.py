@@ -11,8 +11,8 @@ import av
 import pytest
 from playwright.sync_api import expect
 
-from models.simulator import cheats
-from models.simulator.moths.short_game import ShortGame
+from models.lab.simulator import cheats
+from models.lab.simulator.moths.short_game import ShortGame
 from referee.match.help_levels import Help
 from tests.support.helpers import PATIENT, looks, seat, table_of, tap
 from web.http.server import Server

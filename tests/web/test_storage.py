@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from models.simulator import cheats
-from models.simulator.moths.short_game import ShortGame
+from models.lab.simulator import cheats
+from models.lab.simulator.moths.short_game import ShortGame
 from referee.errors import InputError
 from referee.game import Move
 from referee.match import guarding

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vision.eyes import Eyes
 from vision.images.geometry import Box, Picture, Points, box_around, box_centre, box_corners, box_gap
 from vision.images.pixels import fine_detail, scaled
 from vision.networks.detector import Card, Hand, Sight
-from vision.pipeline import Eyes
 from vision.table.card_size import guess_length
 from vision.table.layout import Ruler
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from models import MATCHER, NUMBERS
-from models.printing import deck_pdf
 from referee.deck import BACK, MOST_PICTURES, card_name, read_deck
 from referee.errors import InputError
 from referee.rules.registry import stands_for
@@ -21,6 +20,7 @@ from vision.networks.matcher import Matcher
 from vision.networks.number_reader import NumberReader
 from web.commands.output import complain, count
 from web.commands.progress import counted, say
+from web.printing import deck_pdf
 from web.storage import deck_writer
 from web.storage.table_file import find_deck
 from web.teaching.kinds import find_kind

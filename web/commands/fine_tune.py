@@ -5,7 +5,6 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from models import WEIGHTS
-from models.datasets.family_video import PARTS, OwnTable
 from referee.errors import InputError
 from vision.decks.reference_pictures import cut_out_looks
 from vision.networks.detector import Detector
@@ -19,10 +18,13 @@ GENTLY = 0.05
 
 
 def run(options: Namespace) -> int:
-    if not all(map(importlib.util.find_spec, ("torch", "onnx"))):
+    if not all(map(importlib.util.find_spec, ("models.lab", "torch", "onnx"))):
         raise InputError(
-            "Fine-tuning needs PyTorch and onnx. Run: python run.py setup, or install mothguard[train]."
+            "Fine-tuning needs a copy of Mothguard's source, and PyTorch. "
+            "In that copy, run: python run.py setup, and then: python run.py fine-tune"
         )
+    from models.lab.datasets.family_video import PARTS, OwnTable
+
     folder = options.video if options.video.is_dir() else None
     if not (folder or options.table):
         raise InputError("A video needs its table file. Name it with --table.")
@@ -38,10 +40,10 @@ def run(options: Namespace) -> int:
         raise InputError("That would replace the shipped weights. Name another folder with --out.")
     options.out.mkdir(parents=True, exist_ok=True)
     detector = Detector(WEIGHTS)
-    scenes = OwnTable(_spread_over(video), table.layout, cut_out_looks(table.deck, detector), detector)
+    scenes = OwnTable(_spread_over(video, PARTS), table.layout, cut_out_looks(table.deck, detector), detector)
 
-    from models.training import detector as train
-    from models.training import network
+    from models.lab.training import detector as train
+    from models.lab.training import network
 
     weights = train.train(
         network.load(WEIGHTS.with_suffix(".pt")), scenes.scene, options.out, options.steps, gently=GENTLY
@@ -50,11 +52,11 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _spread_over(video: Recording) -> Iterator[Frame]:
-    every, due = max((video.seconds or 600) / PARTS, 0.5), 0.0
+def _spread_over(video: Recording, parts: int) -> Iterator[Frame]:
+    every, due = max((video.seconds or 600) / parts, 0.5), 0.0
     with progress(video.seconds, "s of video") as bar:
         for frame in video.frames():
-            if frame.t >= due and due < every * PARTS:
+            if frame.t >= due and due < every * parts:
                 due += every
                 bar.update(int(frame.t) - bar.n)
                 yield frame

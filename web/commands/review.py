@@ -11,8 +11,8 @@ from referee.errors import InputError
 from referee.match.events import Event, sentence
 from referee.match.match import Match
 from referee.review.guard_notes import compare
+from vision.eyes import Blind, Eyes
 from vision.networks.detector import Detector
-from vision.pipeline import Blind, Eyes
 from vision.sources.open_source import Recording
 from web.commands.output import complain
 from web.commands.progress import progress, say

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from referee.messages import message
 from vision.calibration.view_check import Finding, check_seats
+from vision.eyes import Blind, Eyes, Watch
 from vision.hands.own_cards import HOLDS
 from vision.images.geometry import box_centre
-from vision.pipeline import Blind, Eyes, Watch
 
 SAYS = {
     Blind.DARK: message("camera.dark", "The picture is too dark to see anything. Switch a lamp on."),

@@ -4,7 +4,7 @@ import math
 import time
 
 from referee.messages import joined, message
-from vision.pipeline import Eyes
+from vision.eyes import Eyes
 from web.live.blindness import SAYS
 from web.live.camera_thread import CameraThread
 

@@ -8,7 +8,6 @@ from functools import cached_property
 from pathlib import Path
 
 from models import WEIGHTS
-from models.pipeline import Pipeline
 from referee.errors import InputError
 from referee.following.umpire import Umpire
 from referee.match.alerts import AlertKind
@@ -33,6 +32,7 @@ from web.live.recorder import Recorder
 from web.live.rematch import Evening, fits, next_table, remember_choices, today, tonight
 from web.live.revisions import Revisions
 from web.live.table_view import TableView
+from web.pipeline import Pipeline
 from web.replays.clips import Replays
 from web.replays.frame_buffer import WIDTH, FrameBuffer
 from web.replays.stills import order_replay

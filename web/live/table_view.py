@@ -2,13 +2,13 @@
 
 import zlib
 
-from models.pipeline import Pipeline
 from referee.errors import InputError
 from referee.observations import Observation
 from vision.decks.learning_reader import LearningReader
 from vision.sources.open_source import Frame
 from vision.zones.laid_cards import count_laid_cards
 from web.live.blindness import BlindSeats
+from web.pipeline import Pipeline
 from web.replays.frame_buffer import FrameBuffer
 from web.replays.stills import pictured
 from web.storage.table_file import Table

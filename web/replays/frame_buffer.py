@@ -10,10 +10,10 @@ import cv2
 import numpy as np
 
 from referee.observations import Row
+from vision.eyes import Eyes
 from vision.images.geometry import Box, Picture, Points
 from vision.images.pixels import grey, halved, jpeg, scaled
 from vision.output.mask_cards import Whereabouts, masked, whereabouts
-from vision.pipeline import Eyes
 from vision.sources.open_source import Frame
 
 WIDTH, LIVE_WIDTH, CLOSE_UP_WIDTH = 960, 720, 480

@@ -10,11 +10,11 @@ import numpy as np
 from referee.errors import InputError
 from referee.match.events import seen_moves, sentence, step_events
 from referee.match.match import Match
+from vision.eyes import Eyes
 from vision.images.geometry import Picture, Points, box_corners
 from vision.images.pixels import shrunk
 from vision.output.overlay import RED
 from vision.output.video_writer import VideoWriter
-from vision.pipeline import Eyes
 
 WIDTH, BAND, SIZE = 1280, 76, 22
 GREEN, BLUE, WHITE = (120, 230, 110), (255, 200, 110), (255, 255, 255)

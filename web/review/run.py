@@ -3,16 +3,16 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
-from models.pipeline import Look, Pipeline, judge, video_umpire
 from referee.errors import InputError
 from referee.match.events import Event
 from referee.match.match import Match
 from referee.messages import message
 from referee.review.guard_notes import obey
+from vision.eyes import Eyes
 from vision.networks.detector import Detector
-from vision.pipeline import Eyes
 from vision.sources.frames import ahead
 from vision.sources.open_source import Frame
+from web.pipeline import Look, Pipeline, judge, video_umpire
 from web.storage.recordings import Notes
 from web.storage.table_file import Table
 

@@ -10,8 +10,8 @@ from referee.errors import InputError
 from referee.match import guarding
 from referee.match.match import Match
 from referee.messages import message
+from vision.eyes import Eyes
 from vision.networks.detector import Detector
-from vision.pipeline import Eyes
 from vision.sources.open_source import Recording
 from web.replays.clips import Replays
 from web.replays.frame_buffer import FrameBuffer

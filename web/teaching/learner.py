@@ -10,8 +10,8 @@ from referee.messages import message
 from referee.observations import Observation, PileSeen, Reading
 from vision.decks.drawings import SAME_DRAWING, likenesses
 from vision.decks.learning_reader import LearningReader, NewFace
+from vision.eyes import Eyes
 from vision.images.geometry import own_corners
-from vision.pipeline import Eyes
 from vision.zones.discard_pile import PileWatcher
 from web.storage.deck_writer import Look, add_look
 from web.teaching.kinds import kind_of

@@ -13,8 +13,8 @@ import psutil
 
 from referee.following.umpire import Umpire
 from vision.cards.face_reader import FaceReader
+from vision.eyes import Eyes
 from vision.networks.detector import Detector
-from vision.pipeline import Eyes
 from vision.sources.open_source import Frame
 from vision.table.motion import Motion
 from vision.table.stabiliser import Steadier

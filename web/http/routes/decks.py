@@ -34,7 +34,7 @@ LARGEST_PHOTO = 40_000_000
 
 @blueprint.get("/deck.pdf")
 def printed() -> Response:
-    from models.printing import deck_pdf  # it is large, and seldom needed
+    from web.printing import deck_pdf  # it is large, and seldom needed
 
     get = request.args.get
     pdf = deck_pdf(get("game", ""), get("paper", "a4"), get("ink") == "low", get("language", "en"))

@@ -1,0 +1,1 @@
+"""The workshop: simulators, data sets, card art, training and evaluation. It is not in the wheel."""

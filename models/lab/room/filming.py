@@ -1,0 +1,220 @@
+"""Films the acts of `models.lab.simulator` with seated people, as a webcam would.
+
+An act says in centimetres where a card or a hand goes. How a body gets it there is settled here.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import cycle
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from models.lab.room.posing import Gesture
+from models.lab.room.renderer import Drawing
+from models.lab.room.scene import Room, Shot, Surface, Table, mug, plain_surface
+from models.lab.room.space import UP, disc, oblong, placed, prism, turn, unit
+from models.lab.room.state import THICKNESS, Card, Moment, Person, lying
+from models.lab.simulator import cheats
+from models.lab.simulator.actors import Act, Troupe
+from models.lab.simulator.camera_and_table import DISCARD, DRAW, FLOOR, Stage
+from models.lab.simulator.renderer import card_sprites
+from models.lab.simulator.table_state import Lying, Player, level
+from models.lab.sprites import furniture, paint
+from models.lab.sprites.invented_decks import Design
+from models.lab.sprites.labels import CARD, HAND
+from referee.deck import BACK
+from vision.images.geometry import Picture, Points
+from vision.sources.frames import Frame
+
+SHUTTER = 1 / 50
+METRES = np.array([0.01, -0.01, 0.01])
+
+
+def _table(stage: Stage) -> Table:
+    width, depth = np.array(stage.top) / 100
+    seats = [placed(turn(UP, -it.facing), np.append(it.place, 0) * METRES) for it in stage.seats.values()]
+    return Table(disc(width / 2, 48) if stage.is_round else oblong(width, depth), seats)
+
+
+class _Body:
+    """Brings one person's hands where their player's have to be."""
+
+    def __init__(self, rng: Generator, person: Person, player: Player) -> None:
+        self.person, self.player = person, player
+        person.side = player.side
+        self._rest, self._holder, self._tilt = person.free, person.holder, person.fan_tilt
+        self._posture, self._raised = person.posture, rng.uniform(0.01, 0.08)
+        self._phases, self._lift, self._before = rng.uniform(0, 7, 6), 0.0, player.grip
+
+    def follow(self, t: float, rate: int) -> None:
+        person, player = self.person, self.player
+        sway = np.sin(t * np.array([0.5, 0.8, 0.33, 1.1, 0.7, 0.45]) + self._phases)
+        person.posture = replace(
+            self._posture,
+            slouch=self._posture.slouch + 0.05 * sway[0],
+            sway=self._posture.sway + 0.04 * sway[2],
+            glance=0.45 * sway[5],
+        )
+        person.cards, person.holding = player.cards, player.holding
+        up = float(np.clip(player.fan[2] / 4, 0, 1))
+        fan = person.own(player.fan * METRES) + up * (
+            np.array([0, -0.03, self._raised]) + 0.006 * sway[[1, 3, 4]]
+        )
+        person.holder = replace(self._holder, x=-fan[0], y=fan[1], z=fan[2] + 0.012 * (1 - up))
+        person.fan_tilt = self._tilt * (up if player.fan[2] >= 0 else 0.4) * (1 + 0.1 * sway[1])
+
+        grip = person.own((player.grip - level(player.angle) * 2.8) * METRES)
+        at_fan = float(np.clip(1.25 - np.linalg.norm(player.grip - player.fan) / 14, 0, 1))
+        speed, self._before = np.linalg.norm(player.grip - self._before) * rate, player.grip
+        self._lift = 0.3 * self._lift + min(speed, 50) / 1500 * (grip[2] >= 0)
+        grip += UP * (self._lift + 0.008) + at_fan * up * np.array([0.015, 0, self._raised + 0.045])
+        busy = float(np.clip(np.linalg.norm(player.hand - player.rest) / 8, 0, 1))
+        off = float(np.clip(abs(grip[2]) * 6 - 0.3, 0, 1))
+        pinches = bool(player.holding) and not player.tucking
+        active = Gesture(
+            0, 0, 0, -0.15, 0.15 + 0.3 * at_fan, 0.35 + 0.9 * max(off, at_fan), 0.3, max(pinches, at_fan)
+        )
+        wanted = self._rest.toward(active, busy)
+        person.free = replace(person.free.toward(wanted, 0.6), x=grip[0], y=grip[1], z=grip[2])
+        down = np.pi if player.holding[:1] == [BACK] else 0
+        person.card_tilt = max(at_fan * person.fan_tilt, off * 0.7) if at_fan or not down else down
+        person.palmed = float(np.clip(person.palmed + (4 if player.tucking else -10) / rate, 0, 1))
+
+
+class SeatedFilming:
+    def __init__(
+        self,
+        rng: Generator,
+        troupe: Troupe,
+        stage: Stage,
+        elevation: float,
+        size: tuple[int, int],
+        surface: Surface = plain_surface,
+        noise: int = 3,
+        design: Design | None = None,
+    ) -> None:
+        """The camera is `elevation` degrees above the table top, and has `noise` levels of grain.
+
+        Cards of a `design` other than the game's own cannot be read.
+        """
+        self._rng, self._troupe = rng, troupe
+        deck = card_sprites(troupe.game.setup.game)
+        if design:
+            deck = dict(zip(deck, cycle(design.faces))) | {BACK: design.back}
+        self.room = room = Room(rng, list(stage.seats), deck, surface, table=_table(stage))
+        room.discard, room.draw = DISCARD * METRES, DRAW * METRES
+        self.camera = room.camera(rng, size, elevation)
+        self.layout = room.layout(self.camera)
+        self._bodies = [_Body(rng, person, troupe.players[person.name]) for person in room.people]
+        napkin = furniture.cloth(rng, (32, 32), paint.paper_colour(rng))
+        self._things = {
+            thing: mug(rng) if thing.kind == "mug" else prism(oblong(0.15, 0.15), 0, 0.002, napkin, 0.2)
+            for player in troupe.players.values()
+            for thing in player.things.values()
+        }
+        self._noise, self._flicker = noise, rng.uniform(0, 0.007 * noise)
+        self.shot: Shot | None = None
+        """The latest, with its labels."""
+        self._loose: list[Lying] = []
+        self._gain: float | None = None
+        self._grips: dict[int, Points] = {}
+
+    def frames(self, acts: Sequence[Act]) -> Iterator[Frame]:
+        return (Frame(t, self.film()) for t in self.moments(acts))
+
+    def moments(self, acts: Sequence[Act]) -> Iterator[float]:
+        """The acts run side by side. At each time, the people wait to be posed."""
+        troupe, index = self._troupe, 0
+        while acts:
+            troupe.t, piled = index / troupe.rate, len(troupe.moment.discard)
+            acts = [act for act in acts if next(act, False) is None]
+            if len(troupe.moment.discard) > piled:
+                for card in troupe.moment.discard[max(piled - 2, 0) : piled]:
+                    card.centre = card.centre + np.append(self._rng.normal(0, 0.25, 2), 0)
+            cheats.fall(troupe)
+            yield troupe.t
+            index += 1
+
+    def pose(self) -> Moment:
+        """Moves everyone on by one frame."""
+        troupe, state = self._troupe, self._troupe.moment
+        for body in self._bodies:
+            body.follow(troupe.t, troupe.rate)
+        stock = [
+            lying(BACK, DRAW * METRES + UP * 0.0015 * (it + 1), 0.01 * it)
+            for it in range(-(-state.draw // 6))
+        ]
+        moment = Moment(self.room.people, _cards(state.discard), stock, light=state.light)
+        self._loose = state.open + state.aside + state.floor
+        moment.loose = _cards(self._loose)
+        return moment
+
+    def rehearse(self) -> None:
+        """Poses, and notes where the hands are, so that the next frame has its blur."""
+        hands = (
+            it for person in self.pose().people for it in self.room.hands(person, person.pose(), self.camera)
+        )
+        self._grips = dict(enumerate(np.asarray(it.label.grip) for it in hands))
+
+    def film(self, posed: Moment | None = None) -> Picture:
+        moment, state = posed or self.pose(), self._troupe.moment
+        things = [Drawing(mesh, placed(np.eye(3), it.centre * METRES)) for it, mesh in self._things.items()]
+        across, down, _ = state.bump / self.camera.focal
+        camera = replace(self.camera, aim=self.camera.aim + np.array([across, down, 0]))
+        self.shot = self.room.shoot(moment, camera, things)
+        return self._exposed(self._blurred(self.shot))
+
+    def pixels_shown(self, player: Player, let_go: Sequence[Lying]) -> int:
+        """In the latest frame, of the one card that `player` holds, or of those that were `let_go`."""
+        if self.shot is None:
+            return 0
+        shot = self.shot
+        cards = [(tag, shot.whose[tag - 1]) for tag, it in enumerate(shot.drawn, 1) if it.label.kind == CARD]
+        loose = zip(self._loose[::-1], (tag for tag, owner in cards if not owner), strict=False)
+        tags = [tag for tag, owner in cards if owner == player.name]
+        tags += [tag for card, tag in loose if any(card is it for it in let_go)]
+        return max((int(np.count_nonzero(shot.owner == tag)) for tag in tags), default=0)
+
+    def _blurred(self, shot: Shot) -> Picture:
+        """Each moving hand is smeared along its way, with what it holds."""
+        picture = cv2.GaussianBlur(shot.picture, (3, 3), 0.55)
+        hands = [it for it in zip(shot.drawn, shot.whose, strict=True) if it[0].label.kind == HAND]
+        for index, (hand, owner) in enumerate(hands):
+            grip = np.asarray(hand.label.grip)
+            smear = (grip - self._grips.get(index, grip)) * self._troupe.rate * SHUTTER
+            self._grips[index], reach = grip, int(np.abs(smear).max() / 2)
+            (x0, y0), (x1, y1) = (grip + np.array([[-1.4], [1.4]]) * np.sqrt(hand.area)).clip(0).astype(int)
+            if reach and (part := picture[y0:y1, x0:x1]).size:
+                kernel = np.zeros((2 * reach + 1, 2 * reach + 1), np.float32)
+                cv2.line(kernel, paint.pixel(reach - smear / 2), paint.pixel(reach + smear / 2), (1,))
+                moves = np.array([False] + [name == owner for name in shot.whose])[shot.owner[y0:y1, x0:x1]]
+                mask = cv2.filter2D(moves.astype(np.float32), -1, kernel).clip(0, 1)
+                part[:] = cv2.blendLinear(cv2.filter2D(part, -1, kernel / kernel.sum()), part, mask, 1 - mask)
+        return picture
+
+    def _exposed(self, picture: Picture) -> Picture:
+        """The camera follows the light within a second or two, and the lamp flickers."""
+        wanted = float(np.clip(120 / (picture[::16, ::16].mean() + 1), 0.85, 1.35))
+        self._gain = wanted if self._gain is None else self._gain + (wanted - self._gain) / self._troupe.rate
+        lit = cv2.convertScaleAbs(
+            picture, alpha=self._gain * (1 + self._flicker * np.sin(self._troupe.t * 23))
+        )
+        if not self._noise:
+            return lit
+        grain = self._rng.integers(0, 2 * self._noise, (len(lit) // 6 + 1, *lit.shape[1:]), np.uint8)
+        return cv2.add(lit, np.tile(grain, (6, 1, 1))[: len(lit)])
+
+
+def _cards(laid: list[Lying]) -> list[Card]:
+    cards = []
+    for layer, it in enumerate(laid, 1):
+        height = it.centre[2] / 100 if it.centre[2] < -1 or it.centre[2] > 8 else 0
+        card = lying(
+            it.card, it.centre * METRES * (1, 1, 0) + UP * (height + layer * THICKNESS / 2), -it.angle
+        )
+        if it.centre[2] > FLOOR and not -0.1 <= height <= 0:
+            card.place[:3, :3] = turn(unit(np.array([1, 0.4, 0])), 5 * height) @ card.place[:3, :3]
+        cards.append(card)
+    return cards

@@ -1,0 +1,115 @@
+"""Whole games with their truth, played by seated people."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from models.lab.room import tricks
+from models.lab.room.filming import SeatedFilming
+from models.lab.simulator import cheats
+from models.lab.simulator.actors import Act
+from models.lab.simulator.camera_and_table import Lens, Stage, seats_around
+from models.lab.simulator.moths.actors import MothsTroupe
+from models.lab.simulator.moths.short_game import NAMES
+from models.lab.simulator.table_state import Lying, Player, Thing
+from models.lab.sprites import paint
+from models.lab.sprites.invented_decks import Design
+from referee.game import Setup
+from vision.sources.frames import Frame
+from vision.sources.open_source import LOOKS_A_SECOND
+
+ELEVATIONS = {"overhead": 86, "shelf": 57, "low": 40}
+"""Degrees above the table top."""
+SHOWS = 300
+"""The pixels of a card that have to be in sight for it to show."""
+
+
+def view_of(seed: int) -> str:
+    return list(ELEVATIONS)[seed % 3]
+
+
+class SeatedGame(MothsTroupe):
+    """False Moths at a table that the seed invents, dense with cheats and with what looks like them."""
+
+    size, tilt_spread = (1280, 960), 3
+    """The picture's pixels, and the degrees by which the camera may stand above or below its view's."""
+
+    def __init__(
+        self,
+        seed: int,
+        seconds: float = 36,
+        guard: str = "Parent",
+        honest: bool = False,
+        design: Design | None = None,
+    ) -> None:
+        """An `honest` game has only the look-alikes, and goes at a family's pace."""
+        self._honest = honest
+        rng, self.seed, self._seconds = np.random.default_rng([seed, 8]), seed, seconds
+        count, is_round = (4, 3, 4, 5)[seed // 3 % 4], seed % 5 == 4
+        width = rng.uniform(92, 112) + 14 * (count > 4)
+        top = width, width if is_round else rng.uniform(74, 88)
+        seats = dict(zip(NAMES, seats_around(top, is_round, count, camera_side_free=False), strict=False))
+        players = [
+            Player(name, seat, rng.uniform(0.9, 1.2), rng.random() < 0.3) for name, seat in seats.items()
+        ]
+        for player in players:
+            player.shows_faces, player.things = True, {"mug": Thing("mug", player.at(27, 15))}
+        self.setup = Setup("moths", tuple(seats), guard, {"deal": 10})
+        super().__init__(rng, replace(self.setup, starter="2"), players, LOOKS_A_SECOND)
+        self.stage = Stage(Lens(self.size, 0, 1, 1), top, is_round, seats)
+        elevation = ELEVATIONS[view_of(seed)] + rng.uniform(-self.tilt_spread, self.tilt_spread)
+        self.filming = SeatedFilming(rng, self, self.stage, elevation, self.size, design=design)
+        self.layout = self.filming.layout
+
+    def frames(self, *script: Act) -> Iterator[Frame]:
+        """The acts of `script` run side by side, in place of the game."""
+        return self.filming.frames(script or self.acts())
+
+    def acts(self) -> list[Act]:
+        return [self._turns(), *map(self._fidget, self.players.values())]
+
+    def _turns(self) -> Act:
+        yield from self.wait(1)
+        while self.t < self._seconds - 4 and self.game.turn:
+            player = self.players[self.game.turn]
+            while player.name in self.busy:
+                yield
+            if not self.stock and not self.choice(player):
+                break  # nobody here can reshuffle
+            act = self.draw(player) if self.rng.random() < 0.2 and self.stock else self.take_turn(player)
+            yield from self.perform(player, act, self.rng.uniform(0.85, 1.3))
+            yield from self.wait(self.rng.uniform(*(1, 5) if self._honest else (0, 0.5)))
+        yield from self.wait(2)
+
+    def _fidget(self, player: Player) -> Act:
+        rng = self.rng
+        yield from self.wait(rng.uniform(1.2, 4))
+        while self.t < self._seconds - 6:
+            if player.name in self.busy or self.game.turn == player.name:
+                yield
+                continue
+            cheating = len(player.cards) > 3 and rng.random() < 0.42 and not self._honest
+            trick = paint.pick(
+                rng, [*tricks.CHEATS.values()] if cheating else [*tricks.LOOK_ALIKES, cheats.lower_cards]
+            )
+            act = self.perform(player, trick(self, player), paint.log_uniform(rng, 0.8, 1.5))
+            yield from self._noting_what_shows(player, act) if cheating else act
+            pause = rng.uniform(10, 40) if self._honest else rng.uniform(1.5, 3)
+            yield from self.wait(min(pause, self._seconds - self.t))
+        yield from self.wait(2)
+
+    def _noting_what_shows(self, player: Player, cheat: Act) -> Act:
+        """Adds to the cheat's truth for how many seconds its card showed."""
+        state, frames, first = self.moment, 0, len(self.truth)
+        let_go: list[Lying] = []
+        while True:
+            before = {id(card) for card in state.aside + state.floor}
+            if next(cheat, False) is not None:
+                break
+            let_go += [card for card in state.aside + state.floor if id(card) not in before]
+            yield
+            frames += self.filming.pixels_shown(player, let_go) >= SHOWS
+        for event in self.truth[first:]:
+            if (event["event"], event["player"]) == ("cheat", player.name):
+                event["shown"] = frames / self.rate

@@ -1,0 +1,98 @@
+"""Where every person and card is at one moment."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from models.lab.room.figure import Figure
+from models.lab.room.posing import Gesture, Pose, Posture, pose
+from models.lab.room.space import AHEAD, RIGHT, UP, frame, moved, placed, turn
+from vision.images.geometry import Points
+
+CARD_LENGTH = 0.088
+THICKNESS = 0.0004
+FLOOR = -0.74
+
+
+@dataclass(eq=False)
+class Card:
+    name: str
+    place: Points
+    """A 4x4 matrix. The face looks along its z."""
+
+    @property
+    def centre(self) -> Points:
+        return self.place[:3, 3]
+
+
+def lying(name: str, centre: Points, angle: float, face_up: bool = True) -> Card:
+    return Card(name, placed(turn(UP, angle) @ turn(AHEAD, 0 if face_up else np.pi), centre))
+
+
+@dataclass(eq=False)
+class Person:
+    name: str
+    figure: Figure
+    seat: Points
+    """A 4x4 matrix from the seat's axes to the table's."""
+    posture: Posture
+    side: int
+    """Of the free hand: 1 for the right. The other holds the fan."""
+    free: Gesture
+    holder: Gesture
+    cards: list[str] = field(default_factory=list)
+    fan_tilt: float = 1.0
+    """From flat and face up, toward upright with the faces to the player."""
+    fan_spread: float = 0.16
+    holding: list[str] = field(default_factory=list)
+    """In the free hand."""
+    card_tilt: float = 0.0
+    """As `fan_tilt`; half a turn is face down."""
+    palmed: float = 0.0
+    """How far that card is drawn in under the palm, from 0 to 1."""
+
+    def pose(self) -> Pose:
+        return pose(self.figure, self.posture, {self.side: self.free, -self.side: self.holder})
+
+    def own(self, point: Points) -> Points:
+        """A point on the table as the free hand's gestures give it."""
+        return moved(point, np.linalg.inv(self.seat)) * (self.side, 1, 1)
+
+    def fan_base(self, grip: Points) -> Points:
+        """In the seat's axes."""
+        facing = turn(UP, self.side * 0.3) @ turn(RIGHT, self.fan_tilt)
+        return placed(facing, grip)
+
+    def fan(self, posed: Pose) -> list[Card]:
+        base, count = self.seat @ self.fan_base(posed.arms[-self.side].grip), len(self.cards)
+        spread = min(self.fan_spread, 2.0 / max(count, 1))
+        turns = [turn(UP, ((count - 1) / 2 - index) * spread) for index in range(count)]
+        return [
+            Card(name, base @ placed(it, it @ (0, 0.036, 0.004 + index * THICKNESS)))
+            for index, (name, it) in enumerate(zip(self.cards, turns, strict=True))
+        ]
+
+    def in_hand(self, posed: Pose) -> list[Card]:
+        arm = posed.arms[self.side]
+        heading = frame(arm.palm[:, 1] * (1, 1, 0.2), UP)
+        # A card is turned over about its length, as a wrist does it.
+        lifted = min(self.card_tilt, 1.3) * np.clip((np.pi - self.card_tilt) / (np.pi - 1.3), 0, 1)
+        over = np.pi * np.clip((self.card_tilt - 1.3) / (np.pi - 1.3), 0, 1)
+        pinched = heading @ turn(RIGHT, lifted) @ turn(AHEAD, self.side * over)
+        under = arm.wrist + arm.palm @ (0, 0.55, -0.17) * self.figure.hand_length
+        centre = (arm.grip + pinched[:, 1] * 0.028) * (1 - self.palmed) + under * self.palmed
+        rotation = arm.palm @ turn(AHEAD, np.pi) if self.palmed > 0.5 else pinched
+        return [
+            Card(name, self.seat @ placed(rotation, centre + UP * index * THICKNESS))
+            for index, name in enumerate(self.holding)
+        ]
+
+
+@dataclass
+class Moment:
+    people: list[Person]
+    discard: list[Card] = field(default_factory=list)
+    draw: list[Card] = field(default_factory=list)
+    loose: list[Card] = field(default_factory=list)
+    """In rows, in laps, on the floor, and on their way down."""
+    light: float = 1.0

@@ -1,0 +1,64 @@
+"""What the matcher and the number reader share: their layers, and a training that can be resumed."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+
+from models.lab.training.optimiser import Muon, pace
+
+LEG = 100
+"""Steps between two checkpoints."""
+
+Lesson = Callable[[int], tuple[torch.Tensor, torch.Tensor]]
+"""From a step's number to its losses, and which of its answers were wrong."""
+
+
+def conv(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Sequential:
+    layer = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False)
+    return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class Residual(nn.Module):
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.change = nn.Sequential(conv(channels, channels), nn.Conv2d(channels, channels, 1))
+
+    def forward(self, cells: torch.Tensor) -> torch.Tensor:
+        return cells + self.change(cells)  # type: ignore[no-any-return]
+
+
+def fit(network: nn.Module, lesson: Lesson, run: Path, steps: int) -> None:
+    filters = [
+        weight
+        for name, weight in network.named_parameters()
+        if name.endswith("0.weight") and weight.ndim == 4
+    ]
+    rest = [weight for weight in network.parameters() if not any(weight is other for other in filters)]
+    steppers = [
+        Muon([{"params": filters, "peak": 0.025}]),
+        torch.optim.AdamW([{"params": rest, "peak": 0.004}], weight_decay=0),
+    ]
+    parts: list[nn.Module | torch.optim.Optimizer] = [network, *steppers]
+    checkpoint, first, recent = run / "resume.pt", 0, []
+    if checkpoint.exists():
+        first, states = torch.load(checkpoint, weights_only=True)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
+    for step in range(first, steps):
+        losses, wrong = lesson(step)
+        network.zero_grad()
+        losses.sum().backward()  # type: ignore[no-untyped-call]
+        for stepper in steppers:
+            stepper.param_groups[0]["lr"] = stepper.param_groups[0]["peak"] * pace(step, steps)
+            stepper.step()
+        recent.append([*losses.tolist(), wrong.float().mean().item()])
+        if (step + 1) % LEG == 0 or step + 1 == steps:
+            torch.save((step + 1, [part.state_dict() for part in parts]), run / "resume.tmp")
+            (run / "resume.tmp").replace(checkpoint)
+            print(
+                f"step {step + 1}/{steps}  losses, share wrong {np.mean(recent, axis=0).round(3)}", flush=True
+            )
+            recent = []
