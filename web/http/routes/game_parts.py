@@ -42,14 +42,16 @@ def _description(rules: type[Game]) -> dict[str, Any]:
 
 
 def texts(language: str) -> dict[str, Any]:
-    """Those of the page, with every game's."""
+    """Those of the whole page, with those in the `texts` folder of each of its parts and of every game."""
     found: dict[str, Any] = json.loads((MESSAGES / f"{language}.json").read_text("utf-8")) | {"rules": {}}
+    parts = [json.loads(it.read_text("utf-8")) for it in MESSAGES.parent.glob(f"*/texts/{language}.json")]
     for game in GAMES:
         if path := _own_file(game, f"texts/{language}.json"):
-            own = json.loads(path.read_text("utf-8"))
-            found["rules"][game] = own.pop("rules", [])
-            for group, entries in own.items():
-                found[group] |= entries
+            parts.append(json.loads(path.read_text("utf-8")))
+            found["rules"][game] = parts[-1].pop("rules", [])
+    for part in parts:
+        for group, entries in part.items():
+            found[group] |= entries
     return found
 
 
