@@ -138,7 +138,7 @@ class CardGone(Observation):
 
 
 @dataclass(frozen=True)
-class Sleight(Observation):
+class CheatChance(Observation):
     """How much a seat's last seconds look like a card being made to vanish. Said again when that rises."""
 
     seat: str

@@ -14,12 +14,12 @@ from vision.networks.detector import Detector
 from vision.networks.grip_reader import GripReader
 from vision.sources.frames import Frame
 from vision.table.card_size import CardSize
-from vision.table.idle_skip import Doze
+from vision.table.idle_skip import IdleSkip
 from vision.table.lamp import Lamp
 from vision.table.layout import Layout, Ruler
 from vision.table.motion_scanner import Scanner
 from vision.table.past import REDUCED, Past
-from vision.table.stabiliser import Steadier
+from vision.table.stabiliser import Stabiliser
 from vision.zones.plays import Plays
 from vision.zones.rows import Rows
 
@@ -45,12 +45,12 @@ class Eyes:
     ) -> None:
         """With `rows`, cards that lie open before the players are read too. With no `reader`, no pile is."""
         self.layout, self._reads_rows, self._spotter, self._grips = layout, rows, spotter, grips
-        self.watch: Watch | None = None
+        self.stages: Stages | None = None
         """Nothing can be watched until a card or a hand has shown how large cards are."""
         self.frame: Frame | None = None
         """The latest, with poor light and any knock against the camera undone."""
-        self._detector, self._reader, self._steadier = detector.quick, reader, Steadier()
-        self._doze, self._lamp, self._card_size = Doze(), Lamp(), CardSize(self._detector, layout)
+        self._detector, self._reader, self._stabiliser = detector.quick, reader, Stabiliser()
+        self._idle_skip, self._lamp, self._card_size = IdleSkip(), Lamp(), CardSize(self._detector, layout)
         self._lit_at = self._hands_due = math.inf
 
     @property
@@ -59,39 +59,39 @@ class Eyes:
         t = self.frame.t if self.frame else 0
         if t - self._lit_at > DARK_FOR:
             return Blind.DARK
-        if self.watch is None and self.layout.has_piles:
+        if self.stages is None and self.layout.has_piles:
             return Blind.NO_CARDS
         return Blind.NO_HANDS if t > self._hands_due else None
 
     def update(self, frame: Frame) -> list[Observation]:
         size = frame.picture.shape[1], frame.picture.shape[0]
         if size != self.layout.size:
-            self.layout, self.watch, self._steadier = self.layout.fitted(size), None, Steadier()
+            self.layout, self.stages, self._stabiliser = self.layout.fitted(size), None, Stabiliser()
             self._card_size = CardSize(self._detector, self.layout)
         reduced = halved(frame.picture, REDUCED)
-        if self.watch and self.frame and self._doze.through(frame.t, reduced):
+        if self.stages and self.frame and self._idle_skip.skips(frame.t, reduced):
             self.frame = replace(frame, picture=self.frame.picture)
             return []
         self._lit_at = min(self._lit_at, frame.t) if is_dark(reduced) else frame.t
-        mended = self._steadier.update(frame.t, self._lamp.update(frame.picture, reduced), reduced)
+        mended = self._stabiliser.update(frame.t, self._lamp.update(frame.picture, reduced), reduced)
         reduced = reduced if mended is frame.picture else halved(mended, REDUCED)
         self.frame = frame = replace(frame, picture=mended)
-        if self.watch and self.watch.scanner.sight.hands:
+        if self.stages and self.stages.scanner.sight.hands:
             self._hands_due = frame.t + NO_HANDS_FOR
         elif self._hands_due == math.inf:
             self._hands_due = frame.t + NO_HANDS_YET
         self._card_size.update(frame.t, frame.picture)
         if not (length := self._card_size.length):
             return []
-        if self.watch is None or self.watch.ruler.length != length:
+        if self.stages is None or self.stages.ruler.length != length:
             ruler = Ruler(self.layout, length)
-            self.watch = Watch(
+            self.stages = Stages(
                 self._detector, self._reader, ruler, self._reads_rows, self._spotter, self._grips
             )
-        return self.watch.update(frame.t, frame.picture, reduced)
+        return self.stages.update(frame.t, frame.picture, reduced)
 
 
-class Watch:
+class Stages:
     """The stages, for one view of one table."""
 
     def __init__(

@@ -38,12 +38,12 @@ class Pipeline:
 
     def __init__(self, detector: Detector, deck: Deck) -> None:
         self.detector, self.deck = detector, deck
-        looks = prepare_deck(deck, detector.quick) if deck.pictures else None
+        references = prepare_deck(deck, detector.quick) if deck.pictures else None
         self.reader: FaceReader | None = None
         if deck.learning:
-            self.reader = LearningReader(looks, Matcher(MATCHER), NumberReader(NUMBERS), deck.counts)
-        elif looks:
-            self.reader = FaceReader(looks, Matcher(MATCHER))
+            self.reader = LearningReader(references, Matcher(MATCHER), NumberReader(NUMBERS), deck.counts)
+        elif references:
+            self.reader = FaceReader(references, Matcher(MATCHER))
 
     def eyes(self, game: str, layout: Layout) -> Eyes:
         rules = GAMES[game]

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
+from referee.cheats.peaks import Peak, Peaks
 from referee.cheats.scoring import (
     SEEN,
     SPOTTED,
@@ -11,12 +12,11 @@ from referee.cheats.scoring import (
     left_the_table,
     seconded,
     weigh,
-    weigh_sleight,
+    weigh_spotted,
     where,
 )
-from referee.cheats.spells import Spell, Spells
 from referee.messages import message
-from referee.observations import CardGone, CardLanded, HandDown, Observation, Sleight, TwoCardsLaid
+from referee.observations import CardGone, CardLanded, CheatChance, HandDown, Observation, TwoCardsLaid
 
 FALL = 2.0
 """Seconds from a hand's letting go to a card at rest on the floor, at most."""
@@ -28,7 +28,7 @@ HUNCH_WAITS = UNCOVERED + 0.4
 """Seconds until a card on the floor is made out, which would make an alert of it."""
 LEAVES_PILE = 0.3
 """Seconds after a play in which its hand is still over the card."""
-REMEMBERED = 25.0
+KEEP_INCIDENTS_SECONDS = 25.0
 CLUES_FIRST = 0.45
 """Seconds that the spotter's own alert waits: the clues say more of what happened, and it grows surer."""
 NOTICES_WITHIN = 1.0
@@ -38,7 +38,7 @@ TWO_CARDS, LANDED_BY_A_HAND, ON_THE_LAP, LANDED_ALONE = 0.8, 0.75, 0.7, 0.45
 
 
 @dataclass(eq=False)
-class _Trip:
+class _Incident:
     gone: CardGone
     raised: bool = False
     landed: CardLanded | None = None
@@ -51,19 +51,19 @@ def explains(gone: CardGone, card: CardLanded) -> bool:
     return in_time and left_the_table(gone) > 0 and (not card.seats or gone.seat in card.seats)
 
 
-def _opinion(spell: Spell | None, card: CardLanded | None) -> Sleight | None:
+def _opinion(peak: Peak | None, card: CardLanded | None) -> CheatChance | None:
     """The spotter has none of a card that only the floor camera saw."""
-    return spell.peak if spell and (card is None or card.seats) else None
+    return peak.top if peak and (card is None or card.seats) else None
 
 
 class Incidents:
     def __init__(self) -> None:
         self.played_at: dict[str, float] = {}
-        self._trips: list[_Trip] = []
+        self._incidents: list[_Incident] = []
         self._downs: list[HandDown] = []
         self._landed: list[CardLanded] = []
         """Those that no hand has explained yet."""
-        self._spells = Spells()
+        self._peaks = Peaks()
         self._told: list[Suspicion] = []
         self._hidden: list[str] = []
         """Who was suspected of a card that has not turned up. A foot may bring it to light much later."""
@@ -81,8 +81,8 @@ class Incidents:
         if isinstance(seen, HandDown):
             self._downs.append(seen)
             return []
-        if isinstance(seen, Sleight):
-            self._spells.add(seen)
+        if isinstance(seen, CheatChance):
+            self._peaks.add(seen)
             return []
         if (
             isinstance(seen, CardGone)
@@ -92,75 +92,89 @@ class Incidents:
         if isinstance(seen, CardLanded):
             self._landed.append(seen)
         elif isinstance(seen, CardGone):
-            self._trips.append(_Trip(seen))
-        changed = self._trips[-1:] if isinstance(seen, CardGone) else []
+            self._incidents.append(_Incident(seen))
+        changed = self._incidents[-1:] if isinstance(seen, CardGone) else []
         for card in list(self._landed):
-            if trips := [trip for trip in self._trips if not trip.landed and explains(trip.gone, card)]:
-                trip = max(trips, key=lambda trip: weigh(trip.gone, card, 0).score)
-                trip.landed = card
+            if incidents := [
+                incident
+                for incident in self._incidents
+                if not incident.landed and explains(incident.gone, card)
+            ]:
+                incident = max(incidents, key=lambda incident: weigh(incident.gone, card, 0).score)
+                incident.landed = card
                 self._landed.remove(card)
-                changed.append(trip)
-                if trip.raised and trip.gone.seat in self._hidden:
-                    self._hidden.remove(trip.gone.seat)
-        return [it for trip in changed for it in self._judge_trip(trip, seen.t, alert_from, hunch=False)]
+                changed.append(incident)
+                if incident.raised and incident.gone.seat in self._hidden:
+                    self._hidden.remove(incident.gone.seat)
+        return [
+            it
+            for incident in changed
+            for it in self._judge_incident(incident, seen.t, alert_from, hunch=False)
+        ]
 
-    def _judge_trip(self, trip: _Trip, t: float, alert_from: float, hunch: bool) -> list[Suspicion]:
-        if trip.raised:
+    def _judge_incident(
+        self, incident: _Incident, t: float, alert_from: float, hunch: bool
+    ) -> list[Suspicion]:
+        if incident.raised:
             return []
-        gone = trip.gone
-        clues = weigh(gone, trip.landed, t)
-        spell = self._spells.at(gone.seat, gone.last_seen)
-        if trip.landed and not gone.left_lying:
+        gone = incident.gone
+        clues = weigh(gone, incident.landed, t)
+        peak = self._peaks.at(gone.seat, gone.last_seen)
+        if incident.landed and not gone.left_lying:
             clues = replace(clues, score=max(clues.score, LANDED_BY_A_HAND))
-        opinion = _opinion(spell, trip.landed)
-        suspicion = seconded(clues, opinion, landed=trip.landed is not None, shown=gone.looks >= SEEN)
+        opinion = _opinion(peak, incident.landed)
+        suspicion = seconded(clues, opinion, landed=incident.landed is not None, shown=gone.looks >= SEEN)
         if suspicion.score >= alert_from:
-            trip.raised = True
-            self._hidden += [gone.seat] * (not trip.landed)
-            return self._once(suspicion, gone.last_seen, spell)
-        if hunch and is_hunch(clues, opinion) and not (spell and spell.may_rise(t)):
-            trip.raised = True
-            return self._once(replace(suspicion, is_hunch=True), gone.last_seen, spell, gone.t)
+            incident.raised = True
+            self._hidden += [gone.seat] * (not incident.landed)
+            return self._once(suspicion, gone.last_seen, peak)
+        if hunch and is_hunch(clues, opinion) and not (peak and peak.may_rise(t)):
+            incident.raised = True
+            return self._once(replace(suspicion, is_hunch=True), gone.last_seen, peak, gone.t)
         return []
 
-    def _judge_spell(self, spell: Spell, t: float, alert_from: float) -> list[Suspicion]:
-        suspicion, when = weigh_sleight(spell.peak, t), spell.peak.since - NOTICES_WITHIN
+    def _judge_peak(self, peak: Peak, t: float, alert_from: float) -> list[Suspicion]:
+        suspicion, when = weigh_spotted(peak.top, t), peak.top.since - NOTICES_WITHIN
         if suspicion.score >= alert_from:
-            spell.alarming_since = spell.alarming_since or t
-            if t - spell.alarming_since < CLUES_FIRST:
+            peak.alarming_since = peak.alarming_since or t
+            if t - peak.alarming_since < CLUES_FIRST:
                 return []
-            raised = self._once(suspicion, when, spell)
+            raised = self._once(suspicion, when, peak)
             self._hidden += [it.player for it in raised]
             return raised
-        if spell.peak.chance >= SPOTTED and not spell.may_rise(t):
-            return self._once(replace(suspicion, is_hunch=True), when, spell, spell.peak.t)
+        if peak.top.chance >= SPOTTED and not peak.may_rise(t):
+            return self._once(replace(suspicion, is_hunch=True), when, peak, peak.top.t)
         return []
 
     def due(self, t: float, alert_from: float) -> list[Suspicion]:
         """For cards that no hand was seen to carry, hands whose card never showed, and the spotter's own."""
-        self._trips = [trip for trip in self._trips if t - trip.gone.t < REMEMBERED]
-        self._downs = [down for down in self._downs if t - down.t < REMEMBERED]
-        self._told = [told for told in self._told if t - told.t < REMEMBERED]
+        self._incidents = [
+            incident for incident in self._incidents if t - incident.gone.t < KEEP_INCIDENTS_SECONDS
+        ]
+        self._downs = [down for down in self._downs if t - down.t < KEEP_INCIDENTS_SECONDS]
+        self._told = [told for told in self._told if t - told.t < KEEP_INCIDENTS_SECONDS]
         raised = []
         for card in [card for card in self._landed if t - card.since > WAIT]:
             self._landed.remove(card)
             if suspicion := self._blame(card, t):
-                spell = self._spells.at(suspicion.player, card.since)
-                suspicion = seconded(suspicion, _opinion(spell, card), landed=True)
+                peak = self._peaks.at(suspicion.player, card.since)
+                suspicion = seconded(suspicion, _opinion(peak, card), landed=True)
                 suspicion = replace(suspicion, is_hunch=suspicion.score < alert_from)
-                raised += self._once(suspicion, card.since - 0.7, spell)
-        for trip in (it for it in self._trips if t - it.gone.t < 2 * HUNCH_WAITS):
-            raised += self._judge_trip(trip, t, alert_from, hunch=t - trip.gone.t > HUNCH_WAITS)
-        for spell in self._spells.untold(t):
-            raised += self._judge_spell(spell, t, alert_from)
+                raised += self._once(suspicion, card.since - 0.7, peak)
+        for incident in (it for it in self._incidents if t - it.gone.t < 2 * HUNCH_WAITS):
+            raised += self._judge_incident(incident, t, alert_from, hunch=t - incident.gone.t > HUNCH_WAITS)
+        for peak in self._peaks.untold(t):
+            raised += self._judge_peak(peak, t, alert_from)
         return raised
 
     def finish(self, t: float, alert_from: float) -> list[Suspicion]:
         """The video has ended. Where the spotter had not had its time, the clues may alert alone."""
-        spells, self._spells = self._spells, Spells()
-        waiting = (it for it in self._trips if t - it.gone.t <= HUNCH_WAITS)
-        raised = [it for trip in waiting for it in self._judge_trip(trip, t, alert_from, hunch=False)]
-        self._spells = spells
+        peaks, self._peaks = self._peaks, Peaks()
+        waiting = (it for it in self._incidents if t - it.gone.t <= HUNCH_WAITS)
+        raised = [
+            it for incident in waiting for it in self._judge_incident(incident, t, alert_from, hunch=False)
+        ]
+        self._peaks = peaks
         # The rest is told as it would have been, had nothing more happened.
         for step in range(1, math.ceil(WAIT / CLUES_FIRST) + 2):
             raised += self.due(t + step * CLUES_FIRST, alert_from)
@@ -187,15 +201,15 @@ class Incidents:
         return None
 
     def _once(
-        self, suspicion: Suspicion, when: float, spell: Spell | None, ended: float | None = None
+        self, suspicion: Suspicion, when: float, peak: Peak | None, ended: float | None = None
     ) -> list[Suspicion]:
         """Nothing, if what happened `when` is part of what this player is suspected of already.
 
         One that is told a while after it `ended` must not swallow the next.
         """
         again = any(told.player == suspicion.player and told.began <= when <= told.t for told in self._told)
-        if spell:
-            again, spell.told = again or spell.told, True
+        if peak:
+            again, peak.told = again or peak.told, True
         if again:
             return []
         self._told.append(replace(suspicion, t=ended or suspicion.t))

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 
 from referee.messages import Message, joined, message
-from referee.observations import CardGone, CardLanded, Sleight
+from referee.observations import CardGone, CardLanded, CheatChance
 
 WEIGHTS = {
     "start": -7.5,
@@ -125,29 +125,31 @@ def _odds(score: float, least: float) -> float:
     return math.log(score / (1 - score))
 
 
-def seconded(suspicion: Suspicion, sleight: Sleight | None, landed: bool, shown: bool = False) -> Suspicion:
+def seconded(
+    suspicion: Suspicion, spotted: CheatChance | None, landed: bool, shown: bool = False
+) -> Suspicion:
     """With the spotter's opinion, if it has one. It alerts only if a card `landed` or was `shown`."""
-    if sleight is None:
+    if spotted is None:
         return suspicion
     by_clues, bias = IF_IT_LANDED if landed else IF_IT_VANISHED
-    odds = by_clues * _odds(suspicion.score, LEAST_CLUES) + BY_SPOTTER * _odds(sleight.chance, LEAST_CHANCE)
+    odds = by_clues * _odds(suspicion.score, LEAST_CLUES) + BY_SPOTTER * _odds(spotted.chance, LEAST_CHANCE)
     score = round(1 / (1 + math.exp(-odds - bias)), 2)
     return replace(suspicion, score=score if landed or shown else min(score, PATH_ALONE))
 
 
-def is_hunch(by_clues: Suspicion, sleight: Sleight | None) -> bool:
-    chance = sleight.chance if sleight else 1
+def is_hunch(by_clues: Suspicion, spotted: CheatChance | None) -> bool:
+    chance = spotted.chance if spotted else 1
     if chance < RULED_OUT:
         return by_clues.score >= RULED_OUT_HUNCH_FROM
     return by_clues.score >= (DOUBTED_HUNCH_FROM if chance < LEAST_CHANCE else HUNCH_FROM)
 
 
-def weigh_sleight(sleight: Sleight, t: float) -> Suspicion:
+def weigh_spotted(spotted: CheatChance, t: float) -> Suspicion:
     """For one that the spotter alone has noticed."""
-    player = sleight.seat
-    if sleight.in_hand:
+    player = spotted.seat
+    if spotted.in_hand:
         why = message("cheat.held", "{player}'s hand held a card, and moved as if to hide it.", player=player)
-    elif sleight.off_table:
+    elif spotted.off_table:
         why = message(
             "cheat.showed",
             "{player} moved as if to hide a card, and one showed past the table's edge.",
@@ -155,8 +157,8 @@ def weigh_sleight(sleight: Sleight, t: float) -> Suspicion:
         )
     else:
         why = message("cheat.moved", "{player} moved as if to hide a card. I saw none go.", player=player)
-    alone = Suspicion(t, player, EVEN, why, sleight.since - SETS_OUT, sleight.picture)
-    return seconded(alone, sleight, landed=False, shown=sleight.in_hand or sleight.off_table)
+    alone = Suspicion(t, player, EVEN, why, spotted.since - SETS_OUT, spotted.picture)
+    return seconded(alone, spotted, landed=False, shown=spotted.in_hand or spotted.off_table)
 
 
 def where(card: CardLanded) -> Message:

@@ -3,7 +3,7 @@
 import copy
 
 from referee.following.follower import Follower
-from referee.match.entries import Choice, Look, Place
+from referee.match.entries import Choice, ChoiceForm, Place
 from referee.match.history import RECENT, Step
 from referee.match.questions import ask
 
@@ -30,6 +30,6 @@ class Doubts:
         for hidden, says in self._follower.hidden_moves(before) if before.turn else []:
             trial = copy.deepcopy(before)
             if not trial.push(hidden) and not trial.push(step.move):
-                choices = Choice(Look.YES, hidden), Choice(Look.NO)
+                choices = Choice(ChoiceForm.YES, hidden), Choice(ChoiceForm.NO)
                 ask(self._match, step, hidden.player, says, Place.BEFORE, choices, NO, excuses=True)
                 return

@@ -19,11 +19,11 @@ from referee.observations import (
     CardGone,
     CardLanded,
     CardTaken,
+    CheatChance,
     HandDown,
     Observation,
     PileSeen,
     Reading,
-    Sleight,
     TwoCardsLaid,
 )
 
@@ -143,14 +143,14 @@ class Umpire:
         if isinstance(seen, PileSeen | CardDrawn | CardTaken) and now.game.turn in seen.or_seats:
             is_a_debt = isinstance(seen, CardDrawn) and seen.seat and now.game.owes(seen.seat)
             seen = seen if is_a_debt else replace(seen, seat=now.game.turn)
-        if not isinstance(seen, CardGone | CardLanded | HandDown | Sleight | TwoCardsLaid):
+        if not isinstance(seen, CardGone | CardLanded | HandDown | CheatChance | TwoCardsLaid):
             events = self.follower.observe(seen)
             self._doubts.ask_about_new_fouls()
             self._incidents.played_at |= {it["player"]: seen.t for it in events if it["event"] == "play"}
             return events
         if now.checklist or self.follower.cards_may_leave(seen.t) or (now.chore and now.chore.stops_play):
             return []
-        if isinstance(seen, Sleight) and seen.since - self._unjudged_at < SETS_OUT:
+        if isinstance(seen, CheatChance) and seen.since - self._unjudged_at < SETS_OUT:
             return []
         if isinstance(seen, TwoCardsLaid) and not now.game.guarded:
             return []

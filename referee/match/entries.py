@@ -24,7 +24,7 @@ class Answer(StrEnum):
     NO = "no"
 
 
-class Look(StrEnum):
+class ChoiceForm(StrEnum):
     """How the page draws a choice: as a word, or as that part of its move."""
 
     YES = "yes"
@@ -44,7 +44,7 @@ class Place(StrEnum):
 
 @dataclass(frozen=True)
 class Choice:
-    look: Look
+    look: ChoiceForm
     move: Move | None = None
     """With none, nothing is booked; or, `INSTEAD` of a move, that move is removed."""
 
@@ -267,7 +267,7 @@ class Entry:
         if KINDS[kind] is Asked:
             values["says"], values["place"] = from_parts(stored["says_ids"]), Place(stored["place"])
             values["choices"] = tuple(
-                Choice(Look(it["look"]), it["move"] and Move(**it["move"])) for it in stored["choices"]
+                Choice(ChoiceForm(it["look"]), it["move"] and Move(**it["move"])) for it in stored["choices"]
             )
         if chore := stored.get("chore"):
             says = from_parts(stored["chore_ids"]) if "chore_ids" in stored else chore["says"]

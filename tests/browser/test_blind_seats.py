@@ -11,7 +11,7 @@ from tests.support.flat_games import demo_table
 from tests.support.games import cheat
 from tests.support.helpers import PATIENT, seat, tap
 from tests.support.viewpoints import SEATS, seen_from, sitting
-from vision.eyes import Watch
+from vision.eyes import Stages
 from vision.sources.open_source import Frame
 
 PICTURE = np.full((960, 1280, 3), 90, np.uint8)
@@ -22,31 +22,31 @@ def from_behind_south(station):
     ruler = seen_from(40)
     station.lay_table(replace(demo_table(), layout=ruler.layout))
 
-    def watch(seconds, hands=SEATS, fans=SEATS):
+    def stages(seconds, hands=SEATS, fans=SEATS):
         eyes = station.view.eyes
-        eyes.watch = eyes.watch or Watch(station.detector, None, ruler, False)
-        eyes.watch.scanner.sight = sitting(ruler.layout, hands, fans)
+        eyes.stages = eyes.stages or Stages(station.detector, None, ruler, False)
+        eyes.stages.scanner.sight = sitting(ruler.layout, hands, fans)
         with station.changing():
             for _ in range(seconds):
                 eyes.frame = Frame(eyes.frame.t + 1 if eyes.frame else 0, PICTURE)
-                eyes.watch.people.update(eyes.frame.t, eyes.watch.scanner.sight)
+                eyes.stages.people.update(eyes.frame.t, eyes.stages.scanner.sight)
                 station.view.blind_seats.update(eyes, station.is_looking)
 
-    return watch
+    return stages
 
 
 def test_the_guard_is_told_whom_the_camera_cannot_see_and_why(station, screens):
-    watch = from_behind_south(station)
+    stages = from_behind_south(station)
     guard, board = screens(2)
     note = guard.locator("#blind")
-    watch(90, hands=["North"], fans=[])
+    stages(90, hands=["North"], fans=[])
     expect(note).to_have_text("Hard to see: South")
     with station.changing():
         station.umpire.match.start("3")
-    watch(90, hands=[], fans=[])
-    watch(30, hands=["North", "West"], fans=["North"])
+    stages(90, hands=[], fans=[])
+    stages(30, hands=["North", "West"], fans=["North"])
     assert [it.kind for it in station.view.blind_seats.findings] == ["back"], "an empty table hides nobody"
-    watch(30, hands=["North", "West"], fans=["North"])
+    stages(30, hands=["North", "West"], fans=["North"])
     expect(note).to_have_text("Hard to see: East, South, West")
     expect(guard.locator(".seat .blind").filter(visible=True)).to_have_count(3)
     check_screen(guard, "blind")
@@ -61,14 +61,14 @@ def test_the_guard_is_told_whom_the_camera_cannot_see_and_why(station, screens):
     )
     check_screen(guard, "blind-why")
     tap(guard, "Close")
-    watch(20)
+    stages(20)
     expect(note).to_have_text("Hard to see: South")
     seat(guard, "South").locator(".player").tap()
     expect(guard.locator("dialog .finding")).to_contain_text("back hides their hands")
 
 
 def test_the_set_up_names_that_seat_and_the_practice_grades_it(station, screens):
-    watch = from_behind_south(station)
+    stages = from_behind_south(station)
     station.camera_thread.frame = Frame(0, PICTURE)
     (page,) = screens(1)
     tap(page, "Menu", "Set up the table")
@@ -77,7 +77,7 @@ def test_the_set_up_names_that_seat_and_the_practice_grades_it(station, screens)
     expect(page.locator(".check")).to_contain_text("back hides their hands: South", timeout=PATIENT)
     tap(page, "Next", "Next", "Next")
     expect(page.locator(".practice li")).to_have_count(4, timeout=PATIENT)
-    watch(1)
+    stages(1)
 
     def practise(*observations):
         with station.changing():

@@ -5,7 +5,7 @@ import pytest
 from referee.errors import InputError
 from referee.following.umpire import Umpire
 from referee.game import Move
-from referee.match.entries import Choice, Look, Place
+from referee.match.entries import Choice, ChoiceForm, Place
 from referee.match.match import Match
 from referee.match.questions import ask, choose
 from referee.observations import CardDrawn, PileSeen
@@ -105,7 +105,7 @@ def test_a_question_outlasts_a_restart_and_a_new_name(umpire):
 )
 def test_a_choice_is_booked_in_its_place_though_play_went_on(umpire, place, move, booked):
     umpire.observe(laid(1, "East", "9"))
-    ask(umpire.match, umpire.match.now.steps[0], "East", "What?", place, [Choice(Look.YES, move)])
+    ask(umpire.match, umpire.match.now.steps[0], "East", "What?", place, [Choice(ChoiceForm.YES, move)])
     umpire.observe(laid(3, "South", "9", same_face=True))
     pick(umpire, 0)
     assert (moves(umpire), shown(umpire)) == (booked, [])
@@ -115,8 +115,8 @@ def test_a_question_goes_when_the_game_settles_it(umpire):
     match, shows = umpire.match, Move("East", "shows", count=6)
     umpire.observe(laid(1, "East", "9"))
     (step,) = match.now.steps
-    ask(match, step, "East", "Which?", Place.INSTEAD, [Choice(Look.CARD, step.move)])
-    ask(match, step, "East", "And then?", Place.AFTER, [Choice(Look.YES, shows)])
+    ask(match, step, "East", "Which?", Place.INSTEAD, [Choice(ChoiceForm.CARD, step.move)])
+    ask(match, step, "East", "And then?", Place.AFTER, [Choice(ChoiceForm.YES, shows)])
     match.enter(shows)
     assert shown(umpire) == ["Which?"]
     match.see_again(step, Move("East", "plays", "6"))

@@ -7,7 +7,7 @@ import pytest
 from referee.cheats.scoring import WEIGHTS, clues, weigh
 from referee.following.umpire import Umpire
 from referee.match.help_levels import ALERT_FROM, Help
-from referee.observations import CardLanded, HandDown, Sleight, TwoCardsLaid
+from referee.observations import CardLanded, CheatChance, HandDown, TwoCardsLaid
 from tests.support.games import cheat, started_match
 
 FAINT = {"looks": 0.5, "unseen": 0, "to_own": 0.9, "turned_back": 0.5}
@@ -151,7 +151,7 @@ def test_a_card_kicked_out_from_under_the_table_is_not_held_against_anyone_again
 
 def spell(since, *chances, seat="East", **seen):
     """The spotter's opinion rises every 0.3 seconds."""
-    return [Sleight(since + 0.3 * step, seat, it, since, **seen) for step, it in enumerate(chances)]
+    return [CheatChance(since + 0.3 * step, seat, it, since, **seen) for step, it in enumerate(chances)]
 
 
 def alerts_and_hunches(*observations, sensitivity="normal"):
@@ -243,14 +243,14 @@ def test_cards_that_moved_during_a_pause_are_not_spotted_after_it():
     umpire.match.go_on(None)
     said = []
     for since in (5, 12):
-        umpire.observe(Sleight(since, "East", 0.99, since, in_hand=True))
+        umpire.observe(CheatChance(since, "East", 0.99, since, in_hand=True))
         said += umpire.tick(since) + umpire.tick(since + 1)
     assert [event["t"] for event in said] == [13]
 
 
 def test_clues_that_follow_at_once_give_the_alert_its_words():
     umpire = Umpire(started_match())
-    said = umpire.observe(Sleight(4.7, "East", 0.9, 4.7, in_hand=True)) + umpire.tick(4.7)
+    said = umpire.observe(CheatChance(4.7, "East", 0.9, 4.7, in_hand=True)) + umpire.tick(4.7)
     (alert,) = said + umpire.observe(cheat(5, "East")) + umpire.tick(6)
     assert "came back empty" in alert["why"]
 
@@ -258,5 +258,5 @@ def test_clues_that_follow_at_once_give_the_alert_its_words():
 @pytest.mark.parametrize(("ends_at", "alerts"), [(6, 1), (9, 0)])
 def test_the_clues_decide_alone_if_the_video_ends_before_the_spotter_has_had_its_time(ends_at, alerts):
     umpire = Umpire(started_match())
-    assert umpire.observe(Sleight(5, "East", 0.01, 5)) + umpire.observe(cheat(5, "East", looks=1)) == []
+    assert umpire.observe(CheatChance(5, "East", 0.01, 5)) + umpire.observe(cheat(5, "East", looks=1)) == []
     assert len(umpire.finish(ends_at)) == alerts

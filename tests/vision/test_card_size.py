@@ -70,8 +70,8 @@ def test_the_clear_hands_of_a_real_video_are_followed(shared, detector, name):
     eyes, clear, followed = Eyes(detector, None, read_table(video.with_suffix(".toml")).layout), 0, 0
     for frame in Recording(video).frames():
         eyes.update(frame)
-        if watch := eyes.watch:
-            boxes = [it.box for it in watch.people.tracks if it.in_sight]
-            hands = [it.box for it in watch.scanner.sight.hands if it.score > 0.7]
+        if stages := eyes.stages:
+            boxes = [it.box for it in stages.people.tracks if it.in_sight]
+            hands = [it.box for it in stages.scanner.sight.hands if it.score > 0.7]
             clear, followed = clear + len(hands), followed + sum(it in boxes for it in hands)
     assert followed >= 0.9 * clear > 20, (followed, clear)

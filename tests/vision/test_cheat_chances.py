@@ -5,16 +5,16 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from vision.hands.cheat_chances import CheatChances
 from vision.hands.seat_signs import SIGNS
-from vision.hands.sleights import Sleights
 
 
 def told(*chances):
     """Each chance holds for half a second."""
     each_look = iter(np.repeat(chances, 5))
     spotter = SimpleNamespace(blank_memory=lambda _: None, step=lambda *_: (next(each_look)[None], None))
-    sleights, signs = Sleights(spotter, ["North"]), np.zeros((1, len(SIGNS)))
-    return [it.chance for look in range(5 * len(chances)) for it in sleights.update(look / 10, signs, [])]
+    watcher, signs = CheatChances(spotter, ["North"]), np.zeros((1, len(SIGNS)))
+    return [it.chance for look in range(5 * len(chances)) for it in watcher.update(look / 10, signs, [])]
 
 
 @pytest.mark.parametrize(("chances", "heard"), [((0.5, 0.52), [0.5]), ((0.91, 0.93), [0.91, 0.93])])

@@ -10,7 +10,7 @@ from models.lab.room.games import SeatedGame
 from models.lab.room.space import oblong
 from models.lab.sprites.canvas import rectangle
 from referee.cheats.scoring import HUNCH_FROM, PATH_ALONE, weigh
-from referee.observations import CardGone, CardLanded, HandDown, Sleight
+from referee.observations import CardGone, CardLanded, CheatChance, HandDown
 from vision.hands.people import People
 from vision.hands.seat_signs import SIGNS
 from vision.images.geometry import box_around, box_corners, card_length
@@ -54,7 +54,7 @@ def watch(*legs):
     people, seen = People(RULER), []
     for look, sight in enumerate(sight for leg in legs for sight in leg):
         seen += [it for it in people.update(look / 10, sight) if not isinstance(it, HandDown)]
-    return seen, people.reaches
+    return seen, people.pile_visits
 
 
 def test_a_card_read_late_goes_to_who_laid_it_and_not_to_the_next_hand():
@@ -250,7 +250,7 @@ def test_a_card_bears_witness_only_if_it_moved_and_reached_no_pile(way, shown):
     people = People(RULER, spotter=SureOfEast(SPOTTER))
     sights = [sight for leg in [*way, *[(EAST, EAST, None)] * 2] for sight in glide(*leg)]
     seen = [it for look, sight in enumerate(sights) for it in people.update(look / 10, sight)]
-    assert [(it.seat, it.in_hand) for it in seen if isinstance(it, Sleight) and it.chance] == [
+    assert [(it.seat, it.in_hand) for it in seen if isinstance(it, CheatChance) and it.chance] == [
         ("East", shown)
     ]
 

@@ -16,7 +16,7 @@ from models.lab.simulator.renderer import CARD
 from models.lab.simulator.table_state import Lying
 from models.lab.sprites.labels import HAND
 from referee.deck import read_deck
-from referee.observations import Sleight
+from referee.observations import CheatChance
 from tests.support.flat_games import demo_game
 from tests.support.helpers import table_of
 from vision.eyes import Eyes
@@ -106,7 +106,7 @@ def test_stills_and_replays_are_veiled_too(tmp_path, detector, reader):
         pictures += [
             decoded(still(station.buffer, "East", 0, frame.t)),
             decoded(station.buffer.close_up((640, 120, 1280, 600))),
-            decoded(pictured(Sleight(frame.t, "East", 0.9, in_hand=True), station.buffer, None).picture),
+            decoded(pictured(CheatChance(frame.t, "East", 0.9, in_hand=True), station.buffer, None).picture),
         ]
     public = {None, "back", "2"}
     assert len(faces(frame.picture) - public) >= 3
@@ -139,7 +139,7 @@ def test_by_the_simulators_labels_held_cards_are_hidden_and_hands_are_not(detect
         (x0, y0, x1, y1), size = map(round, box), served.shape[1::-1]
         true = cv2.resize(clear[y0:y1, x0:x1], size, interpolation=cv2.INTER_AREA)
         owner = cv2.resize(shot.owner[y0:y1, x0:x1], size, interpolation=cv2.INTER_NEAREST)
-        card = 0.64 * (eyes.watch.ruler.length * size[0] / (x1 - x0)) ** 2
+        card = 0.64 * (eyes.stages.ruler.length * size[0] / (x1 - x0)) ** 2
         inside = [cv2.erode(np.uint8(owner == tag), np.ones((5, 5), np.uint8)) > 0 for tag in held]
         faces = [it for it in inside if it.sum() > 0.15 * card]
         assert faces
@@ -167,5 +167,5 @@ def test_two_open_cards_of_mbogo_are_sharp(detector):
     for it in laid:
         quad = game.stage.lens.quad(it.centre, *CARD, it.angle) * LIVE_WIDTH / frame.picture.shape[1]
         cv2.fillConvexPoly(herd, quad.astype(np.int32), (1,))
-    assert [row.faces for row in eyes.watch.rows.rows] == [("lion", "lion")]
+    assert [row.faces for row in eyes.stages.rows.rows] == [("lion", "lion")]
     assert print_left(served, true, herd > 0) > 0.95

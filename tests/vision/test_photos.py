@@ -15,9 +15,10 @@ from models.lab.simulator.renderer import card_sprites
 from models.lab.sprites import furniture, hands, invented_decks
 from models.lab.sprites.canvas import Canvas, rectangle
 from referee.deck import read_deck
+from referee.errors import InputError
 from tests.support.games import mothguard
 from vision.cards.face_reader import FaceReader
-from vision.decks.reference_pictures import cut_out_looks
+from vision.decks.reference_pictures import cut_out_references
 from vision.images.geometry import box_around, box_overlap, cards_in, quad_overlap
 from vision.images.pixels import out_of_shadow
 from vision.networks.detector import Detector, Fan, Hand, Sight
@@ -132,22 +133,18 @@ def test_a_decks_scans_are_taken_whole_and_its_photos_are_cut_out(detector, tmp_
     for paths in deck.pictures.values():
         del paths[1:]
     deck.pictures["7"].append(tmp_path / "photo.jpg")
-    for name, look in cut_out_looks(deck, detector):
+    for name, look in cut_out_references(deck, detector):
         small, true = (
             cv2.resize(it, (20, 28), interpolation=cv2.INTER_AREA) for it in (look, SPRITES[name][..., :3])
         )
         assert min(cv2.absdiff(np.rot90(small, turn).copy(), true).mean() for turn in (0, 2)) < 12
 
 
-def test_weights_tuned_with_the_first_release_still_find_cards_and_hands():
+def test_weights_tuned_with_the_first_release_are_refused_with_the_cure(monkeypatch):
     """Their output has no fans and no arms."""
-    picture, _ = table_with([SPRITES["6"], SPRITES["moth"]])
-    today, first = Detector(WEIGHTS), Detector(WEIGHTS)
-    first._network = lambda blob: today._network(blob)[[*range(6), *range(7, 19)]]
-    new, old = today.find(picture, 0.5), first.find(picture, 0.5)
-    assert np.allclose(*([it.box for it in sight.cards + sight.hands] for sight in (old, new)), atol=0.01)
-    assert np.allclose(old.cards[0].corners, new.cards[0].corners)
-    assert np.abs(old.hands[0].arm).max() < 0.1
+    monkeypatch.setattr("vision.networks.detector._onnx_network", lambda *_: lambda _: np.zeros((18, 84)))
+    with pytest.raises(InputError, match=r"before the detector knew fans and arms.*fine-tune again"):
+        Detector(WEIGHTS)
 
 
 @pytest.mark.parametrize("turn", np.linspace(0, np.pi, 13))

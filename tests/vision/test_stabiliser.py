@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.table.stabiliser import Steadier
+from vision.table.stabiliser import Stabiliser
 
 
 def room(right=0.0, contrast=1.0):
@@ -19,9 +19,9 @@ def room(right=0.0, contrast=1.0):
 @pytest.mark.parametrize("contrast", [1, 0.2])
 @pytest.mark.parametrize("pixels", [5, 8, 16, 27, 60])
 def test_a_knock_of_any_size_is_undone(pixels, contrast):
-    steadier = Steadier()
-    before = steadier.update(0, room(0, contrast))
-    after = steadier.update(0.1, room(pixels, contrast))
+    stabiliser = Stabiliser()
+    before = stabiliser.update(0, room(0, contrast))
+    after = stabiliser.update(0.1, room(pixels, contrast))
     left, of_a_pixel = (
         cv2.absdiff(before, it)[100:-100, 100:-100].mean() for it in (after, room(1, contrast))
     )
@@ -29,6 +29,6 @@ def test_a_knock_of_any_size_is_undone(pixels, contrast):
 
 
 def test_a_sway_is_left_alone():
-    steadier, swayed = Steadier(), room(1.5)
-    steadier.update(0, room())
-    assert steadier.update(0.1, swayed) is swayed
+    stabiliser, swayed = Stabiliser(), room(1.5)
+    stabiliser.update(0, room())
+    assert stabiliser.update(0.1, swayed) is swayed

@@ -14,10 +14,10 @@ from vision.decks.learning_reader import BLANK
 from vision.decks.reference_pictures import CutOut
 from web.live.deck_changes import read_saved_table
 from web.storage import deck_writer
-from web.storage.deck_writer import Look, save_deck
+from web.storage.deck_writer import DeckPicture, save_deck
 from web.storage.decks import DeckStore
 
-LOOK = Look("5", CutOut(BLANK, 200))
+LOOK = DeckPicture("5", CutOut(BLANK, 200))
 
 
 @pytest.fixture

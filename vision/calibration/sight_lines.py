@@ -1,4 +1,4 @@
-"""What the camera can see of each seat from where it stands. `models.lab.evaluation.camera_places` tries it."""
+"""What the camera can see of each seat from where it stands. The lab's `camera_places` tries it."""
 
 import numpy as np
 

@@ -10,8 +10,8 @@ from referee.observations import Reading
 from vision.cards import alignment, detail
 from vision.cards.alignment import Aligner, Fit
 from vision.cards.light import in_white_light, is_colourless
-from vision.cards.looks import Looks
 from vision.cards.mirror import Mirror, is_reflected, reflected
+from vision.cards.references import References
 from vision.cards.snap_corners import snap
 from vision.images.geometry import (
     Picture,
@@ -69,10 +69,13 @@ class Candidate:
 
 class FaceReader:
     def __init__(
-        self, looks: Looks | list[tuple[str, Picture]], matcher: Matcher, colours: Aligner | None = None
+        self,
+        references: References | list[tuple[str, Picture]],
+        matcher: Matcher,
+        colours: Aligner | None = None,
     ) -> None:
         """`looks` are upright cards, each with its name. Given their `colours`, it reads in grey."""
-        self.deck = looks if isinstance(looks, Looks) else Looks.of(looks)
+        self.deck = references if isinstance(references, References) else References.of(references)
         self.mirror, self._colours = Mirror(), colours
         self._matcher, self._cards, small = matcher, [], []
         for card in map(grey, self.deck.ways()) if colours else self.deck.ways():
@@ -84,7 +87,7 @@ class FaceReader:
         self._ink = lru_cache(4 * TWINS)(self._full_size_ink)
 
     @property
-    def looks(self) -> list[tuple[str, Picture]]:
+    def references(self) -> list[tuple[str, Picture]]:
         """The deck's pictures as a `Face` numbers them and as its corners fit them."""
         return list(zip(self.deck.names, self._cards[::2], strict=True))
 
@@ -208,8 +211,8 @@ class FaceReader:
         views = {fit.corners.tobytes(): fit.corners for fit in fits}
         seen = {key: _in_picture(picture, corners) for key, corners in views.items()}
         cards, shown = zip(*(seen[fit.corners.tobytes()] for fit in fits), strict=True)
-        looks = [self._prepared(fit.look) * mask for fit, mask in zip(fits, shown, strict=True)]
-        verdicts = self._matcher.compare(looks, list(cards))
+        references = [self._prepared(fit.look) * mask for fit, mask in zip(fits, shown, strict=True)]
+        verdicts = self._matcher.compare(references, list(cards))
         return _best_of_each(
             [
                 Candidate(self.deck.names[fit.look // 2], fit, it, _odds(fit, it))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.cards.looks import SIZE
 from vision.cards.photo_reader import Study, lies_on
+from vision.cards.references import SIZE
 from vision.images.geometry import Picture, Points, box_corners, project, short_side_first, straighten
 from vision.networks.number_reader import NumberReader, elected
 

@@ -20,7 +20,7 @@ _PACKING = [
 
 
 @dataclass(frozen=True, eq=False)
-class Looks:
+class References:
     """Look `n` has two ways: `2 * n` is upright, and `2 * n + 1` is upside down."""
 
     names: list[str]
@@ -29,15 +29,15 @@ class Looks:
     """For each way: where to cut its picture, in shares of its size, so that one layout lies alike in all."""
 
     @classmethod
-    def of(cls, cards: Iterable[tuple[str, Picture]]) -> "Looks":
+    def of(cls, cards: Iterable[tuple[str, Picture]]) -> "References":
         names, jpegs = zip(*((name, packed(card)) for name, card in cards), strict=True)
         return cls.squared_up(list(names), list(jpegs))
 
     @classmethod
-    def squared_up(cls, names: list[str], jpegs: list[bytes]) -> "Looks":
+    def squared_up(cls, names: list[str], jpegs: list[bytes]) -> "References":
         return cls(names, jpegs, squaring(way for jpeg in jpegs for way in _both_ways(jpeg)))
 
-    def plus(self, name: str, card: Picture) -> "Looks":
+    def plus(self, name: str, card: Picture) -> "References":
         return self.squared_up([*self.names, name], [*self.jpegs, packed(card)])
 
     def picture(self, name: str) -> bytes | None:

@@ -76,9 +76,9 @@ class Laid:
 
 class StripReader:
     def __init__(self, reader: FaceReader) -> None:
-        self._reader, looks = reader, reader.looks
-        self._names = [name for name, _ in looks]
-        self._cards = [cv2.resize(card, CARD, interpolation=cv2.INTER_AREA) for _, card in looks]
+        self._reader, references = reader, reader.references
+        self._names = [name for name, _ in references]
+        self._cards = [cv2.resize(card, CARD, interpolation=cv2.INTER_AREA) for _, card in references]
         self._ways = [
             (look, turn) for look, name in enumerate(self._names) if name != BACK for turn in (0, 2)
         ]

@@ -11,7 +11,7 @@ import numpy as np
 from referee.deck import BACK, Deck
 from referee.errors import InputError
 from vision.cards.face_reader import LEAST_LEAD, LEAST_ODDS, FaceReader
-from vision.cards.looks import SIZE
+from vision.cards.references import SIZE
 from vision.decks.group_faces import group_faces
 from vision.decks.reference_pictures import CutOut, cut_out
 from vision.images.geometry import Picture
@@ -42,7 +42,7 @@ class Problem:
 
 
 def check_deck(deck: Deck, detector: Detector, matcher: Matcher) -> list[Problem]:
-    problems, looks = [], []
+    problems, references = [], []
     for name, paths in deck.pictures.items():
         for path in paths:
             try:
@@ -50,10 +50,10 @@ def check_deck(deck: Deck, detector: Detector, matcher: Matcher) -> list[Problem
             except InputError as error:
                 problems.append(Problem("unreadable", (name,), (path,), f"{name}: {error}"))
                 continue
-            looks.append((name, path, cut.card))
+            references.append((name, path, cut.card))
             says = f"{name}: the card in {path.name}"
             problems += [Problem(kind, (name,), (path,), f"{says} {ADVICE[kind]}") for kind in _flaws(cut)]
-    problems += _too_alike(looks, matcher) if looks else []
+    problems += _too_alike(references, matcher) if references else []
     if BACK not in deck.pictures:
         says = f"The deck has no picture of its back. Put one in a folder named {BACK}."
         problems.append(Problem("no-back", (BACK,), (), says))
@@ -95,10 +95,10 @@ def _glare(card: Picture) -> float:
     return float(burnt.mean()) if fades and burnt.mean() < 0.4 else 0
 
 
-def _too_alike(looks: list[tuple[str, Path, Picture]], matcher: Matcher) -> list[Problem]:
-    reader = FaceReader([(name, card) for name, _, card in looks], matcher)
+def _too_alike(references: list[tuple[str, Path, Picture]], matcher: Matcher) -> list[Problem]:
+    reader = FaceReader([(name, card) for name, _, card in references], matcher)
     pairs: dict[tuple[str, ...], Path] = {}
-    for name, path, card in looks:
+    for name, path, card in references:
         afar = cv2.GaussianBlur(scaled(card, WEBCAM_LENGTH / SIZE[1]), (0, 0), 0.6)
         odds = {it.name: it.odds for it in reader.resemblances(afar)}
         own = odds.pop(name, LEAST_ODDS)
@@ -107,8 +107,8 @@ def _too_alike(looks: list[tuple[str, Path, Picture]], matcher: Matcher) -> list
         ):
             pairs.setdefault(tuple(sorted((name, rival))), path)
     # Against its own photo a card wins even over a second photo of itself.
-    for group in group_faces([card for *_, card in looks], matcher):
-        for (name, path, _), (rival, *_) in combinations((looks[index] for index in group), 2):
+    for group in group_faces([card for *_, card in references], matcher):
+        for (name, path, _), (rival, *_) in combinations((references[index] for index in group), 2):
             if name != rival:
                 pairs.setdefault(tuple(sorted((name, rival))), path)
     return [

@@ -10,8 +10,8 @@ import numpy as np
 from referee.deck import BACK, number_on
 from referee.observations import Reading
 from vision.cards.face_reader import Face, FaceReader
-from vision.cards.looks import SIZE, Looks
 from vision.cards.mirror import Mirror
+from vision.cards.references import SIZE, References
 from vision.decks.reference_pictures import CutOut, cut_at
 from vision.images.geometry import Picture, Points, quad_area
 from vision.networks.matcher import Matcher
@@ -36,11 +36,15 @@ class NewFace(Face):
 
 class LearningReader(FaceReader):
     def __init__(
-        self, looks: Looks | None, matcher: Matcher, numbers: NumberReader, names: Iterable[str]
+        self, references: References | None, matcher: Matcher, numbers: NumberReader, names: Iterable[str]
     ) -> None:
         """`names` has every name of the deck, and `looks` the pictures that it has so far."""
-        super().__init__(looks or [("", BLANK)], matcher)
-        self.known = list(zip(looks.names, islice(looks.ways(), 0, None, 2), strict=True)) if looks else []
+        super().__init__(references or [("", BLANK)], matcher)
+        self.known = (
+            list(zip(references.names, islice(references.ways(), 0, None, 2), strict=True))
+            if references
+            else []
+        )
         self._at_first, self._number_reader, self._all_names = len(self.known), numbers, [*names, BACK]
         self._latest: FaceReader | None = None
 

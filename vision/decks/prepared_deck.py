@@ -11,7 +11,7 @@ import numpy as np
 import platformdirs
 
 from referee.deck import Deck
-from vision.cards.looks import Looks, packed
+from vision.cards.references import References, packed
 from vision.decks.reference_pictures import cut_out
 from vision.networks.detector import Detector
 
@@ -25,7 +25,7 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("mothguard", appauthor=False) / "decks"
 
 
-def prepare_deck(deck: Deck, detector: Detector) -> Looks:
+def prepare_deck(deck: Deck, detector: Detector) -> References:
     """Only pictures that are new since last time are cut out. The deck's own folder is never written to."""
     names = [name for name, paths in deck.pictures.items() for _ in paths]
     paths = [path for paths in deck.pictures.values() for path in paths]
@@ -35,17 +35,17 @@ def prepare_deck(deck: Deck, detector: Detector) -> Looks:
     cache = cache_folder() / f"{folder[:20]}.npz"
     stored = _load(cache)
     if stored and stored.names == digests:
-        return Looks(names, stored.jpegs, stored.corners)
+        return References(names, stored.jpegs, stored.corners)
     known = dict(zip(stored.names, stored.jpegs, strict=True)) if stored else {}
     jpegs = [
         known.get(digest) or packed(cut_out(path, detector).card)
         for digest, path in zip(digests, paths, strict=True)
     ]
-    looks = Looks.squared_up(names, jpegs)
+    references = References.squared_up(names, jpegs)
     # A full or read-only disk costs only time.
     with suppress(OSError):
-        _store(cache, Looks(digests, jpegs, looks.corners))
-    return looks
+        _store(cache, References(digests, jpegs, references.corners))
+    return references
 
 
 def _digest(path: Path) -> str:
@@ -57,28 +57,28 @@ def _digest(path: Path) -> str:
         return ""
 
 
-def _load(cache: Path) -> Looks | None:
+def _load(cache: Path) -> References | None:
     """The looks that were stored, named by their digests."""
     try:
         with cache.open("rb") as file, np.load(file) as stored:
             if stored["version"] != VERSION:
                 return None
             jpegs = [it.tobytes() for it in np.split(stored["jpegs"], stored["ends"][:-1])]
-            return Looks(stored["digests"].tolist(), jpegs, stored["corners"])
+            return References(stored["digests"].tolist(), jpegs, stored["corners"])
     except (OSError, ValueError, KeyError, EOFError, BadZipFile, zlib.error, NotImplementedError):
         return None
 
 
-def _store(cache: Path, looks: Looks) -> None:
+def _store(cache: Path, references: References) -> None:
     cache.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=cache.parent) as scratch:
         np.savez(
             whole := Path(scratch) / cache.name,
             version=VERSION,
-            digests=looks.names,
-            jpegs=np.frombuffer(b"".join(looks.jpegs), np.uint8),
-            ends=np.cumsum([len(jpeg) for jpeg in looks.jpegs]),
-            corners=looks.corners,
+            digests=references.names,
+            jpegs=np.frombuffer(b"".join(references.jpegs), np.uint8),
+            ends=np.cumsum([len(jpeg) for jpeg in references.jpegs]),
+            corners=references.corners,
         )
         whole.replace(cache)
     for old in sorted(cache.parent.glob("*.npz"), key=lambda path: -path.stat().st_mtime)[KEPT:]:

@@ -9,7 +9,7 @@ from PIL.PngImagePlugin import PngInfo
 
 from referee.deck import Deck
 from referee.errors import InputError
-from vision.cards.looks import SIZE
+from vision.cards.references import SIZE
 from vision.cards.snap_corners import snap
 from vision.images.geometry import (
     Picture,
@@ -41,7 +41,7 @@ class CutOut:
     """No other card could have been meant."""
 
 
-def cut_out_looks(deck: Deck, detector: Detector) -> list[tuple[str, Picture]]:
+def cut_out_references(deck: Deck, detector: Detector) -> list[tuple[str, Picture]]:
     """Each picture of the deck as an upright card, with its name."""
     return [(name, cut_out(path, detector).card) for name, paths in deck.pictures.items() for path in paths]
 

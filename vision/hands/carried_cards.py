@@ -49,7 +49,7 @@ RAISED = 0.08
 
 
 @dataclass(frozen=True, eq=False)
-class _Look:
+class _HandSample:
     t: float
     fingers: Points
     score: float
@@ -68,11 +68,11 @@ class _Look:
 
 
 @dataclass(eq=False)
-class _Trip:
+class _HandPath:
     began: float
     from_own: float | None
     from_pile: bool = False
-    looks: list[_Look] = field(default_factory=list)
+    looks: list[_HandSample] = field(default_factory=list)
 
     @property
     def with_card(self) -> int:
@@ -84,16 +84,16 @@ class _Trip:
         ) or _last_clear(self.looks)
 
 
-def _is_in_the_open(look: _Look) -> bool:
+def _is_in_the_open(look: _HandSample) -> bool:
     return look.unseen <= HIDDEN and look.below <= LIKELY
 
 
-def _last_clear(looks: list[_Look]) -> int:
+def _last_clear(looks: list[_HandSample]) -> int:
     """For a card that showed only for a moment, after looks that missed it."""
     return max((n + 1 for n, it in enumerate(looks) if it.card > GLIMPSED), default=0)
 
 
-def _showing_a_card(carrying: list[_Look], after: list[_Look]) -> list[_Look]:
+def _showing_a_card(carrying: list[_HandSample], after: list[_HandSample]) -> list[_HandSample]:
     """At its player's own cards a look counts only if the hand went out of sight right after it."""
     if not carrying:
         return []
@@ -108,16 +108,16 @@ def _showing_a_card(carrying: list[_Look], after: list[_Look]) -> list[_Look]:
     return clear and clear + [it for it in beside if FAINT_CARD < it.card <= CLEAR_CARD]
 
 
-class Trips:
+class CarriedCards:
     def __init__(self, ruler: Ruler, viewpoint: Viewpoint, own: OwnCards) -> None:
         self._ruler, self._viewpoint, self._own = ruler, viewpoint, own
-        self._trips: dict[Track, _Trip] = {}
+        self._paths: dict[Track, _HandPath] = {}
         self._seen_at: dict[Track, float] = {}
         self._t = 0.0
 
     def update(self, t: float, tracks: list[Track]) -> list[CardGone]:
         if t - self._t > BLIND_FOR:
-            self._trips.clear()
+            self._paths.clear()
         gone = [self._follow(t, it) if it.in_sight else self._give_up(t, it) for it in tracks]
         self._t = t
         return [it for it in gone if it]
@@ -127,24 +127,24 @@ class Trips:
         return -max(self._ruler.depth(place), self._ruler.depth(self._viewpoint.under(place, RAISED)))
 
     def _give_up(self, t: float, track: Track) -> CardGone | None:
-        trip, unseen = self._trips.get(track), t - track.last_seen
-        if not trip or not trip.looks:
+        path, unseen = self._paths.get(track), t - track.last_seen
+        if not path or not path.looks:
             return None
         # Back at its player's cards, two hands pass for one.
-        came_home = trip.looks[-1].own < AT_OWN and any(it.own > LAID_WITHIN for it in trip.looks)
+        came_home = path.looks[-1].own < AT_OWN and any(it.own > LAID_WITHIN for it in path.looks)
         if unseen < (LEAVES_IN if came_home else STAYS_AWAY):
             return None
-        del self._trips[track]
+        del self._paths[track]
         if came_home:
-            return self._sum_up(t, track, trip, at_own=True)
-        lost = replace(trip.looks[-1], t=t, score=0, card=0, unseen=unseen)
-        return self._sum_up(t, track, replace(trip, looks=[*trip.looks, lost]))
+            return self._sum_up(t, track, path, at_own=True)
+        lost = replace(path.looks[-1], t=t, score=0, card=0, unseen=unseen)
+        return self._sum_up(t, track, replace(path, looks=[*path.looks, lost]))
 
     def _follow(self, t: float, track: Track) -> CardGone | None:
         hand, own, before = track.hand, self._own.gap(track), self._seen_at.get(track, self._t)
-        self._seen_at[track], trip = t, self._trips.pop(track, None)
+        self._seen_at[track], path = t, self._paths.pop(track, None)
         if self._own.held_by(track):
-            self._trips[track] = _Trip(t, 0)  # it may yet turn out to be the other hand
+            self._paths[track] = _HandPath(t, 0)  # it may yet turn out to be the other hand
             return None
         if t - before > FORGOTTEN_AFTER:
             return None
@@ -154,9 +154,9 @@ class Trips:
         at_border = self._ruler.layout.to_border(hand.box) < BORDER
         fan = 0 if self._own.held_by_the_other(track) else track.holds_fan
         unseen = self._t - before
-        if unseen < LEAVES_IN and gap < AT_OWN and trip and trip.looks and trip.looks[-1].own < AT_OWN:
+        if unseen < LEAVES_IN and gap < AT_OWN and path and path.looks and path.looks[-1].own < AT_OWN:
             unseen = 0  # two hands at one fan pass for one
-        look = _Look(
+        look = _HandSample(
             t,
             hand.grip,
             hand.score,
@@ -169,78 +169,78 @@ class Trips:
             unseen,
         )
         speed = math.hypot(*track.velocity) / self._ruler.length_at(hand.grip)
-        lately = [it for it in (trip.looks if trip else []) if t - it.t < GLANCE]
+        lately = [it for it in (path.looks if path else []) if t - it.t < GLANCE]
         # A hand that comes up beside its player's cards has first to show what it holds.
-        just_up = trip is not None and any(it.unseen > HIDDEN or it.below > LIKELY for it in [*lately, look])
+        just_up = path is not None and any(it.unseen > HIDDEN or it.below > LIKELY for it in [*lately, look])
         at_own = gap < AT_OWN and speed < STOPS_BELOW and hand.score > CLEAR_HAND and not just_up
         at_piles = self._ruler.to_piles(hand.grip) < AT_PILES and not track.raised
         if at_own or at_piles:
             # A card can go from a fan at the table's edge straight under it.
-            looks = [*(trip.looks if trip else []), look]
+            looks = [*(path.looks if path else []), look]
             leaving = [replace(it, own=0, unseen=0) for it in looks if t - it.t < LEAVES_IN] * at_own
-            self._trips[track] = _Trip(leaving[0].t if leaving else t, own, at_piles, leaving)
-            was_away = trip and any(
-                (it.own >= AT_OWN and it.is_away) or it.unseen > HIDDEN for it in [*trip.looks, look]
+            self._paths[track] = _HandPath(leaving[0].t if leaving else t, own, at_piles, leaving)
+            was_away = path and any(
+                (it.own >= AT_OWN and it.is_away) or it.unseen > HIDDEN for it in [*path.looks, look]
             )
-            return self._sum_up(t, track, trip, look.unseen, at_own) if trip and was_away else None
-        if trip is None and track.carries < LIKELY:
+            return self._sum_up(t, track, path, look.unseen, at_own) if path and was_away else None
+        if path is None and track.carries < LIKELY:
             return None
-        trip = trip or _Trip(t, own)
-        trip.looks.append(look)
-        with_card, left = trip.with_card, any(it.is_away or it.unseen > HIDDEN for it in trip.looks)
+        path = path or _HandPath(t, own)
+        path.looks.append(look)
+        with_card, left = path.with_card, any(it.is_away or it.unseen > HIDDEN for it in path.looks)
         # On the table, a card may lie under the hand that laid it down, until that moves on.
-        let_go = trip.looks[with_card - 1].fingers
+        let_go = path.looks[with_card - 1].fingers
         went = left or (
             with_card
-            and any(self._ruler.between(it.fingers, let_go) > UNCOVERS for it in trip.looks[with_card:])
+            and any(self._ruler.between(it.fingers, let_go) > UNCOVERS for it in path.looks[with_card:])
         )
-        shown = [it.t for it in trip.looks[with_card:] if not it.is_away]
-        lately = [it for it in trip.looks if t - it.t < EMPTY_FOR + 0.05]
+        shown = [it.t for it in path.looks[with_card:] if not it.is_away]
+        lately = [it for it in path.looks if t - it.t < EMPTY_FOR + 0.05]
         empty = bool(shown) and t - shown[0] > EMPTY_FOR - 0.05 and len(lately) > 2
         if went and empty and all(it.card < LIKELY and not it.is_away for it in lately):
-            return self._sum_up(t, track, trip)
-        if t - trip.began < (FORGOTTEN_AFTER if left or with_card else PALMED_FOR):
-            self._trips[track] = trip
+            return self._sum_up(t, track, path)
+        if t - path.began < (FORGOTTEN_AFTER if left or with_card else PALMED_FOR):
+            self._paths[track] = path
         return None
 
     def _sum_up(
-        self, t: float, track: Track, trip: _Trip, unseen: float = 0, at_own: bool = False
+        self, t: float, track: Track, path: _HandPath, unseen: float = 0, at_own: bool = False
     ) -> CardGone | None:
-        """`unseen` is the time between the trip's last look and its end."""
-        carrying, after = trip.looks[: trip.with_card], trip.looks[trip.with_card :]
-        left = next((it for it in trip.looks if it.is_away or it.unseen > HIDDEN), None)
-        if not trip.looks or (carrying and not after and not unseen):
+        """`unseen` is the time between the path's last look and its end."""
+        carrying, after = path.looks[: path.with_card], path.looks[path.with_card :]
+        left = next((it for it in path.looks if it.is_away or it.unseen > HIDDEN), None)
+        if not path.looks or (carrying and not after and not unseen):
             return None  # the card came back
-        last = carrying[-1] if carrying else left or trip.looks[-1]
-        after = after if carrying else trip.looks[trip.looks.index(last) :]
+        last = carrying[-1] if carrying else left or path.looks[-1]
+        after = after if carrying else path.looks[path.looks.index(last) :]
         if carrying and t - last.t < EMPTY_FOR and not at_own and not any(it.unseen > HIDDEN for it in after):
             return None  # it was still there on the way to the piles
         counted = _showing_a_card(carrying, after)
         moved = max((self._ruler.between(it.fingers, last.fingers) for it in carrying), default=0)
-        if trip.from_own == 0 and any(it.unseen > HIDDEN for it in after):
+        if path.from_own == 0 and any(it.unseen > HIDDEN for it in after):
             moved = max(moved, last.own)  # its first steps may have been taken for the other hand's
         if carrying and not counted and left and left.t > last.t + HIDDEN:
             # At its player's own cards every hand seems to hold one, which says nothing of the way after.
-            carrying, last, after = [], left, trip.looks[trip.looks.index(left) :]
+            carrying, last, after = [], left, path.looks[path.looks.index(left) :]
         onward = [last, *after]
         by_own = any(it.own < AT_OWN for it in carrying[:-1])
-        drawn = not carrying or any(it.card > FAINT_CARD for it in carrying if it.t - trip.began < LEAVES_IN)
+        drawn = not carrying or any(it.card > FAINT_CARD for it in carrying if it.t - path.began < LEAVES_IN)
         # A hand that goes down at the edge shows further in again, as it sinks under the table.
         sinking = [it for it in carrying if last.t - it.t < LEAVES_IN and it.own >= AT_OWN]
         hidden = max((n for n, it in enumerate(after) if it.unseen > HIDDEN or it.below > LIKELY), default=0)
         return CardGone(
             t,
             track.seat,
-            began=trip.began,
+            began=path.began,
             last_seen=last.t - (0 if carrying else last.unseen),
             looks=min(sum(it.card for it in counted), LOOKS_A_LENGTH * moved),
-            fan=float(np.mean([it.fan for it in carrying or trip.looks])),
-            from_pile=trip.from_pile and drawn and not by_own,
-            from_own=0 if by_own and trip.from_own is not None else trip.from_own,
+            fan=float(np.mean([it.fan for it in carrying or path.looks])),
+            from_pile=path.from_pile and drawn and not by_own,
+            from_own=0 if by_own and path.from_own is not None else path.from_own,
             to_own=min(it.own for it in onward if it.t - last.t < HIDDEN),
             turned_back=max(it.own for it in carrying) - last.own if carrying else 0,
             left_the_picture=any(it.at_border for it in onward) and all(it.past_edge < ROOM for it in onward),
-            back_at_own=at_own or trip.looks[-1].own < AT_OWN,
+            back_at_own=at_own or path.looks[-1].own < AT_OWN,
             seen_empty=sum(
                 (1 - it.card) * min(it.score / SURE_HAND, 1) for it in after[hidden:] if it.below < LIKELY
             ),
@@ -253,7 +253,7 @@ class Trips:
             ),
         )
 
-    def _may_have_laid(self, track: Track, last: _Look, lying: Lying) -> bool:
+    def _may_have_laid(self, track: Track, last: _HandSample, lying: Lying) -> bool:
         """`last` is the last look with a card. One that turns up just then may lie further off."""
         gap = self._ruler.between(lying.card.centre, last.fingers)
         turned_up = -HIDDEN < lying.since - last.t < TURNS_UP and lying.last_seen > lying.since

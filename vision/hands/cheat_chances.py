@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from referee.observations import CardGone, CardLanded, Sleight
+from referee.observations import CardGone, CardLanded, CheatChance
 from vision.hands.seat_signs import SIGNS
 from vision.images.geometry import Points
 from vision.networks.cheat_spotter import CheatSpotter
@@ -17,7 +17,7 @@ SURE, RISE_WHEN_SURE = 0.8, 0.01
 FALLS_TO = 0.4
 """The share of its peak at which a spell is over."""
 HOLDS_FOR, SHOWS_WITHIN, BLIND_FOR = 0.25, 5.0, 1.0
-"""Seconds: for a chance to count, from a card's showing to its sleight, and with no look to forget all."""
+"""Seconds: for a chance to count, from a card's showing to its vanishing, and with no look to forget all."""
 CLEAR, AWAY_FROM_OWN, AT_PILES, MOVES, NEW = 0.45, 0.1, 0.27, 0.15, 0.55
 """In the units of the signs. A resting hand can pass for one that holds a card, so it has to move."""
 
@@ -44,7 +44,7 @@ class _Seat:
         if sign["off_table_score"] > CLEAR and sign["off_table_age"] < NEW:
             self.off_table.append(t)
 
-    def sleight(self, t: float, chance: float, asked: bool) -> Sleight | None:
+    def spotted(self, t: float, chance: float, asked: bool) -> CheatChance | None:
         self.lately = [*(it for it in self.lately if t - it[0] < HOLDS_FOR), (t, chance)]
         chance = min(it for _, it in self.lately)
         if chance < self.told * FALLS_TO:
@@ -57,15 +57,15 @@ class _Seat:
         elif not asked:
             return None
         in_hand, off_table = (t - looks[0] < SHOWS_WITHIN for looks in (self.in_hand, self.off_table))
-        return Sleight(t, self.name, chance, self.since, in_hand, off_table)
+        return CheatChance(t, self.name, chance, self.since, in_hand, off_table)
 
 
-class Sleights:
+class CheatChances:
     def __init__(self, spotter: CheatSpotter, seats: Iterable[str]) -> None:
         self._spotter, self._seats = spotter, [_Seat(name) for name in seats]
         self._memory, self._t = spotter.blank_memory(len(self._seats)), 0.0
 
-    def update(self, t: float, signs: Points, events: Sequence[CardGone | CardLanded]) -> list[Sleight]:
+    def update(self, t: float, signs: Points, events: Sequence[CardGone | CardLanded]) -> list[CheatChance]:
         """A seat that one of `events` is about gets an opinion, however low."""
         if t - self._t > BLIND_FOR:
             self._memory = self._spotter.blank_memory(len(self._seats))
@@ -74,5 +74,5 @@ class Sleights:
         told = []
         for seat, row, chance in zip(self._seats, signs, chances.tolist(), strict=True):
             seat.note(t, row)
-            told.append(seat.sleight(t, chance, seat.name in asked))
+            told.append(seat.spotted(t, chance, seat.name in asked))
         return [it for it in told if it]

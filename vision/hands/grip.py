@@ -12,7 +12,7 @@ AT_THE_FINGERS = 0.3
 """Card lengths from a card's box to where thumb and finger meet."""
 SAME_PLACE, BESIDE = 0.25, 0.9
 """Card lengths."""
-LIES_AFTER, REMEMBERED = 0.25, 3.0
+LIES_AFTER, KEEP_LYING_CARD_SECONDS = 0.25, 3.0
 """Seconds: in one place with no hand at it, and out of sight after that."""
 SURE = 0.45
 """The score from which a card counts in full."""
@@ -44,7 +44,7 @@ class Grips:
                 # A pile has cards that show only while a hand disturbs it.
                 likely = held if self._ruler.to_piles(centre) < 1 else 1
                 seen[track] = max(seen[track], min(score / SURE, 1) * likely)
-        self._alone = [it for it in self._alone if t - it[2] < REMEMBERED]
+        self._alone = [it for it in self._alone if t - it[2] < KEEP_LYING_CARD_SECONDS]
         lying = [place for place, since, last in self._alone if last - since > LIES_AFTER]
         lying = [it for it in lying if self._ruler.depth(it) < 0]
         for track, card in seen.items():

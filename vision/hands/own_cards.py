@@ -17,9 +17,9 @@ BEFORE_THE_SEAT, OFF_THE_PILES, OVER_THE_TABLE = 3.0, 1.1, 0.5
 ONE_LOOK = 0.15
 STAYS = 0.45
 """Seconds in one place that make a card a player's own, and not one that is passing."""
-REMEMBERED = 2.5
+KEEP_UNSEEN_SECONDS = 2.5
 """Seconds. The hand that takes a card from a fan hides it meanwhile."""
-BEHIND_A_HEAD = 20.0
+FAN_HIDDEN_SECONDS = 20.0
 """Seconds for a fan that was last seen over the table, and so has not gone to the lap."""
 
 
@@ -43,7 +43,7 @@ class OwnCards:
         ruler, self._tracks, self._t = self._ruler, tracks, t
         shown: dict[str, list[tuple[float, Fan]]] = {}
         for fan in (fan for fan in sight.fans if ruler.to_piles(fan.centre) > OFF_THE_PILES):
-            near = [it for it in tracks if t - it.last_seen < REMEMBERED and self._is_at(it, fan)]
+            near = [it for it in tracks if t - it.last_seen < KEEP_UNSEEN_SECONDS and self._is_at(it, fan)]
             if holder := max(near, key=lambda it: it.holds_fan, default=None):
                 # The free hand may hold one card that passes for a fan.
                 if holder.holds_fan > MAY_HOLD and not self.held_by_the_other(holder):
@@ -59,12 +59,16 @@ class OwnCards:
                     same[0].last_seen = t
                 elif card.held < HOLDS:
                     self.lying.append(Lying(card, t, t))
-        self.lying = [it for it in self.lying if t - it.last_seen < (REMEMBERED if _stays(it) else ONE_LOOK)]
+        self.lying = [
+            it for it in self.lying if t - it.last_seen < (KEEP_UNSEEN_SECONDS if _stays(it) else ONE_LOOK)
+        ]
 
     @property
     def fans(self) -> list[Box]:
         """Those that are in a hand now."""
-        holders = [it for it in self._tracks if self.held_by(it) and self._t - it.last_seen < REMEMBERED]
+        holders = [
+            it for it in self._tracks if self.held_by(it) and self._t - it.last_seen < KEEP_UNSEEN_SECONDS
+        ]
         return [
             fan.box
             for t, fan in self._fans.values()
@@ -95,7 +99,7 @@ class OwnCards:
         """Card lengths from this hand's fingers to its player's cards. None if they show none."""
         places: list[Box] = []
         seen_at, fan = self._fans.get(track.seat, (0, None))
-        if fan and self._t - seen_at < REMEMBERED:
+        if fan and self._t - seen_at < KEEP_UNSEEN_SECONDS:
             places.append(fan.box)
         for other in self._others(track):
             if other.holds_fan > HOLDS or other.carries > HOLDS:
@@ -106,7 +110,7 @@ class OwnCards:
         if (
             not places
             and fan
-            and self._t - seen_at < BEHIND_A_HEAD
+            and self._t - seen_at < FAN_HIDDEN_SECONDS
             and self._ruler.depth(fan.centre) > OVER_THE_TABLE
         ):
             places.append(fan.box)
@@ -119,7 +123,7 @@ class OwnCards:
         return [
             it
             for it in self._tracks
-            if it.seat == track.seat and it is not track and self._t - it.last_seen < REMEMBERED
+            if it.seat == track.seat and it is not track and self._t - it.last_seen < KEEP_UNSEEN_SECONDS
         ]
 
     def _is_before(self, seat: str, place: Points) -> bool:

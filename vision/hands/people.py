@@ -1,12 +1,12 @@
 """All that follows from the detector's sightings alone, so that recorded ones can be played again."""
 
-from referee.observations import CardDrawn, CardGone, CardLanded, CardTaken, HandDown, Sleight, Visit
-from vision.hands.carried_cards import Trips
+from referee.observations import CardDrawn, CardGone, CardLanded, CardTaken, CheatChance, HandDown, Visit
+from vision.hands.carried_cards import CarriedCards
+from vision.hands.cheat_chances import CheatChances
 from vision.hands.grip import Grips
 from vision.hands.own_cards import OwnCards
-from vision.hands.pile_visits import Reaches
+from vision.hands.pile_visits import PileVisits
 from vision.hands.seat_signs import SeatSigns
-from vision.hands.sleights import Sleights
 from vision.hands.tracker import Track, Tracker
 from vision.images.geometry import Box, box_centre, box_gap, card_length
 from vision.networks.cheat_spotter import CheatSpotter
@@ -33,10 +33,10 @@ class People:
         self._ruler, self.viewpoint = ruler, Viewpoint(ruler.layout, ruler.length)
         self._tracker, self._own = Tracker(ruler, self.viewpoint), OwnCards(ruler)
         self._grips = Grips(ruler, self._own)
-        self._trips, self._floor = Trips(ruler, self.viewpoint, self._own), Floor()
-        self.reaches = Reaches(ruler)
+        self._carried, self._floor = CarriedCards(ruler, self.viewpoint, self._own), Floor()
+        self.pile_visits = PileVisits(ruler)
         self.signs = SeatSigns(ruler, self.viewpoint, self._own)
-        self._sleights = Sleights(spotter, ruler.layout.seats) if spotter else None
+        self._chances = CheatChances(spotter, ruler.layout.seats) if spotter else None
         self._fans_lately: list[tuple[float, Box]] = []
         self._visits: set[tuple[str, str]] = set()
 
@@ -50,16 +50,16 @@ class People:
 
     def update(
         self, t: float, sight: Sight
-    ) -> list[CardDrawn | CardTaken | HandDown | Sleight | CardGone | CardLanded]:
+    ) -> list[CardDrawn | CardTaken | HandDown | CheatChance | CardGone | CardLanded]:
         tracks = self._tracker.update(t, sight)
         self._own.update(t, sight, tracks)
         self._grips.update(t, sight, tracks)
         free = [it for it in tracks if not self._own.held_by(it)]
-        gone: list[CardGone | CardLanded] = [*self._trips.update(t, tracks), *self._landed(t, sight)]
+        gone: list[CardGone | CardLanded] = [*self._carried.update(t, tracks), *self._landed(t, sight)]
         return [
-            *(self.reaches.update(t, tracks) if self._ruler.layout.has_piles else []),
+            *(self.pile_visits.update(t, tracks) if self._ruler.layout.has_piles else []),
             *(HandDown(t, seat) for seat in dict.fromkeys(it.seat for it in free if self._is_down(t, it))),
-            *(self._sleights.update(t, self.signs.update(t, sight, tracks), gone) if self._sleights else []),
+            *(self._chances.update(t, self.signs.update(t, sight, tracks), gone) if self._chances else []),
             *gone,
         ]
 
@@ -74,7 +74,7 @@ class People:
         return [Visit(t, *pair) for pair in sorted(self._visits - before)]
 
     def _is_down(self, t: float, track: Track) -> bool:
-        edge = self._trips.past_edge(track.hand.grip)
+        edge = self._carried.past_edge(track.hand.grip)
         if track.in_sight:
             return edge > DOWN_FROM or track.hand.below > 0.6
         return t - track.last_seen < DOWN_FOR and edge > LOST_DOWN_FROM

@@ -13,16 +13,16 @@ ON_A_PILE = 0.75
 """Card lengths from the fingers to the middle of a pile."""
 SLOW = 4.0
 """Card lengths a second."""
-REMEMBERED = 6.0
+KEEP_VISITS_SECONDS = 6.0
 AS_GOOD = 0.25
 """How much worse another seat may fit a hand, on average, and still be its owner."""
 CARRIES, EMPTY = 0.5, 0.25
-BEHIND_A_HEAD, ON_ITS_WAY = 1.0, 1.5
+HAND_HIDDEN_SECONDS, ON_ITS_WAY = 1.0, 1.5
 """Seconds for which a hand is hidden as it passes, and the card lengths a second at which it does."""
 
 
 @dataclass(eq=False)
-class Reach:
+class PileVisit:
     track: Track
     began: float
     latest: float
@@ -79,21 +79,23 @@ class Reach:
         return (self.began_empty and not self.came_with) or left_with_more or self._only_fetched
 
 
-class Reaches:
+class PileVisits:
     def __init__(self, ruler: Ruler) -> None:
         self._layout, self._length = ruler.layout, ruler.length
-        self._reaches: list[Reach] = []
+        self._visits: list[PileVisit] = []
         self._drew_at: dict[str, float] = {}
         self._carried_at: dict[Track, float] = {}
         self._seen_at: dict[Track, float] = {}
 
     def update(self, t: float, tracks: list[Track]) -> list[CardDrawn | CardTaken]:
-        self._reaches = [reach for reach in self._reaches if not reach.over or t - reach.latest < REMEMBERED]
+        self._visits = [
+            visit for visit in self._visits if not visit.over or t - visit.latest < KEEP_VISITS_SECONDS
+        ]
         self._carried_at = {track: at for track, at in self._carried_at.items() if t - at < 0.45}
-        going = {reach.track: reach for reach in self._reaches if not reach.over}
+        going = {visit.track: visit for visit in self._visits if not visit.over}
         for track in tracks:
             if track.in_sight and track not in going and self._gap(track) < NEAR:
-                going[track] = Reach(track, t, t, came_with=int(track in self._carried_at))
+                going[track] = PileVisit(track, t, t, came_with=int(track in self._carried_at))
                 going[track].began_empty = track.carries < EMPTY
                 going[track].carried_from_afar = track in self._carried_at
                 turns_up = t - self._seen_at.get(track, 0) > LOST_AFTER
@@ -102,27 +104,27 @@ class Reaches:
                     for it in tracks
                     if (turns_up and self._was_coming(t, it)) or self._was_here(t, it, track)
                 )
-                self._reaches.append(going[track])
+                self._visits.append(going[track])
             self._seen_at[track] = track.last_seen
             if track.in_sight and track.carries > CARRIES:
                 self._carried_at[track] = t
         drawn: list[CardDrawn | CardTaken] = []
-        for track, reach in going.items():
+        for track, visit in going.items():
             if track.in_sight:
-                self._follow(t, reach)
+                self._follow(t, visit)
             if t - track.last_seen > 1.0 or (track.in_sight and self._gap(track) > NEAR + 0.2):
-                reach.over = True
-                if reach.went_to_draw and not reach.laid and not (reach.brought and reach.carried_from_afar):
+                visit.over = True
+                if visit.went_to_draw and not visit.laid and not (visit.brought and visit.carried_from_afar):
                     # One hand that is followed as two has still drawn once.
-                    if reach.began >= self._drew_at.get(reach.seat, 0):
-                        self._drew_at[reach.seat] = t
+                    if visit.began >= self._drew_at.get(visit.seat, 0):
+                        self._drew_at[visit.seat] = t
                         drawn.append(
                             CardDrawn(
-                                t, reach.seat, reach.left_with > 0, began=reach.began, or_seats=reach.or_seats
+                                t, visit.seat, visit.left_with > 0, began=visit.began, or_seats=visit.or_seats
                             )
                         )
-                elif reach.turned_at_discard and reach.left_with > reach.came_with:
-                    drawn.append(CardTaken(t, reach.seat, or_seats=reach.or_seats))
+                elif visit.turned_at_discard and visit.left_with > visit.came_with:
+                    drawn.append(CardTaken(t, visit.seat, or_seats=visit.or_seats))
         return drawn
 
     def _was_coming(self, t: float, track: Track) -> bool:
@@ -130,7 +132,7 @@ class Reaches:
         quick = track.velocity @ way > ON_ITS_WAY * self._length * distance(
             self._layout.discard, track.centre
         )
-        return bool(quick and not track.in_sight and t - track.last_seen < BEHIND_A_HEAD)
+        return bool(quick and not track.in_sight and t - track.last_seen < HAND_HIDDEN_SECONDS)
 
     def _was_here(self, t: float, lost: Track, track: Track) -> bool:
         """One hand can be taken for a neighbour's halfway through its reach."""
@@ -140,47 +142,47 @@ class Reaches:
     def _gap(self, track: Track) -> float:
         return min(track.gap_to(self._layout.discard), track.gap_to(self._layout.draw)) / self._length
 
-    def _follow(self, t: float, reach: Reach) -> None:
-        layout, track = self._layout, reach.track
+    def _follow(self, t: float, visit: PileVisit) -> None:
+        layout, track = self._layout, visit.track
         for seat, misfit in track.misfits.items():
-            reach.misfits[seat] = reach.misfits.get(seat, 0) + misfit - track.misfits[track.seat] - AS_GOOD
-        reach.latest, fingers = t, track.hand.grip
+            visit.misfits[seat] = visit.misfits.get(seat, 0) + misfit - track.misfits[track.seat] - AS_GOOD
+        visit.latest, fingers = t, track.hand.grip
         if track.gap_to(layout.discard) < (TOUCHING + 0.3) * self._length:
-            reach.touched_discard = True
+            visit.touched_discard = True
         to_draw, to_discard = (distance(fingers, it) / self._length for it in (layout.draw, layout.discard))
         out = distance(fingers, layout.seats[track.seat]) / self._length
-        if out > reach.furthest + 0.05:
-            reach.furthest, reach.turned = out, t
-            reach.came_with, reach.left_with = reach.came_with + reach.left_with, 0
-            reach.turned_at_draw = to_draw < min(to_discard, ON_A_PILE)
-            reach.turned_at_discard = to_discard <= min(to_draw, ON_A_PILE)
+        if out > visit.furthest + 0.05:
+            visit.furthest, visit.turned = out, t
+            visit.came_with, visit.left_with = visit.came_with + visit.left_with, 0
+            visit.turned_at_draw = to_draw < min(to_discard, ON_A_PILE)
+            visit.turned_at_discard = to_discard <= min(to_draw, ON_A_PILE)
         if min(to_draw, to_discard) < ON_A_PILE and math.hypot(*track.velocity) < SLOW * self._length:
-            reach.rested_at_draw += to_draw < to_discard
-            reach.rested_at_discard += to_discard <= to_draw
+            visit.rested_at_draw += to_draw < to_discard
+            visit.rested_at_discard += to_discard <= to_draw
         if track.carries > CARRIES:
-            if out < reach.furthest - 0.25:
-                reach.left_with += 1
+            if out < visit.furthest - 0.25:
+                visit.left_with += 1
             else:
-                reach.came_with += 1
-                reach.carried_from_afar |= min(to_draw, to_discard) > NEAR
+                visit.came_with += 1
+                visit.carried_from_afar |= min(to_draw, to_discard) > NEAR
 
-    def claim_twin(self) -> Reach | None:
+    def claim_twin(self) -> PileVisit | None:
         """A reach that left a card on a discard pile which looks as it did."""
-        for reach in self._reaches:
+        for visit in self._visits:
             if (
-                reach.over
-                and reach.turned_at_discard
-                and reach.came_with > 1 + 4 * reach.left_with  # a laid card may seem held for a look
-                and not reach.laid
+                visit.over
+                and visit.turned_at_discard
+                and visit.came_with > 1 + 4 * visit.left_with  # a laid card may seem held for a look
+                and not visit.laid
             ):
-                reach.laid = True
-                return reach
+                visit.laid = True
+                return visit
         return None
 
-    def claim_discard(self, since: float) -> list[Reach]:
+    def claim_discard(self, since: float) -> list[PileVisit]:
         """The reaches that explain a discard pile at rest `since` then, in order. Each counts once."""
-        earlier = [reach for reach in self._reaches if reach.began <= since and not reach.laid]
-        touched = [reach for reach in earlier if reach.touched_discard or reach.brought]
+        earlier = [visit for visit in self._visits if visit.began <= since and not visit.laid]
+        touched = [visit for visit in earlier if visit.touched_discard or visit.brought]
         last = max(
             touched,
             key=lambda r: (
@@ -192,12 +194,12 @@ class Reaches:
             default=None,
         )
         claimed = [
-            reach
-            for reach in touched
+            visit
+            for visit in touched
             if last
-            and (reach is last or (reach.brought and reach.seat != last.seat and reach.turned < last.turned))
+            and (visit is last or (visit.brought and visit.seat != last.seat and visit.turned < last.turned))
         ]
-        for reach in claimed:
-            reach.laid = True
-        self._reaches = [reach for reach in self._reaches if not reach.over]
-        return sorted(claimed, key=lambda reach: reach.turned)
+        for visit in claimed:
+            visit.laid = True
+        self._visits = [visit for visit in self._visits if not visit.over]
+        return sorted(claimed, key=lambda visit: visit.turned)

@@ -22,7 +22,7 @@ STEP, NEAR_A_SEAT = 0.2, 0.55
 """Metres: the unit of places, and the farthest that a thing is from a seat whose row tells of it."""
 LIES_AFTER, LOST_AFTER = 0.35, 0.25
 """Seconds. A card that has lain so long is remembered while it is hidden."""
-REMEMBERED = 30.0
+KEEP_STILL_CARD_SECONDS = 30.0
 SETTLES = 0.08
 """The share by which one look moves a usual colour."""
 
@@ -96,7 +96,8 @@ class SeatSigns:
         self._spots = [
             it
             for it in self._spots
-            if t - it.last_seen < (REMEMBERED if it.last_seen - it.since > LIES_AFTER else LOST_AFTER)
+            if t - it.last_seen
+            < (KEEP_STILL_CARD_SECONDS if it.last_seen - it.since > LIES_AFTER else LOST_AFTER)
         ]
         for card in cards:
             place = box_centre(card.box)

@@ -28,8 +28,6 @@ FAINT, FAINT_STEP = 0.55, 1.5
 AT_A_FAN, ONE_GRIP, TOGETHER = 0.2, 0.45, 1.0
 ROLES_CHANGE_IN = 2.0
 """Seconds: longer than the free hand stays at the fan."""
-NO_ARM, FINGERS_AHEAD = 0.1, 0.45
-"""In hand sizes, for the weights of the first release, which see no arms."""
 NEW_HAND_SCORE, CLEAR = 0.4, 0.6
 """A sighting below the first only continues a hand."""
 SURE = 0.7
@@ -233,9 +231,6 @@ class Tracker:
 
     def _follow(self, t: float, track: Track, hand: Hand, misfits: dict[str, float]) -> None:
         gone = t - track.last_seen
-        if np.abs(hand.arm).max() < NO_ARM:
-            away = hand.centre - self._chests[track.seat]
-            hand = replace(hand, arm=np.outer([FINGERS_AHEAD, 0, 0], away / max(math.hypot(*away), 1)))
         if gone > LOST_AFTER:
             track.velocity, track.doubt = np.zeros(2), 0
         else:

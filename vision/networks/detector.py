@@ -31,8 +31,7 @@ from vision.networks.ultralytics_loader import load_checkpoint
 STRIDE = 32
 ROWS = 28
 """Of the network's output: a box (4), scores for card, hand and fan (3), four corners (12), an arm (9)."""
-FIRST_ROWS = 18
-"""Weights that a family tuned with the first release know no fans and no arms."""
+FIRST_RELEASE_ROWS = 18
 FAINTEST = 0.2
 """Weaker sightings are dropped. A tracker can use those between this and a photo's thresholds."""
 
@@ -160,7 +159,12 @@ class Detector:
             raise
         except Exception as error:
             raise InputError(f"{weights} holds no model that I can run. {cure}") from error
-        if rows not in (ROWS, FIRST_ROWS):
+        if rows == FIRST_RELEASE_ROWS:
+            raise InputError(
+                f"{weights} was tuned before the detector knew fans and arms. "
+                "Leave out --weights, or run mothguard fine-tune again with a new --out."
+            )
+        if rows != ROWS:
             raise InputError(f"{weights} is not a model of cards and hands. {cure}")
         return network
 
@@ -182,8 +186,6 @@ class Detector:
             small, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_CONSTANT, value=(114, 114, 114)
         )
         rows = self._network(cv2.dnn.blobFromImage(padded, 1 / 255, swapRB=True)).T
-        if rows.shape[1] == FIRST_ROWS:
-            rows = np.c_[rows[:, :6], 0 * rows[:, 0], rows[:, 6:], np.tile(rows[:, :3] * (1, 1, 0), 3)]
         scores = rows[:, 4:7].max(axis=1)
         if scores.max() < FAINTEST:
             return Sight()

@@ -54,18 +54,18 @@ class Whereabouts:
 
 
 def whereabouts(eyes: Eyes) -> Whereabouts:
-    if (watch := eyes.watch) is None:
+    if (stages := eyes.stages) is None:
         return Whereabouts(Ruler(eyes.layout, guess_length(eyes.layout)), Sight(), [], [], [])
-    tracks, outlines = watch.people.tracks, []
-    if watch.plays and (pile := watch.plays.pile).at_rest and pile.top:
+    tracks, outlines = stages.people.tracks, []
+    if stages.plays and (pile := stages.plays.pile).at_rest and pile.top:
         outlines.append(_grown(pile.top.corners, 1.6 if pile.clear else 1.04))
-    outlines += [_grown(it, 1.12) for it in watch.rows.in_plain_view()] if watch.rows else []
-    ruler, stock = watch.ruler, eyes.layout.draw
+    outlines += [_grown(it, 1.12) for it in stages.rows.in_plain_view()] if stages.rows else []
+    ruler, stock = stages.ruler, eyes.layout.draw
     if eyes.layout.has_piles and all(it.gap_to(stock) > ruler.length for it in tracks):
-        cards = watch.scanner.sight.cards
+        cards = stages.scanner.sight.cards
         outlines += [_grown(it.corners, 1.3) for it in cards if ruler.between(stock, it.centre) < 0.3][:1]
     fan_hands = [it.hand.grip for it in tracks if max(it.holds_fan, it.hand.with_fan) > 0.4]
-    return Whereabouts(ruler, watch.scanner.sight, [it.hand.grip for it in tracks], fan_hands, outlines)
+    return Whereabouts(ruler, stages.scanner.sight, [it.hand.grip for it in tracks], fan_hands, outlines)
 
 
 def masked(

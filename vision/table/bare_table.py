@@ -11,7 +11,7 @@ MOST = 0.68
 """The share of the table top that is taken to be bare."""
 
 
-class Cloth:
+class BareTable:
     def __init__(self, layout: Layout, small: Picture) -> None:
         """`small` is a small copy of the frame."""
         self._scale = small.shape[1] / layout.size[0]

@@ -20,7 +20,7 @@ CUT_OFF = 0.01
 """A hand this near the picture's edge, as a share of the picture, may go on past it."""
 FIRST_EVERY, AGAIN_AFTER = 1.0, 2.0
 """Seconds."""
-ENOUGH, REMEMBERED = 3, 15
+ENOUGH, LAST_MEASUREMENTS = 3, 15
 """So many outvote a false one. Until enough cards show at once, the last cards and hands vote."""
 UNLIKE_HANDS = 2.0
 """A card is not believed if the hands say that it is off by this factor."""
@@ -70,7 +70,10 @@ class CardSize:
 
     def __init__(self, detector: Detector, layout: Layout) -> None:
         self._detector, self._layout = detector, layout
-        self._cards, self._hands = deque[float](maxlen=REMEMBERED), deque[float](maxlen=REMEMBERED)
+        self._cards, self._hands = (
+            deque[float](maxlen=LAST_MEASUREMENTS),
+            deque[float](maxlen=LAST_MEASUREMENTS),
+        )
         self._due = 0.0
         self.length: float | None = None
         """None until a card or a hand has shown."""

@@ -9,16 +9,16 @@ from vision.images.pixels import difference
 AFTER = 3.0
 """Seconds of stillness, in which every stage has had its say on the last movement."""
 EVERY = 0.8
-"""Seconds between looks while dozing. From one on, a gap is taken for a camera that was blind."""
+"""Seconds between looks at an idle table. From one on, a gap is taken for a camera that was blind."""
 WIDTH, CHANGE = 160, 14
 
 
-class Doze:
+class IdleSkip:
     def __init__(self) -> None:
         self._known: Picture | None = None
         self._stirred = self._looked = 0.0
 
-    def through(self, t: float, picture: Picture) -> bool:
+    def skips(self, t: float, picture: Picture) -> bool:
         size = WIDTH, max(1, WIDTH * picture.shape[0] // picture.shape[1])
         small = cv2.blur(cv2.resize(picture, size), (2, 2))
         if (

@@ -14,7 +14,7 @@ UNMOVED, SWAYED = 4, 40
 """The change at the middle landmark, below which the camera stood still, or moved by a pixel at most."""
 
 
-class Steadier:
+class Stabiliser:
     def __init__(self) -> None:
         self._back: Points | None = None
         """From the camera's small picture to the view that was set up; None until the first knock."""

@@ -10,10 +10,10 @@ import numpy as np
 from referee.observations import CardDrawn, Observation, PileSeen, TwoCardsLaid
 from vision.cards.face_reader import FaceReader
 from vision.hands.people import People
-from vision.hands.pile_visits import SLOW, Reach
+from vision.hands.pile_visits import SLOW, PileVisit
 from vision.images.geometry import Box, Picture, box_around, box_corners
 from vision.networks.detector import Detector
-from vision.table.bare_table import Cloth
+from vision.table.bare_table import BareTable
 from vision.table.layout import Ruler, distance
 from vision.table.motion import Motion, grown
 from vision.zones.discard_pile import Change, PileWatcher
@@ -34,7 +34,7 @@ class Plays:
         self.pile = PileWatcher(detector, reader, ruler.layout.discard, ruler.length, stretch)
         self.stock_stirred: deque[float] = deque([0.0], maxlen=100)
         self._ruler, self._motion, self._people, self._rows = ruler, motion, people, rows
-        self._last_play: Reach | None = None
+        self._last_play: PileVisit | None = None
         self._unexplained = -math.inf
         """When a card last came with no hand to claim it. It may have been read just before it lay."""
 
@@ -44,7 +44,7 @@ class Plays:
             self.stock_stirred.append(t)
         if change := pile.update(t, picture, self._motion, self._people.tracks, self._is_bare):
             seen += self._explained(t, change)
-        elif pile.at_rest and pile.top and (twin := self._people.reaches.claim_twin()):
+        elif pile.at_rest and pile.top and (twin := self._people.pile_visits.claim_twin()):
             # With no rows to bear it out, only the next player's move tells it from a change of mind.
             seen.append(PileSeen(t, pile.top.reading, twin.seat if self._rows else None, same_face=True))
         if t - self._unexplained < SET_DOWN_IN:
@@ -57,8 +57,8 @@ class Plays:
         changed = self.pile.changed_at if self.pile.at_rest else drawn.t
         return replace(drawn, pile_changed=changed, stock_stirred=self._stirred_before(drawn.began, drawn.t))
 
-    def _stirred_before(self, reach: float, t: float) -> float:
-        return max((at for at in self.stock_stirred if at <= reach - SETS_OUT), default=t)
+    def _stirred_before(self, visit: float, t: float) -> float:
+        return max((at for at in self.stock_stirred if at <= visit - SETS_OUT), default=t)
 
     def _may_be_drawing(self) -> bool:
         """Something moves at the stock, and it is not a hand or an arm that is seen to pass over it."""
@@ -84,25 +84,25 @@ class Plays:
         arms = (place for it in hands for place in np.linspace(it.centre, layout.seats[it.seat], 12))
         if any(distance(place, layout.discard) < UNDER_AN_ARM * self._ruler.length for place in arms):
             return False
-        return Cloth(layout, self._motion.small).is_bare(box_corners(box), [])
+        return BareTable(layout, self._motion.small).is_bare(box_corners(box), [])
 
     def _explained(self, t: float, change: Change) -> list[PileSeen]:
-        reaches, seen = self._people.reaches.claim_discard(change.since), []
+        pile_visits, seen = self._people.pile_visits.claim_discard(change.since), []
         # In a game with rows, a whole turn lies between two discards.
-        for reach, following in pairwise(() if self._rows else reaches):
-            if top := self.pile.between(reach.turned, following.turned):
-                seen.append(PileSeen(t, top, reach.seat, brought=True, glimpsed=True))
+        for visit, following in pairwise(() if self._rows else pile_visits):
+            if top := self.pile.between(visit.turned, following.turned):
+                seen.append(PileSeen(t, top, visit.seat, brought=True, glimpsed=True))
         # The hand that brings a card to the discard pile is next to the stock, and draws nothing.
-        stirred = self._stirred_before(reaches[-1].began, t) if reaches else self.stock_stirred[-1]
+        stirred = self._stirred_before(pile_visits[-1].began, t) if pile_visits else self.stock_stirred[-1]
         pile = PileSeen(
             t, change.top, same_face=change.same_face, uncovered=change.uncovered, stock_stirred=stirred
         )
-        if not reaches:
+        if not pile_visits:
             self._last_play = None
             if change.top and not change.same_face:
                 self._unexplained = t
             return [pile]
-        last = reaches[-1]
+        last = pile_visits[-1]
         self._last_play = last if last.brought else None
         return [
             *seen,

@@ -23,7 +23,7 @@ from vision.images.geometry import (
 )
 from vision.images.pixels import difference
 from vision.networks.detector import Detector, Sight
-from vision.table.bare_table import Cloth
+from vision.table.bare_table import BareTable
 from vision.table.layout import Ruler
 from vision.table.motion import Motion, grown, relit
 from vision.zones.row_reader import HELD, OFF_THE_PILES, RowReader
@@ -45,7 +45,7 @@ class Known:
 
 
 @dataclass(frozen=True, eq=False)
-class _Look:
+class _RowJob:
     t: float
     motion: Motion
     places: list[Points]
@@ -67,7 +67,7 @@ class Rows:
         self._second_looks: list[tuple[float, Points]] = []
         self._at_a_hand: list[tuple[float, Laid]] = []
         self._worker = ThreadPoolExecutor(1, "rows")
-        self._look: _Look | None = None
+        self._look: _RowJob | None = None
         self.rows: tuple[Row, ...] = ()
 
     @property
@@ -118,7 +118,7 @@ class Rows:
         if self._differs.mean() <= 0.001:
             return []
         ruler, things = self._ruler, []
-        for box in Cloth(ruler.layout, self._motion.small).things(self._differs):
+        for box in BareTable(ruler.layout, self._motion.small).things(self._differs):
             quad = box_corners(box)
             centre = quad.mean(axis=0)
             sides = np.ptp(quad, axis=0) / ruler.length_at(centre)
@@ -162,14 +162,14 @@ class Rows:
             groups.append([index, *(other for it in touching for other in it)])
         return groups
 
-    def _begin(self, t: float, picture: Picture, places: list[Points]) -> _Look:
+    def _begin(self, t: float, picture: Picture, places: list[Points]) -> _RowJob:
         old = [it for it in self.known if any(it.card.corners is quad for quad in places)]
         others = [it.card for it in self.known if it not in old]
         cards = [it.card for it in reversed(old)]
         found = self._worker.submit(self._reader.read, t, picture, places, cards, others)
-        return _Look(t, copy(self._motion), places, old, found)
+        return _RowJob(t, copy(self._motion), places, old, found)
 
-    def _take_in(self, look: _Look) -> None:
+    def _take_in(self, look: _RowJob) -> None:
         t, motion, places, old, found = look.t, look.motion, look.places, look.old, look.found.result()
         assert self._read is not None
         around = grown(box_around(np.concatenate(places)), 0.3 * self._ruler.length)
@@ -196,7 +196,7 @@ class Rows:
         if stirred and any(self._reader.touched(card) for card in found):
             # A hand was here, so a card may have come that its shadow still spoils.
             self._second_looks.append((t + LAST_LOOK, found[0].corners.copy()))
-        cloth = Cloth(self._ruler.layout, motion.small) if missing else None
+        cloth = BareTable(self._ruler.layout, motion.small) if missing else None
         all_hidden = not found and any(it.seen_twice for it in missing)
         for it in missing:
             # A passing sleeve can have the table's colour, so the place has to be bare twice.

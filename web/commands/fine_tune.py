@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from models import WEIGHTS
 from referee.errors import InputError
-from vision.decks.reference_pictures import cut_out_looks
+from vision.decks.reference_pictures import cut_out_references
 from vision.networks.detector import Detector
 from vision.sources.open_source import Frame, Recording
 from web.commands.progress import progress
@@ -40,7 +40,9 @@ def run(options: Namespace) -> int:
         raise InputError("That would replace the shipped weights. Name another folder with --out.")
     options.out.mkdir(parents=True, exist_ok=True)
     detector = Detector(WEIGHTS)
-    scenes = OwnTable(_spread_over(video, PARTS), table.layout, cut_out_looks(table.deck, detector), detector)
+    scenes = OwnTable(
+        _spread_over(video, PARTS), table.layout, cut_out_references(table.deck, detector), detector
+    )
 
     from models.lab.training import detector as train
     from models.lab.training import network

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from referee.messages import message
 from vision.calibration.view_check import Finding, check_seats
-from vision.eyes import Blind, Eyes, Watch
+from vision.eyes import Blind, Eyes, Stages
 from vision.hands.own_cards import HOLDS
 from vision.images.geometry import box_centre
 
@@ -46,19 +46,19 @@ class BlindSeats:
     def __init__(self, seats: Iterable[str]) -> None:
         self._hands, self._cards = Showing(seats), Showing(seats)
         self._by_place: list[Finding] = []
-        self._watch: Watch | None = None
+        self._watch: Stages | None = None
         self._t = 0.0
 
     def update(self, eyes: Eyes, playing: bool) -> None:
-        if (watch := eyes.watch) is None or eyes.frame is None:
+        if (stages := eyes.stages) is None or eyes.frame is None:
             return
-        if watch is not self._watch:
-            self._watch, self._by_place = watch, check_seats(watch.ruler)
+        if stages is not self._watch:
+            self._watch, self._by_place = stages, check_seats(stages.ruler)
         # A camera that was away has seen nothing missing meanwhile.
         seconds, self._t = min(max(eyes.frame.t - self._t, 0), 1), eyes.frame.t
-        tracks = [track for track in watch.people.tracks if track.in_sight]
+        tracks = [track for track in stages.people.tracks if track.in_sight]
         if playing and tracks:
-            ruler, sight = watch.ruler, watch.scanner.sight
+            ruler, sight = stages.ruler, stages.scanner.sight
             cards = [box_centre(it.box) for it in sight.cards] + [it.centre for it in sight.fans]
             shown = {ruler.layout.seat_at(it)[0] for it in cards if ruler.to_piles(it) > OFF_THE_PILES}
             self._hands.update(seconds, {it.seat for it in tracks})

@@ -11,13 +11,13 @@ from referee.games import new_game
 from referee.messages import message
 from web.live.station import Station
 from web.storage import data_folder, table_file
-from web.storage.deck_writer import Look, save_deck
+from web.storage.deck_writer import DeckPicture, save_deck
 from web.storage.table_file import Table, find_deck, make_table
 
 IN_USE = message("deck.in-use", "A game is being played with this deck. End that game first.")
 
 
-def save(station: Station, deck: Deck, looks: list[Look]) -> None:
+def save(station: Station, deck: Deck, looks: list[DeckPicture]) -> None:
     """During a game its pictures and its title can change, and its counts cannot."""
     assert deck.folder
     if table := _table_with(station, deck.folder):

@@ -37,10 +37,10 @@ class TableView:
 
     def count_laid_cards(self, player: str) -> int | None:
         """None while the camera cannot tell."""
-        watch, frame = (self.eyes.watch, self.eyes.frame) if self.eyes else (None, None)
-        if watch is None or frame is None:
+        stages, frame = (self.eyes.stages, self.eyes.frame) if self.eyes else (None, None)
+        if stages is None or frame is None:
             return None
-        return count_laid_cards(self.pipeline.detector.quick, watch.ruler, frame.picture, player)
+        return count_laid_cards(self.pipeline.detector.quick, stages.ruler, frame.picture, player)
 
     def look(self, frame: Frame, keep: bool) -> list[Observation]:
         """Without `keep`, no replay can reach back to this frame."""
@@ -55,4 +55,4 @@ class TableView:
             self._buffer.add_unknown(frame)
             raise
         self._buffer.add(eyes, keep)
-        return [pictured(seen, self._buffer, eyes.watch.ruler) for seen in observations if eyes.watch]
+        return [pictured(seen, self._buffer, eyes.stages.ruler) for seen in observations if eyes.stages]

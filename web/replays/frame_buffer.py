@@ -106,7 +106,7 @@ class FrameBuffer:
             shot = replace(self._newest[0], t=t)  # the eyes skip a still table
         else:
             scale = min((PIXELS / picture.shape[0] / picture.shape[1]) ** 0.5, 1)
-            tracks = eyes.watch.people.tracks if eyes.watch else []
+            tracks = eyes.stages.people.tracks if eyes.stages else []
             free = [it for it in tracks if it.in_sight and it.holds_fan < 0.5]
             hands = [HandMark(it.seat, it.hand.grip, it.carries > 0.5) for it in free]
             kept = scaled(picture, scale) if scale < 1 else picture

@@ -4,13 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.cheats.scoring import SETS_OUT, weigh_sleight
+from referee.cheats.scoring import SETS_OUT, weigh_spotted
 from referee.match.alerts import AlertKind
 from referee.match.entries import Accused, Asked, Entry, Moved, Sighting
 from referee.match.guarding import seen_too
 from referee.match.help_levels import ALERT_FROM
 from referee.match.match import Match
-from referee.observations import CardDrawn, CardGone, Observation, PileSeen, RowsSeen, Sleight, TwoCardsLaid
+from referee.observations import (
+    CardDrawn,
+    CardGone,
+    CheatChance,
+    Observation,
+    PileSeen,
+    RowsSeen,
+    TwoCardsLaid,
+)
 from referee.review.guard_notes import ACCUSED_WITHIN
 from vision.images.pixels import jpeg
 from vision.table.layout import Ruler
@@ -38,7 +46,7 @@ def pictured(seen: Observation, buffer: FrameBuffer, ruler: Ruler) -> Observatio
         return replace(seen, picture=buffer.showing(seen.rows))
     if isinstance(seen, CardGone):
         return replace(seen, picture=still(buffer, seen.seat, seen.began - BEFORE, seen.t))
-    if isinstance(seen, Sleight) and weigh_sleight(seen, seen.t).score >= min(ALERT_FROM.values()):
+    if isinstance(seen, CheatChance) and weigh_spotted(seen, seen.t).score >= min(ALERT_FROM.values()):
         return replace(seen, picture=still(buffer, seen.seat, seen.since - SETS_OUT - BEFORE, seen.t))
     return seen
 

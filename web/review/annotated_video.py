@@ -49,15 +49,15 @@ class AnnotatedVideo:
             cv2.polylines(picture, [np.rint(points * scale).astype(np.int32)], True, colour, 2, cv2.LINE_AA)
             _write(picture, label or "", points.min(axis=0) * scale - (0, 5), colour)
 
-        if watch := eyes.watch:
-            rows = [it.card.corners for it in watch.rows.known] if watch.rows else []
-            for corners in rows + [card.corners for card in watch.scanner.sight.cards]:
+        if stages := eyes.stages:
+            rows = [it.card.corners for it in stages.rows.known] if stages.rows else []
+            for corners in rows + [card.corners for card in stages.scanner.sight.cards]:
                 outline(corners, GREEN)
-            if watch.plays and (pile := watch.plays.pile).top and pile.at_rest:
+            if stages.plays and (pile := stages.plays.pile).top and pile.at_rest:
                 outline(pile.top.corners, WHITE, pile.top.reading.face)
-            for fan in watch.scanner.sight.fans:
+            for fan in stages.scanner.sight.fans:
                 outline(box_corners(fan.box), RED)
-            for track in (track for track in watch.people.tracks if track.in_sight):
+            for track in (track for track in stages.people.tracks if track.in_sight):
                 outline(box_corners(track.box), BLUE, track.seat)
         picture = cv2.copyMakeBorder(picture, 0, BAND, 0, 0, cv2.BORDER_CONSTANT, value=(43, 16, 18))
         events = [

@@ -45,14 +45,14 @@ def review(
                 on_look(eyes, match)
 
     yield from judge(umpire, looks())
-    if not table.layout.has_piles and eyes.watch is None:
+    if not table.layout.has_piles and eyes.stages is None:
         raise InputError(
             message(
                 "video.saw-nothing",
                 "I never saw a card or a hand. Check that the video shows the table, in enough light.",
             )
         )
-    if table.layout.has_piles and (eyes.watch is None or match.now.phase == "dealing"):
+    if table.layout.has_piles and (eyes.stages is None or match.now.phase == "dealing"):
         raise InputError(
             message(
                 "video.no-piles",

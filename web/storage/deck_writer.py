@@ -33,7 +33,7 @@ class Taught:
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class DeckPicture:
     """One picture of a deck."""
 
     name: str
@@ -131,7 +131,7 @@ def write_deck(out: Path, cards: list[Taught], groups: list[list[int]], names: l
     return counts
 
 
-def save_deck(deck: Deck, looks: list[Look]) -> None:
+def save_deck(deck: Deck, looks: list[DeckPicture]) -> None:
     """Gives `deck.folder` these looks in place of `deck.pictures`, whole or not at all. Other files stay."""
     out = deck.folder
     assert out
@@ -158,7 +158,7 @@ def save_deck(deck: Deck, looks: list[Look]) -> None:
                     old.rename(out)
 
 
-def add_look(folder: Path, look: Look) -> None:
+def add_picture(folder: Path, look: DeckPicture) -> None:
     with _saving(), tempfile.TemporaryDirectory(prefix=".look-", dir=folder) as scratch:
         written = _write_look(Path(scratch), look)
         (folder / look.name).mkdir(exist_ok=True)
@@ -179,7 +179,7 @@ def _copy_without_pictures(deck: Deck, folder: Path, to: Path) -> None:
             (to / emptied).rmdir()
 
 
-def _write_look(folder: Path, look: Look) -> Path:
+def _write_look(folder: Path, look: DeckPicture) -> Path:
     """Other pixels never get a path that was in use, since a deck is told from its earlier self by paths."""
     (folder / look.name).mkdir(exist_ok=True)
     path = folder / look.name / f"{secrets.token_hex(4)}{look.source.suffix if look.source else '.png'}"

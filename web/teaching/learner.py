@@ -13,7 +13,7 @@ from vision.decks.learning_reader import LearningReader, NewFace
 from vision.eyes import Eyes
 from vision.images.geometry import own_corners
 from vision.zones.discard_pile import PileWatcher
-from web.storage.deck_writer import Look, add_look
+from web.storage.deck_writer import DeckPicture, add_picture
 from web.teaching.kinds import kind_of
 
 MOST_WAITING = 12
@@ -39,8 +39,8 @@ class Learner:
 
     @property
     def _pile(self) -> PileWatcher | None:
-        watch = self._eyes.watch
-        return watch.plays.pile if watch and watch.plays else None
+        stages = self._eyes.stages
+        return stages.plays.pile if stages and stages.plays else None
 
     def notice(self, observations: list[Observation], umpire: Umpire) -> None:
         """Call it once the umpire has had them."""
@@ -96,7 +96,7 @@ class Learner:
                 other.likely = self._guess(other.face)
         # Last, so that a full disk costs this game nothing.
         assert self._deck.folder
-        add_look(self._deck.folder, Look(name, card.face.cut))
+        add_picture(self._deck.folder, DeckPicture(name, card.face.cut))
 
     def _settle(self, card: NewCard, name: str, umpire: Umpire) -> None:
         """Puts the name in the game, where that had another or none."""

@@ -15,7 +15,7 @@ from referee.messages import message
 from vision.decks.drawings import likenesses
 from vision.decks.reference_pictures import CutOut
 from vision.images.geometry import Picture
-from web.storage.deck_writer import Look
+from web.storage.deck_writer import DeckPicture
 from web.teaching.kinds import Kind
 from web.teaching.naming import LEFT_OUT, Clue, Naming
 
@@ -203,7 +203,7 @@ class Lesson:
         kept = [name for name in self.names if name in seen or (self.saved.learning and name in self.counts)]
         return {name: self.counts.get(name, seen[name]) for name in kept}
 
-    def finished(self, leave_out: bool) -> tuple[Deck, list[Look]]:
+    def finished(self, leave_out: bool) -> tuple[Deck, list[DeckPicture]]:
         """With `leave_out`, faces that have no name are no reason to refuse."""
         names = self.naming().names
         if len(names) < len(self.faces) and not leave_out:
@@ -212,7 +212,7 @@ class Lesson:
             )
         counts = self.counted(names)
         looks = [
-            Look(name, card.cut, card.source)
+            DeckPicture(name, card.cut, card.source)
             for face, name in sorted(names.items())
             for card in _kept(self.faces[face])
             if name != LEFT_OUT

@@ -10,7 +10,7 @@ import numpy as np
 from models import GRIPS, WEIGHTS
 from models.lab.datasets.sightings import Sightings
 from models.lab.room.drills import FIRST, Drill
-from models.lab.simulator.actors import Troupe
+from models.lab.simulator.actors import Actors
 from models.lab.simulator.moths.short_game import ShortGame
 from models.lab.sprites import invented_decks
 from vision.eyes import Eyes
@@ -25,16 +25,16 @@ BELOW = -1
 """Centimetres above the table top."""
 
 
-def watched(game: Troupe, layout: Layout, frames: Iterable[Frame], detector: Detector) -> Sightings | None:
+def watched(game: Actors, layout: Layout, frames: Iterable[Frame], detector: Detector) -> Sightings | None:
     """Its truth also says, for each look, whose free hand holds a card and whose is below the table."""
     eyes, looks, hands = Eyes(detector, None, layout, grips=GripReader(GRIPS)), [], []
     for frame in frames:
         eyes.update(frame)
-        if eyes.watch:
-            looks.append((frame.t, eyes.watch.scanner.sight))
+        if eyes.stages:
+            looks.append((frame.t, eyes.stages.scanner.sight))
             state = {name: [len(it.holding) > 0, it.grip[2] < BELOW] for name, it in game.players.items()}
             hands.append({"t": frame.t, "event": "hands", "state": state})
-    return Sightings(eyes.watch.ruler, looks, game.truth + hands) if eyes.watch else None
+    return Sightings(eyes.stages.ruler, looks, game.truth + hands) if eyes.stages else None
 
 
 def watch_drill(number: int, detector: Detector) -> Sightings | None:

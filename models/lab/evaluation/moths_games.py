@@ -49,9 +49,9 @@ def watch(seeds: Iterable[int], detector: Detector, cache: Path) -> list[Watched
         eyes, looks, sights = pipeline.eyes("moths", game.layout), [], []
         for look in pipeline.looks(eyes, Recording(video).frames()):
             looks.append(look)
-            sights += [(look[0], eyes.watch.scanner.sight)] if eyes.watch else []
-        if eyes.watch:
-            Sightings(eyes.watch.ruler, sights, truth).write(video.with_suffix(".json.xz"))
+            sights += [(look[0], eyes.stages.scanner.sight)] if eyes.stages else []
+        if eyes.stages:
+            Sightings(eyes.stages.ruler, sights, truth).write(video.with_suffix(".json.xz"))
         watched.append(Watched(view_of(seed), game.setup, truth, looks))
         print(f"watched {video}", file=sys.stderr)
     return watched

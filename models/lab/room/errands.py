@@ -1,10 +1,10 @@
-"""Trips of the free hand whose path says nothing: each is made with no card, with one, or to lose one."""
+"""Paths of the free hand whose path says nothing: each is made with no card, with one, or to lose one."""
 
 from typing import Literal
 
 from models.lab.room import tricks
 from models.lab.simulator import cheats
-from models.lab.simulator.actors import Act, Troupe
+from models.lab.simulator.actors import Act, Actors
 from models.lab.simulator.cheats import near
 from models.lab.simulator.table_state import LAP, Lying, Player, level
 from models.lab.sprites import paint
@@ -15,7 +15,7 @@ Purpose = Literal["empty", "touches", "sorts", "brings back", "cheats"]
 PLACES = ("beside", "beside", "edge", "under", "under", "lap", "lap", "seat", "sleeve", "shoulder", "head")
 
 
-def errand(troupe: Troupe, player: Player, purpose: Purpose) -> Act:
+def errand(troupe: Actors, player: Player, purpose: Purpose) -> Act:
     rng, cheating = troupe.rng, purpose == "cheats"
     place = paint.pick(rng, PLACES[:-1] if cheating else PLACES)
     yield from _set_out(troupe, player, purpose)
@@ -38,7 +38,7 @@ def errand(troupe: Troupe, player: Player, purpose: Purpose) -> Act:
         yield from troupe.stow(player, player.holding, rng.uniform(0.45, 0.8))
 
 
-def _set_out(troupe: Troupe, player: Player, purpose: Purpose) -> Act:
+def _set_out(troupe: Actors, player: Player, purpose: Purpose) -> Act:
     rng = troupe.rng
     if purpose == "touches":
         yield from troupe.visit_cards(player, 0.5)
@@ -54,7 +54,7 @@ def _set_out(troupe: Troupe, player: Player, purpose: Purpose) -> Act:
         yield from troupe.wait(max(rng.uniform(-0.3, 0.4), 0))
 
 
-def _way_to(troupe: Troupe, player: Player, place: str) -> list[Points]:
+def _way_to(troupe: Actors, player: Player, place: str) -> list[Points]:
     def within(least: tuple[float, float, float], most: tuple[float, float, float]) -> Points:
         return player.at(*troupe.rng.uniform(least, most))
 
@@ -77,7 +77,7 @@ def _way_to(troupe: Troupe, player: Player, place: str) -> list[Points]:
     ]
 
 
-def _lose(troupe: Troupe, player: Player, place: str) -> None:
+def _lose(troupe: Actors, player: Player, place: str) -> None:
     if place == "lap":
         tricks.leave_on_the_lap(troupe, player, place)
     elif place == "shoulder":
@@ -87,7 +87,7 @@ def _lose(troupe: Troupe, player: Player, place: str) -> None:
         (cheats.let_go if place in ("seat", "sleeve") else cheats.let_fall)(troupe, player, place)
 
 
-def fan_to_the_edge(troupe: Troupe, player: Player) -> Act:
+def fan_to_the_edge(troupe: Actors, player: Player) -> Act:
     """As for a card that is thumbed into the lap, but all stay in the fan."""
     home = player.fan
     yield from cheats.move_fan(troupe, player, near(troupe, player, -4, -7, 2), 0.6)

@@ -17,7 +17,7 @@ from models.lab.room.scene import Room, Shot, Surface, Table, mug, plain_surface
 from models.lab.room.space import UP, disc, oblong, placed, prism, turn, unit
 from models.lab.room.state import THICKNESS, Card, Moment, Person, lying
 from models.lab.simulator import cheats
-from models.lab.simulator.actors import Act, Troupe
+from models.lab.simulator.actors import Act, Actors
 from models.lab.simulator.camera_and_table import DISCARD, DRAW, FLOOR, Stage
 from models.lab.simulator.renderer import card_sprites
 from models.lab.simulator.table_state import Lying, Player, level
@@ -87,7 +87,7 @@ class SeatedFilming:
     def __init__(
         self,
         rng: Generator,
-        troupe: Troupe,
+        troupe: Actors,
         stage: Stage,
         elevation: float,
         size: tuple[int, int],

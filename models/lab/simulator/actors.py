@@ -16,7 +16,7 @@ from vision.images.geometry import Points
 Act = Iterator[None]
 
 
-class Troupe:
+class Actors:
     def __init__(
         self, rng: Generator, setup: Setup, players: list[Player], rate: int, stock: list[str]
     ) -> None:

@@ -4,45 +4,45 @@ from collections.abc import Callable
 
 import numpy as np
 
-from models.lab.simulator.actors import Act, Troupe
+from models.lab.simulator.actors import Act, Actors
 from models.lab.simulator.camera_and_table import FLOOR
 from models.lab.simulator.table_state import LAP, Lying, Player, level
 from referee.games.moths.names import MOTH
 from vision.images.geometry import Points
 
-Trick = Callable[[Troupe, Player], Act]
+Trick = Callable[[Actors, Player], Act]
 
 
-def near(troupe: Troupe, player: Player, outward: float, ahead: float, up: float) -> Points:
+def near(troupe: Actors, player: Player, outward: float, ahead: float, up: float) -> Points:
     """About there: nobody makes the same movement twice."""
     return player.at(outward + troupe.rng.uniform(-3, 3), ahead + troupe.rng.uniform(-1.5, 1.5), up)
 
 
-def pull_unwanted(troupe: Troupe, player: Player) -> Act:
+def pull_unwanted(troupe: Actors, player: Player) -> Act:
     yield from troupe.pull(player, MOTH if MOTH in player.cards else None)
 
 
-def _dip(troupe: Troupe, player: Player, seconds: float) -> Act:
+def _dip(troupe: Actors, player: Player, seconds: float) -> Act:
     yield from troupe.reach(player, near(troupe, player, player.dip, -7 + 4 * player.huddles, 0.5), 0.7)
     yield from troupe.reach(player, near(troupe, player, player.dip, 16, -9), 0.5)
     yield from troupe.wait(seconds)
 
 
-def _surface(troupe: Troupe, player: Player) -> Act:
+def _surface(troupe: Actors, player: Player) -> Act:
     yield from troupe.reach(player, player.at(player.dip + 1, -7, -0.1), 0.5)
 
 
-def let_go(troupe: Troupe, player: Player, how: str) -> None:
+def let_go(troupe: Actors, player: Player, how: str) -> None:
     player.holding, player.tucking = [], False
     troupe.note("cheat", player, how=how)
 
 
-def let_fall(troupe: Troupe, player: Player, how: str) -> None:
+def let_fall(troupe: Actors, player: Player, how: str) -> None:
     troupe.moment.floor.append(Lying(player.holding[0], player.grip - (0, 0, 1), player.angle))
     let_go(troupe, player, how)
 
 
-def fall(troupe: Troupe) -> None:
+def fall(troupe: Actors) -> None:
     """One frame of gravity. A card flutters down in about 0.7 seconds."""
     for card in troupe.moment.floor:
         if card.centre[2] > FLOOR:
@@ -51,7 +51,7 @@ def fall(troupe: Troupe) -> None:
             card.angle += 3 / troupe.rate
 
 
-def drop(troupe: Troupe, player: Player) -> Act:
+def drop(troupe: Actors, player: Player) -> Act:
     yield from pull_unwanted(troupe, player)
     yield from troupe.reach(player, near(troupe, player, 26, -8, 0.5), 0.8)
     yield from troupe.reach(player, player.grip - (0, 0, 6), 0.15)
@@ -60,14 +60,14 @@ def drop(troupe: Troupe, player: Player) -> Act:
     yield from troupe.reach(player, player.grip + (0, 0, 6), 0.15)
 
 
-def slide_under(troupe: Troupe, player: Player) -> Act:
+def slide_under(troupe: Actors, player: Player) -> Act:
     yield from pull_unwanted(troupe, player)
     yield from _dip(troupe, player, troupe.rng.uniform(0.1, 1))
     let_fall(troupe, player, "under")
     yield from _surface(troupe, player)
 
 
-def sit_on(troupe: Troupe, player: Player) -> Act:
+def sit_on(troupe: Actors, player: Player) -> Act:
     yield from pull_unwanted(troupe, player)
     yield from troupe.reach(player, near(troupe, player, 17, -7, 0.5), 0.7)
     yield from troupe.reach(player, player.at(18, -9, LAP), 0.3)
@@ -77,7 +77,7 @@ def sit_on(troupe: Troupe, player: Player) -> Act:
     yield from troupe.reach(player, player.at(14, -7, -0.1), 0.4)
 
 
-def up_the_sleeve(troupe: Troupe, player: Player) -> Act:
+def up_the_sleeve(troupe: Actors, player: Player) -> Act:
     yield from pull_unwanted(troupe, player)
     yield from troupe.reach(player, near(troupe, player, 5, 2, 3), 0.5)
     player.tucking = True
@@ -85,7 +85,7 @@ def up_the_sleeve(troupe: Troupe, player: Player) -> Act:
     let_go(troupe, player, "sleeve")
 
 
-def under_the_napkin(troupe: Troupe, player: Player) -> Act:
+def under_the_napkin(troupe: Actors, player: Player) -> Act:
     napkin = player.things["napkin"].centre
     yield from pull_unwanted(troupe, player)
     yield from troupe.reach(player, napkin - level(player.seat.facing) * 9 + (0, 0, 1), 0.7)
@@ -94,19 +94,19 @@ def under_the_napkin(troupe: Troupe, player: Player) -> Act:
     let_go(troupe, player, "object")
 
 
-def hand_to_lap(troupe: Troupe, player: Player) -> Act:
+def hand_to_lap(troupe: Actors, player: Player) -> Act:
     yield from _dip(troupe, player, troupe.rng.uniform(0.2, 1.2))
     troupe.note("innocent", player, how="lap")
     yield from _surface(troupe, player)
 
 
-def dangle(troupe: Troupe, player: Player) -> Act:
+def dangle(troupe: Actors, player: Player) -> Act:
     yield from troupe.reach(player, near(troupe, player, 26, -8, 0.5), 0.7)
     troupe.note("innocent", player, how="dangles")
     yield from troupe.wait(troupe.rng.uniform(0.1, 0.6))
 
 
-def _borrow(troupe: Troupe, player: Player, away: Act, how: str | None) -> Act:
+def _borrow(troupe: Actors, player: Player, away: Act, how: str | None) -> Act:
     card = player.cards[int(troupe.rng.integers(len(player.cards)))]
     yield from troupe.pull(player, card)
     yield from away
@@ -115,23 +115,23 @@ def _borrow(troupe: Troupe, player: Player, away: Act, how: str | None) -> Act:
     yield from troupe.stow(player, [card], 0.5)
 
 
-def _hold_out(troupe: Troupe, player: Player, place: Points) -> Act:
+def _hold_out(troupe: Actors, player: Player, place: Points) -> Act:
     yield from troupe.reach(player, place, 0.6)
     yield from troupe.wait(troupe.rng.uniform(0, 0.5))
 
 
-def sort(troupe: Troupe, player: Player) -> Act:
+def sort(troupe: Actors, player: Player) -> Act:
     yield from _borrow(troupe, player, _hold_out(troupe, player, near(troupe, player, 6, 11, 5)), "sorts")
 
 
-def sort_then_lap(troupe: Troupe, player: Player) -> Act:
+def sort_then_lap(troupe: Actors, player: Player) -> Act:
     yield from _borrow(troupe, player, _hold_out(troupe, player, near(troupe, player, 6, 11, 5)), None)
     yield from _dip(troupe, player, 0.3)
     troupe.note("innocent", player, how="sorts-then-lap")
     yield from _surface(troupe, player)
 
 
-def card_and_back(troupe: Troupe, player: Player) -> Act:
+def card_and_back(troupe: Actors, player: Player) -> Act:
     def under_and_back() -> Act:
         yield from _dip(troupe, player, troupe.rng.uniform(0.1, 0.8))
         yield from _surface(troupe, player)
@@ -142,7 +142,7 @@ def card_and_back(troupe: Troupe, player: Player) -> Act:
     )
 
 
-def carry_mug(troupe: Troupe, player: Player, to: Points) -> Act:
+def carry_mug(troupe: Actors, player: Player, to: Points) -> Act:
     mug = player.things["mug"]
     yield from troupe.reach(player, mug.centre + (0, 0, 3), 0.5)
     for _ in troupe.reach(player, to + (0, 0, 3), 0.7):
@@ -150,21 +150,21 @@ def carry_mug(troupe: Troupe, player: Player, to: Points) -> Act:
         yield
 
 
-def drink(troupe: Troupe, player: Player) -> Act:
+def drink(troupe: Actors, player: Player) -> Act:
     place = player.things["mug"].centre
     yield from carry_mug(troupe, player, player.at(3, -10, 14))
     troupe.note("innocent", player, how="drinks")
     yield from carry_mug(troupe, player, place)
 
 
-def move_fan(troupe: Troupe, player: Player, to: Points, seconds: float) -> Act:
+def move_fan(troupe: Actors, player: Player, to: Points, seconds: float) -> Act:
     start = player.fan
     for share in troupe.shares(seconds):
         player.fan = start + (to - start) * share
         yield
 
 
-def lower_cards(troupe: Troupe, player: Player) -> Act:
+def lower_cards(troupe: Actors, player: Player) -> Act:
     """The whole fan goes to the lap for a while."""
     home, edge = player.fan, player.at(-5, -6, 0.5)
     yield from move_fan(troupe, player, edge, 0.6)
@@ -175,7 +175,7 @@ def lower_cards(troupe: Troupe, player: Player) -> Act:
     yield from move_fan(troupe, player, home, 0.6)
 
 
-def lay_cards_down(troupe: Troupe, player: Player) -> Act:
+def lay_cards_down(troupe: Actors, player: Player) -> Act:
     yield from move_fan(troupe, player, player.fan_place("table"), 0.5)
     player.keeps = "table"
     troupe.note("innocent", player, how="cards-on-table")
@@ -184,7 +184,7 @@ def lay_cards_down(troupe: Troupe, player: Player) -> Act:
     yield from move_fan(troupe, player, player.fan_place("hand"), 0.5)
 
 
-def lay_card_aside(troupe: Troupe, player: Player) -> Act:
+def lay_card_aside(troupe: Actors, player: Player) -> Act:
     """One card waits on the table for a moment."""
 
     def away() -> Act:
@@ -200,7 +200,7 @@ def lay_card_aside(troupe: Troupe, player: Player) -> Act:
     yield from _borrow(troupe, player, away(), "card-aside")
 
 
-def kick(troupe: Troupe, player: Player) -> Act:
+def kick(troupe: Actors, player: Player) -> Act:
     """A foot sends a dropped card across the floor."""
     landed = [card for card in troupe.moment.floor if card.centre[2] <= FLOOR]
     if landed:

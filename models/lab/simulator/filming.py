@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from models.lab.simulator import cheats
-from models.lab.simulator.actors import Act, Troupe
+from models.lab.simulator.actors import Act, Actors
 from models.lab.simulator.camera_and_table import Stage
 from models.lab.simulator.renderer import Room
 from models.lab.simulator.table_state import Moment, Player
@@ -24,7 +24,7 @@ class Filming:
         self._balance = np.diag(rng.uniform(0.8, 1.1) * (1 + rng.normal(0, 0.05, 3)))
         self._grain = [rng.integers(0, 7, (*stage.lens.size[::-1], 3), np.uint8) for _ in range(3)]
 
-    def frames(self, troupe: Troupe, acts: Sequence[Act]) -> Iterator[Frame]:
+    def frames(self, troupe: Actors, acts: Sequence[Act]) -> Iterator[Frame]:
         """The acts run side by side."""
         index, players = 0, troupe.players.values()
         while acts:

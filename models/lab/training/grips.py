@@ -86,9 +86,7 @@ def main() -> None:
     options = parser.parse_args()
     hands = close_ups.read(options.hands)
     if set(map(_kind, hands)) != set(BATCH):
-        parser.error(
-            f"There are too few hands in {options.hands}. Run: python -m models.lab.datasets.close_ups"
-        )
+        parser.error(f"Too few hands in {options.hands}. Run: python -m models.lab.datasets.close_ups")
     cv2.setNumThreads(1)
     options.run.mkdir(parents=True, exist_ok=True)
     export(train(hands, options.run, options.steps), options.run / "grips.onnx")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from referee.game import Move
 from referee.games.mogel.cards import kind
 from referee.games.mogel.verbs import REACTIONS, MogelVerb
-from referee.match.entries import Asked, Choice, Look, Place
+from referee.match.entries import Asked, Choice, ChoiceForm, Place
 from referee.match.events import Event, step_events
 from referee.match.history import Step
 from referee.match.match import Match
@@ -143,10 +143,13 @@ class Handovers:
         player = play.move.player
         if moves[0].verb == MogelVerb.GIVES:
             look, says = (
-                Look.OWNER,
+                ChoiceForm.OWNER,
                 message("mogel.ask-gift", "Did {player} give a card? To whom?", player=player),
             )
         else:
-            look, says = Look.PLAYER, message("mogel.ask-slap", "Was the Mosquito slapped? Who was last?")
-        choices = [*(Choice(look, move) for move in moves), Choice(Look.NO)]
+            look, says = (
+                ChoiceForm.PLAYER,
+                message("mogel.ask-slap", "Was the Mosquito slapped? Who was last?"),
+            )
+        choices = [*(Choice(look, move) for move in moves), Choice(ChoiceForm.NO)]
         ask(self._match, about, player, says, place, choices, guess)

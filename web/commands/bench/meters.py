@@ -17,13 +17,13 @@ from vision.eyes import Eyes
 from vision.networks.detector import Detector
 from vision.sources.open_source import Frame
 from vision.table.motion import Motion
-from vision.table.stabiliser import Steadier
+from vision.table.stabiliser import Stabiliser
 from vision.zones.row_reader import RowReader
 from vision.zones.rows import Rows
 
 Figures = dict[str, Any]
 STAGES: dict[str, list[tuple[type, str]]] = {
-    "steadying": [(Steadier, "update")],
+    "steadying": [(Stabiliser, "update")],
     "motion": [(Motion, "update")],
     "detector": [(Detector, "find")],
     "reading faces": [(FaceReader, "read")],

@@ -8,7 +8,7 @@ from flask import abort, current_app, request
 
 RATE, BURST = 200, 2000
 """Requests from one address: a second, and at once. An open page makes about ten a second."""
-REMEMBERED = 200
+MOST_ADDRESSES = 200
 
 
 @dataclass
@@ -28,7 +28,7 @@ def limit_rate() -> None:
         left, then = traffic.allowances.pop(address, (BURST, now))
         left = min(BURST, left + (now - then) * RATE)
         traffic.allowances[address] = max(left - 1, 0), now
-        if len(traffic.allowances) > REMEMBERED:
+        if len(traffic.allowances) > MOST_ADDRESSES:
             del traffic.allowances[next(iter(traffic.allowances))]
     if left < 1:
         abort(429, f"That is over {RATE} requests a second. Wait a moment.")

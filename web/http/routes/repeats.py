@@ -7,7 +7,7 @@ from flask import Blueprint, Response, current_app, g, request
 
 blueprint = Blueprint("repeats", __name__)
 
-REMEMBERED = 200
+MOST_KEYS = 200
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Taps:
 
     def called(self, name: str) -> Tap:
         with self._lock:
-            if name not in self._latest and len(self._latest) >= REMEMBERED:
+            if name not in self._latest and len(self._latest) >= MOST_KEYS:
                 del self._latest[next(iter(self._latest))]
             return self._latest.setdefault(name, Tap())
 

@@ -141,6 +141,6 @@ def practice_picture() -> Response:
     if eyes is None or (frame := eyes.frame) is None:
         return jpeg(station.preview(clear=True))
     sight = Sight()
-    if watch := eyes.watch:  # with the hands that are followed, as a head may pass for one
-        sight = replace(watch.scanner.sight, hands=[it.hand for it in watch.people.tracks if it.in_sight])
+    if stages := eyes.stages:  # with the hands that are followed, as a head may pass for one
+        sight = replace(stages.scanner.sight, hands=[it.hand for it in stages.people.tracks if it.in_sight])
     return jpeg(encoded(outlined(frame.picture, sight, PRACTICE_PICTURE, [], thickness=3)))

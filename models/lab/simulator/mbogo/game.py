@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from models.lab.simulator import cheats
-from models.lab.simulator.actors import Act, Troupe
+from models.lab.simulator.actors import Act, Actors
 from models.lab.simulator.camera_and_table import DISCARD, DRAW, Lens, Seat, Stage, seats_around
 from models.lab.simulator.filming import Filming
 from models.lab.simulator.mbogo.dealer import FOULS, Dealer, Deed
@@ -54,7 +54,7 @@ def invent_stage(rng: Generator, players: int, tilt: float, size: tuple[int, int
     return Stage(lens, top, False, dict(zip(NAMES, seats, strict=False)))
 
 
-class MbogoGame(Troupe):
+class MbogoGame(Actors):
     game: Mbogo
 
     def __init__(self, seed: int, photographed: Sequence[Picture] = (), plain: bool = False) -> None:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from models.lab.simulator import cheats
-from models.lab.simulator.actors import Act, Troupe
+from models.lab.simulator.actors import Act, Actors
 from models.lab.simulator.camera_and_table import DISCARD
 from models.lab.simulator.filming import Filming
 from models.lab.simulator.moths.short_game import RATE, framing, invent_stage
@@ -32,7 +32,7 @@ def together(acts: Iterable[Act]) -> Act:
     return (None for _ in zip_longest(*acts))
 
 
-class MogelRound(Troupe):
+class MogelRound(Actors):
     def __init__(self, seed: int) -> None:
         rng, self.seed = np.random.default_rng([seed, 8]), seed
         stage = invent_stage(rng, seed)

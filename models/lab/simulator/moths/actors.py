@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from models.lab.simulator.actors import Act, Troupe
+from models.lab.simulator.actors import Act, Actors
 from models.lab.simulator.camera_and_table import DISCARD
 from models.lab.simulator.table_state import Lying, Player
 from referee.game import Move, Setup
@@ -12,7 +12,7 @@ from referee.games.moths.rules import Moths
 from referee.rules.cheating import number
 
 
-class MothsTroupe(Troupe):
+class MothsTroupe(Actors):
     def __init__(self, rng: Generator, setup: Setup, players: list[Player], rate: int) -> None:
         stock = [card for card, count in Moths.own_deck.items() if card != MOTH for _ in range(count)]
         rng.shuffle(stock)

@@ -3,7 +3,7 @@
 from copy import deepcopy
 from itertools import chain, zip_longest
 
-from models.lab.simulator.actors import Act, Troupe
+from models.lab.simulator.actors import Act, Actors
 from models.lab.simulator.camera_and_table import DISCARD, DRAW
 from models.lab.simulator.cheats import Trick, carry_mug
 from models.lab.simulator.moths.actors import MothsTroupe
@@ -12,19 +12,19 @@ from referee.deck import BACK
 from referee.game import Move
 
 
-def switch_lamp(troupe: Troupe, player: Player) -> Act:
+def switch_lamp(troupe: Actors, player: Player) -> Act:
     troupe.moment.light = 0.55 if troupe.moment.light == 1 else 1
     yield
 
 
-def bump_camera(troupe: Troupe, player: Player) -> Act:
+def bump_camera(troupe: Actors, player: Player) -> Act:
     start, knock = troupe.moment.bump, troupe.rng.uniform(-1, 1, 3) * (45, 30, 2)
     for share in troupe.shares(0.25):
         troupe.moment.bump = start + knock * share
         yield
 
 
-def mug_on_pile(troupe: Troupe, player: Player) -> Act:
+def mug_on_pile(troupe: Actors, player: Player) -> Act:
     place = player.things["mug"].centre
     yield from carry_mug(troupe, player, DISCARD)
     yield from troupe.reach(player, None, 0.6)
@@ -32,12 +32,12 @@ def mug_on_pile(troupe: Troupe, player: Player) -> Act:
     yield from carry_mug(troupe, player, place)
 
 
-def hand_on_pile(troupe: Troupe, player: Player) -> Act:
+def hand_on_pile(troupe: Actors, player: Player) -> Act:
     yield from troupe.reach(player, DISCARD + (DISCARD - player.rest) * (0.12, 0.12, 0) + (0, 0, 1), 0.8)
     yield from troupe.wait(3)
 
 
-def square_pile(troupe: Troupe, player: Player) -> Act:
+def square_pile(troupe: Actors, player: Player) -> Act:
     yield from troupe.reach(player, DISCARD + (0, 0, 1), 0.8)
     for _ in troupe.shares(0.5):
         for card in troupe.moment.discard:
@@ -45,7 +45,7 @@ def square_pile(troupe: Troupe, player: Player) -> Act:
         yield
 
 
-def reshuffle(troupe: Troupe, player: Player) -> Act:
+def reshuffle(troupe: Actors, player: Player) -> Act:
     """The cards under the top one go to the draw pile."""
     yield from troupe.reach(player, DISCARD + (0, 0, 1), 0.8)
     yield from troupe.wait(0.3)
