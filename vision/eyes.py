@@ -4,10 +4,12 @@ import math
 from dataclasses import replace
 from enum import Enum, auto
 
+import numpy as np
+
 from referee.observations import CardDrawn, CardTaken, Observation, PileSeen, RowsSeen
 from vision.cards.face_reader import FaceReader
 from vision.hands.people import People
-from vision.images.geometry import Picture
+from vision.images.geometry import Box, Picture, box_around, box_corners, project
 from vision.images.pixels import halved, is_dark
 from vision.networks.cheat_spotter import CheatSpotter
 from vision.networks.detector import Detector
@@ -62,6 +64,10 @@ class Eyes:
         if self.stages is None and self.layout.has_piles:
             return Blind.NO_CARDS
         return Blind.NO_HANDS if t > self._hands_due else None
+
+    def as_filmed(self, box: Box) -> Box:
+        """Where a box of `frame` lies in the picture that the camera gave."""
+        return box_around(project(box_corners(box), np.linalg.inv(self._stabiliser.warp)))
 
     def update(self, frame: Frame) -> list[Observation]:
         size = frame.picture.shape[1], frame.picture.shape[0]

@@ -20,6 +20,8 @@ class Stabiliser:
         """From the camera's small picture to the view that was set up; None until the first knock."""
         self._anchor: tuple[float, Picture, Points | None, Points] | None = None
         """A recent small picture: its time, itself, its landmarks, and its own way back."""
+        self.warp: Points = np.eye(3)
+        """From the camera's pixels to those of the view that was set up."""
 
     def update(self, t: float, picture: Picture, reduced: Picture | None = None) -> Picture:
         """`reduced` is a smaller copy of `picture`, if there is one already."""
@@ -40,7 +42,7 @@ class Stabiliser:
             self._anchor = t, small, landmarks, np.eye(3) if self._back is None else self._back
         if self._back is None:
             return picture
-        warp = np.diag([1 / scale, 1 / scale, 1]) @ self._back @ np.diag([scale, scale, 1])
+        self.warp = warp = np.diag([1 / scale, 1 / scale, 1]) @ self._back @ np.diag([scale, scale, 1])
         return cv2.warpAffine(picture, warp[:2], picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
 
 

@@ -60,6 +60,9 @@ def parser() -> argparse.ArgumentParser:
     review.add_argument(
         "--out", type=Path, metavar="FILE.mp4", help="also write the video with what was seen drawn on it"
     )
+    review.add_argument(
+        "--hands", action="store_true", help="with --json: also a line for each look, with the hands in sight"
+    )
     look = command("look", "show the cards and hands in photos", "photo.jpg --deck moths --out seen")
     look.add_argument("images", nargs="+", metavar="IMAGE")
     look.add_argument("--deck", help="a deck's folder, or a game's name: also read each card's face")

@@ -18,6 +18,7 @@ from web.commands.output import complain
 from web.commands.progress import progress, say
 from web.live.blindness import SAYS
 from web.review.annotated_video import AnnotatedVideo
+from web.review.hands_line import hands_line
 from web.review.proposed_table import propose_table
 from web.review.run import review
 from web.storage.evenings import recordings_in
@@ -37,6 +38,8 @@ NOT_FOUND = "I could not make out the table's edge, so correct that too."
 
 
 def run(options: Namespace) -> int:
+    if options.hands and not options.json:
+        raise InputError("--hands prints lines of JSON. Add --json.")
     path = options.video
     if path.is_dir():
         evening = [] if (path / NOTES).exists() else recordings_in(path)
@@ -110,6 +113,8 @@ def _referee(
             if eyes.blind and eyes.blind not in told:
                 told.add(eyes.blind)
                 complain(SAYS[eyes.blind])
+            if options.hands:
+                say(json.dumps(hands_line(eyes)))
             if out:
                 out.add(eyes, match)
 
