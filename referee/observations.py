@@ -21,6 +21,13 @@ class Observation:
 
 
 @dataclass(frozen=True)
+class Unobserved(Observation):
+    """Nothing could be seen from `since` until `t`, when the table shows again."""
+
+    since: float
+
+
+@dataclass(frozen=True)
 class AtThePiles(Observation):
     or_seats: tuple[str, ...] = field(default=(), kw_only=True)
     """Those whose hand it could as well have been."""

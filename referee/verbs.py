@@ -15,6 +15,22 @@ class Verb(StrEnum):
     LEAVES = "leaves"
     CAUGHT = "caught"
     CLEARED = "cleared"
+    STEPS_OUT = "steps out"
+    COMES_BACK = "comes back"
+    SWAPS = "swaps with"
+    IS_NEXT = "is next"
+    HAS = "has"
+
+
+TABLE_PHRASES = (
+    "PLAYER steps out",
+    "PLAYER comes back",
+    "PLAYER swaps with OWNER",
+    "PLAYER is next",
+    "PLAYER has COUNT",
+)
+"""What a person can tell the referee in any game. None is a turn, and none is a foul."""
+TABLE_VERBS = (Verb.STEPS_OUT, Verb.COMES_BACK, Verb.SWAPS, Verb.IS_NEXT, Verb.HAS)
 
 
 class Rule(StrEnum):
@@ -58,5 +74,5 @@ def back_on_draw_pile(player: str, _card: str) -> str:
 COMMON_VERBS: Mapping[str, Usage] = {
     Verb.PLAYS: Usage("play", "{player} plays {card}.", everyday=True, put_back=back_in_hand),
     Verb.DRAWS: Usage("draw", "{player} draws.", everyday=True, put_back=back_on_draw_pile),
-    Verb.PASSES: Usage(everyday=True),
+    **dict.fromkeys((Verb.PASSES, *TABLE_VERBS), Usage(everyday=True)),
 }

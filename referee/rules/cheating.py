@@ -54,6 +54,20 @@ class CheatingGame(Game):
     def holds(self, player: str) -> int:
         return self.hands[player]
 
+    def _set_count(self, player: str, cards: int) -> None:
+        self.hands[player] = cards
+
+    def _count(self, player: str, cards: int) -> list[Foul]:
+        """Cards that turn up in a hand have not vanished from it."""
+        found = min(max(cards - self.hands[player], 0), self.vanished[player])
+        self.draw += found
+        fouls = super()._count(player, cards)
+        if fouls:
+            self.draw -= found
+        else:
+            self.vanished[player] -= found
+        return fouls
+
     def cards_in_order(self) -> list[str]:
         return sorted(super().cards_in_order(), key=lambda card: (number(card) is None, number(card) or 0))
 
@@ -106,6 +120,8 @@ class CheatingGame(Game):
         return self._take_turn(move)
 
     def _turn_fouls(self, move: Move) -> list[Foul]:
+        """Who takes a turn is back at the table."""
+        self.away.discard(move.player)
         if move.player == self.turn:
             return []
         says = message("foul.out-of-turn", "It was {player}'s turn.", player=self.turn)

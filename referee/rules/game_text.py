@@ -10,9 +10,10 @@ from typing import Any
 
 from referee.deck import MOST_COPIES, read_deck
 from referee.errors import InputError
-from referee.game import UNREAD, Game, Move, Setup, clean_name
+from referee.game import UNREAD, Game, Move, Setup, Value, clean_name
 from referee.rules.registry import GAMES, new_game
 from referee.spelling import choose, fold, whole_number
+from referee.verbs import Verb
 
 VERSION = 1
 MOST_CARD_NAMES, MOST_HOUSE_RULES, LARGEST_COUNT = 500, 100, 9999
@@ -94,18 +95,23 @@ def write_game(setup: Setup, moves: Iterable[Move] = ()) -> str:
     lines = [f"version {VERSION}", f"game {setup.game}", "players " + " ".join(map(_quoted, setup.players))]
     if setup.guard is not None:
         lines.append(f"guard {_quoted(setup.guard)}")
-    for rule, value in setup.house.items():
-        lines.append(f"house {rule} {('off', 'on')[value] if isinstance(value, bool) else value}")
+    lines += [f"house {rule} {_written(value)}" for rule, value in setup.house.items()]
+    for player, rules in setup.personal.items():
+        lines += [f"house {rule} {_written(value)} for {_quoted(player)}" for rule, value in rules.items()]
     lines += [f"card {_quoted(card)} {count}" for card, count in (setup.counts or {}).items()]
     if setup.starter != UNREAD:
         lines.append(f"starter {_quoted(setup.starter)}")
     return "\n".join([*lines, *(write_move(move, GAMES[setup.game]) for move in moves)]) + "\n"
 
 
+def _written(value: Value) -> str:
+    return ("off", "on")[value] if isinstance(value, bool) else str(value)
+
+
 def write_move(move: Move, rules: type[Game]) -> str:
     given = {"PLAYER": move.player, "CARD": move.card, "COUNT": move.count, "OWNER": move.owner}
     parts = {field: _quoted(str(value)) for field, value in given.items() if value is not None}
-    phrase = _phrase(rules.phrases, move.verb, set(parts))
+    phrase = _phrase(rules.all_phrases(), move.verb, set(parts))
     parts |= dict(zip(_counted(phrase), map(str, move.counts), strict=True))
     return " ".join(parts.get(part, UNREAD if part.isupper() else part) for part in phrase.split())
 
@@ -120,9 +126,9 @@ def make_move(
     counts: object = None,
 ) -> Move:
     """A move from its parts as someone typed or tapped them. Parts that its verb lacks are dropped."""
-    verb = choose(verb, map(_verb, game.phrases), "move")
+    verb = choose(verb, map(_verb, game.all_phrases()), "move")
     given = {"CARD": card, "COUNT": count, "OWNER": owner}
-    phrase = _phrase(game.phrases, verb, {field for field, value in given.items() if value is not None})
+    phrase = _phrase(game.all_phrases(), verb, {field for field, value in given.items() if value is not None})
     move = Move(
         choose(player, game.people(verb), "player"),
         verb,
@@ -131,6 +137,8 @@ def make_move(
         choose(str(owner), game.players, "player") if "OWNER" in phrase else None,
         _counts(phrase, counts),
     )
+    if verb == Verb.SWAPS and move.owner == move.player:
+        raise InputError(f"{move.player} has to change seats with another player.")
     game.check(move)
     return move
 
@@ -191,7 +199,7 @@ def _verb(phrase: str) -> str:
 
 @cache
 def _verbs() -> frozenset[str]:
-    return frozenset(_verb(phrase).split()[0] for rules in GAMES.values() for phrase in rules.phrases)
+    return frozenset(_verb(it).split()[0] for rules in GAMES.values() for it in rules.all_phrases())
 
 
 def _has_verb(words: list[str], players: set[str]) -> bool:
@@ -201,7 +209,7 @@ def _has_verb(words: list[str], players: set[str]) -> bool:
 
 def _move(words: list[str], game: Game) -> Move:
     meant = []
-    for phrase in game.phrases:
+    for phrase in game.all_phrases():
         parts = dict(zip(phrase.split(), words, strict=False))
         fixed = [_keyword(parts.get(part, "")) == part for part in phrase.split() if part.islower()]
         if not fixed[0]:
@@ -217,14 +225,22 @@ def _move(words: list[str], game: Game) -> Move:
     raise InputError(f"Cannot read {' '.join(words)[:80]!r}. Write it as: {choices}.")
 
 
+def _subject(values: list[str]) -> list[str]:
+    """The card or the rule that a set-up line is about, and the player if it names one."""
+    return [fold(word) for word in values[:1] + values[3:]]
+
+
 def _set_up(header: list[tuple[int, list[str]]], folder: Path, first_move: tuple[int, str] | None) -> Game:
     given: dict[str, list[tuple[int, list[str]]]] = {key: [] for key in SETUP_LINES}
     for line, (word, *values) in header:
         key = fold(word)
         with _blaming(line):
-            if key != "players" and len(values) != len(SETUP_LINES[key].split()) - 1:
+            is_personal = key == "house" and len(values) == 4 and _keyword(values[2]) == "for"
+            if key != "players" and not is_personal and len(values) != len(SETUP_LINES[key].split()) - 1:
                 raise InputError(f"Write this line as: {SETUP_LINES[key]}. A name with a space is quoted.")
-            if any(key not in ("house", "card") or fold(old[0]) == fold(values[0]) for _, old in given[key]):
+            if any(
+                key not in ("house", "card") or _subject(old) == _subject(values) for _, old in given[key]
+            ):
                 raise InputError(f"This {key} line repeats an earlier one. Keep one of them.")
             if key == "card" and len(given[key]) >= MOST_CARD_NAMES:
                 raise InputError(f"A deck has {MOST_CARD_NAMES} card names at most.")
@@ -258,6 +274,10 @@ def _set_up(header: list[tuple[int, list[str]]], folder: Path, first_move: tuple
             match fold(word):
                 case "guard":
                     game = rules(replace(game.setup, guard=clean_name(values[0])))
+                case "house" if values[2:]:
+                    personal, player = game.setup.personal, choose(values[3], game.players, "player")
+                    own = {**personal.get(player, {}), values[0]: values[1]}
+                    game = rules(replace(game.setup, personal={**personal, player: own}))
                 case "house":
                     game = rules(replace(game.setup, house={**game.setup.house, values[0]: values[1]}))
                 case "starter":

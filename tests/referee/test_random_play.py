@@ -41,11 +41,13 @@ def any_setup(rng, name):
         if rng.random() < 0.6
     }
     starter = rng.choice(list(rules.own_deck)) if rules.has_starter else UNREAD
-    return Setup(name, tuple(players), rng.choice(NAMES), house, starter=starter)
+    own = {rule: rng.randint(0, 6) for rule, option in rules.options.items() if option.personal}
+    personal = {player: own for player in players if rng.random() < 0.3}
+    return Setup(name, tuple(players), rng.choice(NAMES), house, starter=starter, personal=personal)
 
 
 def any_move(rng, game):
-    phrase = rng.choice(game.phrases)
+    phrase = rng.choice(game.all_phrases())
     verb = " ".join(word for word in phrase.split() if word.islower() and word not in ("to", "from"))
     count = rng.randint(0, rng.choice([4, 15])) if "COUNT" in phrase else None
     owner = rng.choice(game.players) if "OWNER" in phrase else None

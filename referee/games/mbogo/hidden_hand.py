@@ -41,3 +41,9 @@ class HiddenHand:
         # Three that are known have been called already, and are not called again when they are laid.
         self._bounded, self._unseen = True, 0
         self._seen = Counter({kind: cards - 2 for kind, cards in self.known.items() if cards > 2})
+
+    def __deepcopy__(self, _: object) -> "HiddenHand":
+        """The decoder copies a game hundreds of times a move."""
+        new = object.__new__(HiddenHand)
+        vars(new).update(vars(self), known=self.known.copy(), _seen=self._seen.copy())
+        return new

@@ -36,6 +36,9 @@ class Turn:
     called: tuple[str, ...] = ()
     """A turn is charged once with `no-draw`, and once with `no-discard`."""
 
+    def __deepcopy__(self, _: object) -> "Turn":
+        return Turn(**vars(self))
+
 
 class Mbogo(Game):
     title = "MBOGO"
@@ -98,6 +101,13 @@ class Mbogo(Game):
 
     def holds(self, player: str) -> int:
         return self.hands[player].size
+
+    def _set_count(self, player: str, cards: int) -> None:
+        self.hands[player] = HiddenHand(cards)
+
+    def _give_turn(self, player: str) -> None:
+        if player != self.turn:
+            self._pass_turn(player)
 
     def cards_in_order(self) -> list[str]:
         return sorted(super().cards_in_order(), key=lambda card: card in TOOLS)
@@ -193,6 +203,7 @@ class Mbogo(Game):
         if move.verb == Verb.LEAVES:
             self._leave(player)
             return []
+        self.away.discard(player)
         fouls = [] if player == self.turn else self._interrupt(player)
         own = [Foul(player, rule, says) for rule, says in self._fouls(move)]
         self.now.begun = True
@@ -466,7 +477,7 @@ class Mbogo(Game):
 
     def _round_from(self, player: str) -> list[str]:
         first = self.players.index(player)
-        return [name for name in self.players[first:] + self.players[:first] if name not in self.left]
+        return [name for name in self.players[first:] + self.players[:first] if self.is_at_table(name)]
 
     def _leave(self, player: str) -> None:
         self.draw += self.hands[player].size

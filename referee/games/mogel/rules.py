@@ -82,7 +82,7 @@ class Mogel(CheatingGame):
     def others(self, player: str) -> list[str]:
         """Clockwise from this player."""
         seat = self.players.index(player)
-        return [name for name in self.players[seat + 1 :] + self.players[:seat] if name not in self.left]
+        return [name for name in self.players[seat + 1 :] + self.players[:seat] if self.is_at_table(name)]
 
     def card_fouls(self, player: str, card: str) -> list[Foul]:
         fouls, played, top = self._moth_fouls(player, card), number(card), number(self.top)
@@ -242,6 +242,10 @@ class Mogel(CheatingGame):
 
     def _wrong_accusation_costs(self) -> int:
         return 1
+
+    def _step_out(self, player: str) -> None:
+        self.debts[player] = 0
+        super()._step_out(player)
 
     def _leave(self, player: str) -> list[Foul]:
         self.debts[player] = 0

@@ -4,9 +4,15 @@ from referee.game import Chore, ChoreKind, Game
 from referee.messages import joined, message
 
 
-def pick_up(game: Game, player: str) -> Chore:
-    cards = len(game.discard)
-    if cards > 1:
+def pick_up(game: Game, player: str, cards: int) -> Chore:
+    if 0 < cards < len(game.discard):
+        says = message(
+            "moths.pick-up-some",
+            "{player}, pick up the card that you tried to lose, and from the top of the discard pile: {n}.",
+            player=player,
+            n=cards,
+        )
+    elif cards > 1:
         says = message(
             "moths.pick-up-pile",
             "{player}, pick up the discard pile ({n} cards) and the card that you tried to lose.",

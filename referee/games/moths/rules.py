@@ -27,6 +27,7 @@ class Moths(CheatingGame):
             False, "The guard may play a moth. Otherwise a guard who holds one has to catch someone to win."
         ),
         "false_accusation": Option(0, "Cards that the guard draws for a wrong accusation"),
+        "catch_limit": Option("all", "The most cards that a caught player takes", personal=True),
     }
     phrases = (
         "PLAYER plays CARD",
@@ -68,12 +69,15 @@ class Moths(CheatingGame):
         self._owing: set[str] = set()
         self._stuck: set[str] = set()
         """Who ended a turn by drawing or passing since the last card was played."""
+        self._new_pile = False
+        """Since a catch. What the caught player did not have to take only lies under it."""
         self.turn = self.after(self.guard) if self.guard in self.hands else self.players[0]
 
     @property
     def lowest(self) -> int | None:
         """The lowest number that may be played, or None when anything goes."""
-        return None if self._stuck >= set(self.players) - self.left else number(self.top)
+        is_blocked = self._stuck >= set(self.players) - self.left - self.away
+        return None if is_blocked or self._new_pile else number(self.top)
 
     def advice(self) -> str:
         if self.owes(str(self.turn)):
@@ -88,7 +92,15 @@ class Moths(CheatingGame):
         return player in self._owing and self.can_draw
 
     def after_catch(self, player: str) -> Chore:
-        return pick_up(self, player)
+        return pick_up(self, player, self._penalty(player))
+
+    def _penalty(self, cheat: str) -> int:
+        limit = self.rule_for(cheat, "catch_limit")
+        return len(self.discard) if limit == "all" else min(int(limit), len(self.discard))
+
+    def _step_out(self, player: str) -> None:
+        self._owing.discard(player)
+        super()._step_out(player)
 
     def card_fouls(self, player: str, card: str) -> list[Foul]:
         if creature(card, SPECIALS) == MOTH:
@@ -127,6 +139,7 @@ class Moths(CheatingGame):
     def _play(self, player: str, card: str) -> list[Foul]:
         fouls, special = self.card_fouls(player, card) + self._lay(player, card), creature(card, SPECIALS)
         self._stuck.clear()
+        self._new_pile = False
         if special == SPIDER:
             self.clockwise = not self.clockwise
         self.turn = self.after(player)
@@ -138,8 +151,9 @@ class Moths(CheatingGame):
         return fouls
 
     def _punish(self, cheat: str) -> None:
-        self.hands[cheat] += len(self.discard)
-        self.discard = []
+        cards = self._penalty(cheat)
+        self.hands[cheat] += cards
+        self.discard, self._new_pile = self.discard[: len(self.discard) - cards], True
 
     def _wrong_accusation_costs(self) -> int:
         return int(self.house["false_accusation"])
