@@ -1,9 +1,9 @@
 """`mothguard doctor`."""
 
-import http.client
 import itertools
 import json
 import shutil
+import socket
 import tempfile
 import threading
 import time
@@ -160,9 +160,7 @@ def _tablet(options: Namespace, detector: Detector) -> Iterator[Finding]:
 def _reach(server: Server, station: Station, options: Namespace) -> Iterator[Finding]:
     address = urlsplit(server.url)
     try:
-        with closing(http.client.HTTPConnection(address.netloc, timeout=3)) as connection:
-            connection.request("GET", address.path)
-            connection.getresponse()
+        socket.create_connection((address.hostname, address.port or 0), timeout=3).close()
     except OSError:
         yield False, f"The laptop cannot reach itself at {address.netloc}. {firewall_advice()}"
         return

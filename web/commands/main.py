@@ -138,6 +138,15 @@ def parser() -> argparse.ArgumentParser:
         opening.add_argument(
             "--no-browser", action="store_true", help="do not open the page on this computer"
         )
+        opening.add_argument(
+            "--plain-http", action="store_true", help="serve tablets unencrypted: the Wi-Fi can listen in"
+        )
+        opening.add_argument(
+            "--certificate",
+            type=Path,
+            metavar="FILE.pem",
+            help="a key and certificate of your own, for HTTPS",
+        )
     for seeing in (demo, serve, review, look, learn, check, doctor, bench):
         seeing.add_argument("--device", help="run the detector through ultralytics on 0 (a GPU), mps or cpu")
         seeing.add_argument("--weights", type=Path, default=WEIGHTS, help="another detector, as .onnx or .pt")
