@@ -1,3 +1,5 @@
+from collections import Counter
+
 """Faces that differ in little, in a mirror, at night and in poor light. All pictures are rendered."""
 
 import cv2
@@ -120,6 +122,15 @@ def test_one_coloured_card_on_a_grey_table_is_no_night_picture():
 def test_a_corner_number_or_a_hatching_tells_cards_apart(only):
     answers = rendered_photos.look_alikes(Matcher(MATCHER), only, decks=4)
     assert (answers["right"] >= 22, answers["wrong"]) == (True, 0), answers
+
+
+def test_a_look_alike_that_was_never_taught_is_seldom_named():
+    answers = sum(
+        (rendered_photos.look_alikes(Matcher(MATCHER), it, 6) for it in rendered_photos.TRAITS), Counter()
+    )
+    assert (answers["stranger named"] <= 4, answers["right"] >= 158, answers["wrong"]) == (True, True, 0), (
+        answers
+    )
 
 
 def test_a_card_whose_deciding_corners_are_hidden_is_unknown():

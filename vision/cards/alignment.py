@@ -54,6 +54,10 @@ class Aligner:
         gap = _colour_gap(self._colours[first], self._colours[second])
         return float(self._fine[first] @ self._fine[second] - gap)
 
+    def alike_in_shape(self, look: int) -> list[tuple[int, float]]:
+        """Every look with the correlation of its shapes to this one's, the highest first."""
+        return sorted(enumerate((self._fine @ self._fine[look]).tolist()), key=lambda it: -it[1])
+
     def differ_only_in_colour(self, first: int, second: int) -> bool:
         apart = np.abs(self._colours[first] - self._colours[second]).mean()
         return bool(apart > OTHER_COLOUR and self._fine[first] @ self._fine[second] > SAME_PRINT)

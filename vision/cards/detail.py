@@ -133,3 +133,21 @@ class CloseLook:
         room = apart + DOUBT * np.minimum(ours, theirs)
         lead = np.sum(weight * (theirs - ours)) / (np.sum(weight * room) + 1e-6)
         return float(np.clip(lead, -1, 1)), most / (most + FAINT)
+
+    def strangeness(self, shown: Picture) -> float:
+        """How unlike the first look the card is where the looks differ, if the nearest other look is 1.
+
+        `shown` is a coarse mask of what nothing lies on.
+        """
+        misfit, gaps = self._misfits[0], np.array([_gaps(self._looks[0], it) for it in self._looks[1:]])
+        telling = gaps.mean(axis=0)
+        deciding = telling >= DECIDING * telling.max()
+        clear = cv2.resize(shown.astype(np.uint8), misfit.shape[::-1], interpolation=cv2.INTER_NEAREST)
+        judged = deciding & (cv2.erode(clear, np.ones((SMEAR, SMEAR), np.uint8)) > 0)
+        if not judged.any():
+            return 0
+        # What the camera does to the print that all looks share is not the card's doing.
+        usual = 0 if deciding.all() else np.median(misfit[~deciding])
+        return float(
+            max(misfit[judged].mean() - usual, 0) / (gaps[:, judged].mean(axis=1).min() + 1.5 * FAINT)
+        )

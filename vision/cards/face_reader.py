@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from referee.observations import Reading
-from vision.cards import alignment, detail
+from vision.cards import alignment, detail, strangers
 from vision.cards.alignment import Aligner, Fit
 from vision.cards.light import in_white_light, is_colourless
 from vision.cards.mirror import Mirror, is_reflected, reflected
@@ -74,7 +74,7 @@ class FaceReader:
         matcher: Matcher,
         colours: Aligner | None = None,
     ) -> None:
-        """`looks` are upright cards, each with its name. Given their `colours`, it reads in grey."""
+        """`references` are upright cards, each with its name. Given their `colours`, it reads in grey."""
         self.deck = references if isinstance(references, References) else References.of(references)
         self.mirror, self._colours = Mirror(), colours
         self._matcher, self._cards, small = matcher, [], []
@@ -137,7 +137,7 @@ class FaceReader:
             return Face(Reading(None), snapped)
         best = found[0]
         close = [it.name for it in found if it.odds > best.odds - LEAST_LEAD]
-        sure = len(close) == 1 and best.odds >= LEAST_ODDS
+        sure = len(close) == 1 and best.odds >= LEAST_ODDS and not self._is_a_stranger(picture, best, snapped)
         reading = Reading(best.name) if sure else Reading(None, tuple(close[:3]))
         return Face(
             reading,
@@ -168,15 +168,8 @@ class FaceReader:
         twins = [best, *[it for it in found[1:] if self._is_twin(it, best)][: TWINS - 1]]
         if len(twins) < 2:
             return found
-        size, ways = detail.size_for(best.fit.corners), [_way(it, best) for it in twins]
-        fitted = best.fit.corners
-        edges = turned_like(reflected(edges) if is_reflected(fitted) else edges, fitted)
-        agree = np.abs(edges - fitted).max() < EDGES_WITHIN * card_length(fitted)
-        close = detail.CloseLook(
-            straighten(picture, fitted, size),
-            straighten(picture, edges, size) if agree else None,
-            [self._ink(way, size) for way in ways],
-        )
+        ways = [_way(it, best) for it in twins]
+        close = self._close_look(picture, best.fit.corners, edges, ways)
 
         def margin(a: int, b: int) -> float:
             if self._differ_in_unseen_colour(ways[a], ways[b]):
@@ -193,6 +186,34 @@ class FaceReader:
         top = twins[winner].odds
         ranked = [replace(it, odds=top - margin(winner, at)) for at, it in enumerate(twins) if at != winner]
         return _best_of_each([twins[winner], *ranked, *(it for it in found if it not in twins)])
+
+    def _close_look(
+        self, picture: Picture, fitted: Points, edges: Points, ways: list[int]
+    ) -> detail.CloseLook:
+        size = detail.size_for(fitted)
+        edges = turned_like(reflected(edges) if is_reflected(fitted) else edges, fitted)
+        agree = np.abs(edges - fitted).max() < EDGES_WITHIN * card_length(fitted)
+        return detail.CloseLook(
+            straighten(picture, fitted, size),
+            straighten(picture, edges, size) if agree else None,
+            [self._ink(way, size) for way in ways],
+        )
+
+    def _is_a_stranger(self, picture: Picture, best: Candidate, edges: Points) -> bool:
+        """In a deck of look-alikes, the nearest card is near to one that was never taught, too."""
+        way, kin = best.fit.look, dict[str, int]()
+        for other, likeness in self._aligner.alike_in_shape(way):
+            if likeness > strangers.KIN and (name := self.deck.names[other // 2]) != best.name:
+                kin.setdefault(name, other)
+        in_print = [it for it in kin.values() if not self._aligner.differ_only_in_colour(way, it)]
+        if len(in_print) < len(kin):
+            card = straighten(picture, best.fit.corners, SIZE)
+            if strangers.has_another_hue(card, self._cards[way]):
+                return True
+        if not in_print or best.odds > strangers.BEYOND_DOUBT:
+            return False
+        close = self._close_look(picture, best.fit.corners, edges, [way, *in_print[: TWINS - 1]])
+        return best.odds < strangers.odds_needed(close.strangeness(~best.verdict.cover), best.fit.likeness)
 
     def _is_twin(self, rival: Candidate, best: Candidate) -> bool:
         ways = best.fit.look, _way(rival, best)
