@@ -1,6 +1,6 @@
-from collections import Counter
-
 """Faces that differ in little, in a mirror, at night and in poor light. All pictures are rendered."""
+
+from collections import Counter
 
 import cv2
 import numpy as np
