@@ -38,7 +38,7 @@ def place(rng: Generator, photo: Photo, side: int) -> Backdrop:
             middles = [[x0, (y0 + y1) / 2], [(x0 + x1) / 2, y0], [x1, (y0 + y1) / 2], [(x0 + x1) / 2, y1]]
             outlines.append(box_corners(box_around(project(np.array(middles) * scale, warp))))
     if photo.kind == HAND and outlines:
-        picture = _recoloured(rng, picture, outlines, exact=bool(photo.outlines))
+        picture = recoloured(rng, picture, outlines, exact=bool(photo.outlines))
     return Backdrop(picture, outlines, corners, [project(it * scale, warp) for it in photo.wrists])
 
 
@@ -69,7 +69,7 @@ def _framing(rng: Generator, photo: Photo, side: int) -> tuple[float, Points]:
     return scale, np.vstack([np.c_[turn, side / 2 - turn @ focus * scale], (0, 0, 1)])
 
 
-def _recoloured(rng: Generator, picture: Picture, outlines: list[Points], exact: bool) -> Picture:
+def recoloured(rng: Generator, picture: Picture, outlines: list[Points], exact: bool) -> Picture:
     """The photos have few people and few rooms, so colour alone would tell their hands from the rest."""
     mask = np.zeros(picture.shape[:2], np.uint8)
     for outline in outlines:

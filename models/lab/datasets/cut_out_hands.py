@@ -1,6 +1,6 @@
 """Cuts hands and heads out of the photos, and finds which way each hand points. All is model-labelled.
 
-MediaPipe brings its own OpenCV and an old numpy, so this file runs alone in another environment:
+MediaPipe brings its own OpenCV and an old numpy, so this runs in the teachers' environment:
 see models/README.md.
 """
 
@@ -16,18 +16,10 @@ import mediapipe
 import numpy as np
 from numpy.typing import NDArray
 
+from models.lab.datasets.hand_joints import skeleton
+
 Array = NDArray[Any]
 SIDE = 176
-FINGERS = [[0, *range(first, first + 4)] for first in (1, 5, 9, 13, 17)]
-PALM = [0, 1, 5, 9, 13, 17]
-
-
-def skeleton(joints: Array, thickness: float) -> Array:
-    mask = np.zeros((SIDE, SIDE), np.uint8)
-    points = joints.round().astype(np.int32)
-    cv2.polylines(mask, [points[finger] for finger in FINGERS], False, 1, max(1, round(thickness)))
-    cv2.fillPoly(mask, [cv2.convexHull(points[PALM])], 1)
-    return mask > 0
 
 
 def cut_hand(picture: Array, joints: Array) -> Array | None:
@@ -41,8 +33,8 @@ def cut_hand(picture: Array, joints: Array) -> Array | None:
     upright = cv2.warpAffine(smooth, turn, (SIDE, SIDE), borderMode=cv2.BORDER_REPLICATE)
     joints = joints @ turn[:, :2].T + turn[:, 2]
     finger = np.linalg.norm(joints[9] - joints[0]) * 0.22
-    likely, reach = skeleton(joints, finger), skeleton(joints, finger * 2.6)
-    mask = np.select([skeleton(joints, 2), likely, reach], [cv2.GC_FGD, cv2.GC_PR_FGD, cv2.GC_PR_BGD])
+    bones, likely, reach = (skeleton(joints, it, (SIDE, SIDE)) for it in (2, finger, finger * 2.6))
+    mask = np.select([bones, likely, reach], [cv2.GC_FGD, cv2.GC_PR_FGD, cv2.GC_PR_BGD])
     mask = mask.astype(np.uint8)
     cv2.grabCut(upright, mask, (0, 0, 0, 0), np.zeros((1, 65)), np.zeros((1, 65)), 1, cv2.GC_INIT_WITH_MASK)
     hand = cv2.medianBlur(mask & 1, 3) > 0

@@ -19,17 +19,20 @@ from models.lab.sprites.paint import heading, log_uniform, pick
 from vision.images.geometry import Picture, Points, project, quad_area
 
 BACKDROPS = {
-    "drawn": 0.34,
+    "drawn": 0.32,
     "hands-at-tables": 0.29,
     "hands-close": 0.07,
     "hands-open": 0.04,
-    "cards": 0.15,
+    "cards": 0.12,
+    "poker": 0.06,
     "no-cards": 0.04,
     "floors": 0.04,
-    "phones": 0.03,
+    "phones": 0.02,
 }
-FURNISHED = {"drawn": 1, "hands-at-tables": 0.25, "cards": 0.75, "floors": 0.8, "phones": 0.2}
+FURNISHED = {"drawn": 1, "hands-at-tables": 0.25, "cards": 0.75, "floors": 0.8, "phones": 0.2, "poker": 0.2}
 """The share of each kind of backdrop that gets cards, hands and clutter laid over it. Of others, half."""
+BLEACHED = 0.14
+"""The share of scenes whose cards are so overexposed that white on white has no edge."""
 CUT_OFF = 0.4
 """The share of scenes that end at a hand's fingertips, if one is low enough."""
 
@@ -62,6 +65,15 @@ def compose(
     return _Stage(rng, props, darkness).scene(source)
 
 
+def laid_table(rng: Generator, props: Props, card_height: float) -> tuple[Canvas, list[Drawn]]:
+    """A drawn table with its cards and clutter, before any camera has seen it."""
+    stage = _Stage(rng, props, None)
+    stage.card_height = card_height
+    stage.draw_table()
+    stage.lay_table(crowd=0.6, small=True)
+    return stage.canvas, stage.laid
+
+
 class _Stage:
     def __init__(self, rng: Generator, props: Props, darkness: float | None) -> None:
         self.rng, self.props, self.darkness = rng, props, darkness
@@ -75,6 +87,7 @@ class _Stage:
         clear = rng.random() < 0.5
         lining = (paint.paper_colour(rng), 70) if clear else (paint.any_colour(rng), 255)
         self.sleeves = lining if rng.random() < 0.07 else None
+        self.bleached = rng.random() < BLEACHED
 
     def scene(self, source: str) -> Scene:
         rng = self.rng
@@ -83,14 +96,14 @@ class _Stage:
         small = small or (source == "hands-close" and rng.random() < 0.5)
         self.card_height = log_uniform(rng, 22, 60) if small else log_uniform(rng, 55, 160)
         if drawn:
-            self._draw_table()
+            self.draw_table()
         else:
             self._place_photo(pick(rng, self.props.photos[source]))
         photographed = self.canvas.owner.copy()
         if rng.random() < 0.12:
             self._person()
         if rng.random() < FURNISHED.get(source, 0.5):
-            self._lay_table(crowd=1.0 if drawn or source == "no-cards" else 0.55, small=small)
+            self.lay_table(crowd=1.0 if drawn or source == "no-cards" else 0.55, small=small)
         picture, owner, end = self.canvas.picture, self.canvas.owner, SIDE
         if self.boxed_hands:
             self._spare(photographed)
@@ -114,7 +127,7 @@ class _Stage:
         # Or the end alone would say that a hand is there.
         return round(SIDE * self.rng.uniform(0.7, 1.2))
 
-    def _draw_table(self) -> None:
+    def draw_table(self) -> None:
         rng = self.rng
         top = printed_things.any_table(rng, (SIDE, SIDE), self.props.scraps, self.card_height)
         if self.props.surfaces and rng.random() < 0.12:
@@ -149,10 +162,10 @@ class _Stage:
                 self.canvas.owner[self.canvas.owner == tag] = 0
                 self.unlabelled = HAND
 
-    def _lay_table(self, crowd: float, small: bool) -> None:
+    def lay_table(self, crowd: float, small: bool) -> None:
         rng = self.rng
         choice = rng.random()
-        if choice < (0.08 if small else 0.3) and self.props.real_faces:
+        if choice < (0.5 if self.bleached else 0.08 if small else 0.3) and self.props.real_faces:
             self.design = Design(self.props.real_faces, self.design.back, 0.715)
         elif choice > 0.95:
             self.design = self.props.ours
@@ -245,7 +258,9 @@ class _Stage:
         """`tipped` moves the corners, in card heights. With a `tag` it is part of that thing, or of none."""
         rng = self.rng
         sprite = pick(rng, self.design.faces) if face_up else self.design.back
-        sprite = cv2.transform(sprite, np.diag([*[rng.normal(0.99, 0.025)] * 3, 1]))
+        sprite = cv2.transform(
+            sprite, np.diag([*[rng.normal(1.17 if self.bleached else 0.99, 0.025)] * 3, 1])
+        )
         if self.sleeves:
             sprite = glare_and_blur.sleeved(sprite, *self.sleeves)
         if rng.random() < (0.4 if self.sleeves else 0.12):
@@ -253,7 +268,8 @@ class _Stage:
         flat = rectangle(centre, self.card_height * self.design.aspect, self.card_height, angle)
         quad = project(flat if tipped is None else flat + tipped * self.card_height, self.view)
         tag = self._tag(Drawn(Label(CARD), quad_area(quad), quad)) if tag is None else tag
-        self.canvas.lay(sprite, quad, tag, rng.uniform(0.08, 0.5), rng.uniform(0, 1.0))
+        shadow = rng.uniform(0, 0.1) if self.bleached else rng.uniform(0.08, 0.5)
+        self.canvas.lay(sprite, quad, tag, shadow, rng.uniform(0, 1.0))
 
     def _tipped(self, angle: float, most: float = 0.42) -> Points:
         """For `_card`: foreshortened along one axis, with the nearer side a little larger."""

@@ -25,7 +25,7 @@ from vision.images.geometry import (
 from vision.images.pixels import read_picture
 
 SETS = ("cards", "hands-at-tables", "hands-close", "no-cards")
-MORE_SETS = ("hands-open", "floors", "phones")
+MORE_SETS = ("hands-open", "floors", "phones", "poker")
 OTHER_CARDS = "IMG_2533.jpg"
 HOLDINGS = Path(__file__).with_name("holdings.csv")
 

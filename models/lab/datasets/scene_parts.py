@@ -76,7 +76,7 @@ def gather_props(
 def read_design(folder: Path) -> invented_decks.Design:
     """Card art, less the outline that a program's cards have and printed ones do not."""
     faces, backs = (
-        [paint.rounded(cv2.resize(it[2:-2, 2:-2], (112, 160)), 7) for it in read_sprites(folder, pattern)]
+        [paint.rounded(cv2.resize(it[2:-2, 2:-2, :3], (112, 160)), 7) for it in read_sprites(folder, pattern)]
         for pattern in ("[0-9]*", "back*")
     )
     height, width = read_sprites(folder, "back*")[0].shape[:2]

@@ -66,6 +66,8 @@ class Scene:
     labels: list[Label]
     unlabelled: int | None
     """`HAND`, or `CARD` for cards and fans."""
+    unsure: Picture | None = None
+    """A mask of where there may be a hand that has no label."""
 
 
 def labels_in_sight(owner: Picture, drawn: list[Drawn], fingertips: bool = True) -> list[Label]:

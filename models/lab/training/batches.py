@@ -50,7 +50,8 @@ def batches(
 def mirrored(batch: Batch) -> Batch:
     boxes, corners, arms = batch["bboxes"].clone(), batch["corners"].flip(1), batch["arms"].clone()
     boxes[:, 0], corners[..., 0], arms[..., 0] = 1 - boxes[:, 0], SIDE - corners[..., 0], SIDE - arms[..., 0]
-    return batch | {"img": batch["img"].flip(2), "bboxes": boxes, "corners": corners, "arms": arms}
+    pictures, labelled = batch["img"].flip(2), batch["labelled"].flip(3)
+    return batch | {"img": pictures, "labelled": labelled, "bboxes": boxes, "corners": corners, "arms": arms}
 
 
 def refilmed(batch: Batch) -> Batch:

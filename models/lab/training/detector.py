@@ -12,7 +12,8 @@ import numpy as np
 import torch
 from numpy.random import Generator
 
-from models.lab.datasets.detector_scenes import compose
+from models.lab.datasets.detector_scenes import compose, laid_table
+from models.lab.datasets.real_people import PEOPLE_SETS, RealPeople, read_people
 from models.lab.datasets.real_photos import SETS, read_photos
 from models.lab.datasets.room_stills import Stills
 from models.lab.datasets.scene_parts import gather_props
@@ -29,8 +30,8 @@ from vision.networks.ultralytics_loader import select_device
 
 CPU = torch.device("cpu")
 BATCH, STEPS, LEG = 16, 4000, 50
-SIMULATED = 0.46
-"""The share of scenes that show the simulator's people."""
+SIMULATED, REAL_PEOPLE = 0.27, 0.36
+"""The shares of scenes that show the simulator's people, and whole real people."""
 
 
 @dataclass(frozen=True)
@@ -131,9 +132,14 @@ def main() -> None:
     options.run.mkdir(parents=True, exist_ok=True)
     props = gather_props(photos, 0, options.cut_outs, options.more)
     stills = Stills(options.stills) if options.stills else None
+    taught = [it for name in PEOPLE_SETS if options.more for it in read_people(options.more / name)]
+    people = RealPeople(taught, props.invented, lambda rng, card: laid_table(rng, props, card))
 
     def scene(rng: Generator) -> Scene:
-        return stills.scene(rng) if stills and rng.random() < SIMULATED else compose(rng, props)
+        kind = rng.random()
+        if stills and kind < SIMULATED:
+            return stills.scene(rng)
+        return people.scene(rng) if taught and kind > 1 - REAL_PEOPLE else compose(rng, props)
 
     print(train(model, scene, options.run, options.steps, options.overfit, options.gently, means))
 

@@ -7,12 +7,14 @@ import torch
 from torch.nn import functional
 
 from models.lab.sprites.labels import CARD, HAND, SIDE, Label, Scene
-from vision.images.geometry import box_area, box_centre
+from vision.images.geometry import Picture, box_area, box_centre
 from vision.networks.ultralytics_loader import import_ultralytics
 
 Batch = dict[str, torch.Tensor]
 CORNER_GAIN, COVERED_GAIN, CLASS_GAIN = 7.0, 0.5, 1.0
 ARM_GAIN, STATE_GAIN = 1.0, 3.0
+FINEST = 8
+"""Pixels a cell of the first of the network's three levels. Each next has twice as many."""
 
 
 def _arm(label: Label) -> list[list[float]]:
@@ -40,8 +42,17 @@ def collate(scenes: list[Scene]) -> Batch:
         "bboxes": torch.cat([(boxes[:, :2] + boxes[:, 2:]) / 2, boxes[:, 2:] - boxes[:, :2]], 1),
         "corners": torch.tensor(np.array([label.corners for _, label in labels])).float().reshape(-1, 4, 3),
         "arms": torch.tensor(np.array([_arm(label) for _, label in labels])).float().reshape(-1, 3, 3),
-        "labelled": torch.tensor([[it.unlabelled != kind for kind in (CARD, HAND, CARD)] for it in scenes]),
+        "labelled": torch.from_numpy(np.stack([_labelled(scene) for scene in scenes])),
     }
+
+
+def _labelled(scene: Scene) -> Picture:
+    """For cards, hands and fans: the finest cells in which what has no label is surely background."""
+    cells = np.ones((3, SIDE // FINEST, SIDE // FINEST), bool)
+    cells[[scene.unlabelled == kind for kind in (CARD, HAND, CARD)]] = False
+    if scene.unsure is not None:
+        cells[HAND] &= ~scene.unsure[FINEST // 2 :: FINEST, FINEST // 2 :: FINEST]
+    return cells
 
 
 def corner_losses(guess: torch.Tensor, truth: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
@@ -72,8 +83,9 @@ class Loss:
 
     def __call__(self, guess: dict[str, Any], batch: Batch) -> torch.Tensor:
         """The box, class, box-edge, corner, covered-corner, arm and state losses."""
-        # One weight a picture and class: what a set leaves unlabelled is neither object nor background.
-        self.detection.class_weights = batch["labelled"][:, None].float()
+        # One weight a cell and class: what is left unlabelled is neither object nor background.
+        levels = [functional.avg_pool2d(batch["labelled"].float(), cells).flatten(2) for cells in (1, 2, 4)]
+        self.detection.class_weights = torch.cat(levels, 2).transpose(1, 2)
         (chosen, target, _, anchors, strides), boxes, _ = self.detection.get_assigned_targets_and_loss(
             guess | {"feats": [level.float() for level in guess["feats"]]}, batch
         )
