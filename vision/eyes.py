@@ -2,37 +2,36 @@
 
 import math
 from dataclasses import replace
-from enum import Enum, auto
 
+import cv2
 import numpy as np
 
 from referee.observations import CardDrawn, CardTaken, Observation, PileSeen, RowsSeen
 from vision.cards.face_reader import FaceReader
 from vision.hands.people import People
-from vision.images.geometry import Box, Picture, box_around, box_corners, project
+from vision.images.geometry import Box, Picture, Points, box_around, box_corners, project
 from vision.images.pixels import halved, is_dark
 from vision.networks.cheat_spotter import CheatSpotter
 from vision.networks.detector import Detector
 from vision.networks.grip_reader import GripReader
 from vision.sources.frames import Frame
 from vision.table.card_size import CardSize
+from vision.table.focus import BLURRED, SOFT, Focus
 from vision.table.idle_skip import IdleSkip
 from vision.table.lamp import Lamp
 from vision.table.layout import Layout, Ruler
 from vision.table.motion_scanner import Scanner
+from vision.table.outages import Blind, Outages
 from vision.table.past import REDUCED, Past
-from vision.table.stabiliser import Stabiliser
+from vision.table.registration import Registration
+from vision.table.stalls import Stalls
 from vision.zones.plays import Plays
 from vision.zones.rows import Rows
 
-DARK_FOR, NO_HANDS_FOR, NO_HANDS_YET = 2.0, 30.0, 5.0
+DARK_FOR, LOST_FOR, NO_HANDS_FOR, NO_HANDS_YET = 2.0, 1.0, 30.0, 5.0
 """Seconds."""
-
-
-class Blind(Enum):
-    DARK = auto()
-    NO_CARDS = auto()
-    NO_HANDS = auto()
+ROOM = 0.5
+"""Card lengths past a seat. With less, a hand that leaves the picture seems to go under the table."""
 
 
 class Eyes:
@@ -50,9 +49,11 @@ class Eyes:
         self.stages: Stages | None = None
         """Nothing can be watched until a card or a hand has shown how large cards are."""
         self.frame: Frame | None = None
-        """The latest, with poor light and any knock against the camera undone."""
-        self._detector, self._reader, self._stabiliser = detector.quick, reader, Stabiliser()
+        """The latest time, with the latest good picture: in the view of the set-up, and in good light."""
+        self.registration, self.outages = Registration(layout), Outages()
+        self._detector, self._reader, self._filmed = detector.quick, reader, layout.size
         self._idle_skip, self._lamp, self._card_size = IdleSkip(), Lamp(), CardSize(self._detector, layout)
+        self._stalls, self._focus = Stalls(), Focus()
         self._lit_at = self._hands_due = math.inf
 
     @property
@@ -61,32 +62,39 @@ class Eyes:
         t = self.frame.t if self.frame else 0
         if t - self._lit_at > DARK_FOR:
             return Blind.DARK
+        if (outage := self.outages.now) and t - outage.since > LOST_FOR:
+            return outage.cause
         if self.stages is None and self.layout.has_piles:
             return Blind.NO_CARDS
         return Blind.NO_HANDS if t > self._hands_due else None
 
     def as_filmed(self, box: Box) -> Box:
         """Where a box of `frame` lies in the picture that the camera gave."""
-        return box_around(project(box_corners(box), np.linalg.inv(self._stabiliser.warp)))
+        return box_around(project(box_corners(box), self.registration.warp(self.layout.size, self._filmed)))
 
     def update(self, frame: Frame) -> list[Observation]:
-        size = frame.picture.shape[1], frame.picture.shape[0]
-        if size != self.layout.size:
-            self.layout, self.stages, self._stabiliser = self.layout.fitted(size), None, Stabiliser()
-            self._card_size = CardSize(self._detector, self.layout)
-        reduced = halved(frame.picture, REDUCED)
-        if self.stages and self.frame and self._idle_skip.skips(frame.t, reduced):
+        t, reduced = frame.t, halved(frame.picture, REDUCED)
+        self._fit_to(frame.picture)
+        self._stalls.update(frame, reduced, with_hands=bool(self.stages and self.stages.scanner.sight.hands))
+        if self.stages and self._stalls.since is not None:
+            self.outages.lose(t, Blind.FROZEN, self._stalls.since)
+        if self.stages and self.frame and not self.outages.now and self._idle_skip.skips(t, reduced):
             self.frame = replace(frame, picture=self.frame.picture)
+            self.outages.see(t)
             return []
-        self._lit_at = min(self._lit_at, frame.t) if is_dark(reduced) else frame.t
-        mended = self._stabiliser.update(frame.t, self._lamp.update(frame.picture, reduced), reduced)
+        self._lit_at = min(self._lit_at, t) if is_dark(reduced) else t
+        if cause := self._flaw(frame, reduced):
+            self.outages.lose(t, cause)
+            self.frame = replace(frame, picture=self.frame.picture if self.frame else self._black())
+            return []
+        mended = self.registration.undone(self._lamp.update(frame.picture, reduced), self.layout.size)
         reduced = reduced if mended is frame.picture else halved(mended, REDUCED)
-        self.frame = frame = replace(frame, picture=mended)
+        self.frame, unobserved = replace(frame, picture=mended), self.outages.see(t)
         if self.stages and self.stages.scanner.sight.hands:
-            self._hands_due = frame.t + NO_HANDS_FOR
+            self._hands_due = t + NO_HANDS_FOR
         elif self._hands_due == math.inf:
-            self._hands_due = frame.t + NO_HANDS_YET
-        self._card_size.update(frame.t, frame.picture)
+            self._hands_due = t + NO_HANDS_YET
+        self._card_size.update(t, mended)
         if not (length := self._card_size.length):
             return []
         if self.stages is None or self.stages.ruler.length != length:
@@ -94,7 +102,46 @@ class Eyes:
             self.stages = Stages(
                 self._detector, self._reader, ruler, self._reads_rows, self._spotter, self._grips
             )
-        return self.stages.update(frame.t, frame.picture, reduced)
+        seen = self.stages.update(t, mended, reduced)
+        return [*unobserved, *(it for it in seen if not self.outages.spoil(it))]
+
+    def _fit_to(self, picture: Picture) -> None:
+        """A picture of another shape is one that was turned, once there is a view to hold it against."""
+        self._filmed = size = picture.shape[1], picture.shape[0]
+        if size != self.layout.size and (self.layout.has_shape(size) or not self.registration.view):
+            self.layout, self.stages, self.frame = self.layout.fitted(size), None, None
+            self._card_size = CardSize(self._detector, self.layout)
+
+    def _flaw(self, frame: Frame, reduced: Picture) -> Blind | None:
+        """Why nothing may be concluded from this picture."""
+        if self._stalls.is_frozen:
+            return Blind.FROZEN
+        registration = self.registration
+        # What comes before the first card may be a title, or a hand on the lens.
+        if not registration.update(frame.t, reduced, may_begin=self.stages is None):
+            return Blind.DARK if is_dark(reduced) else Blind.NO_TABLE
+        if self.stages is None or (view := registration.view) is None:
+            return None
+        layout, length = self.layout, self.stages.ruler.length
+        if registration.has_moved:
+            if min(self._room_at(layout.discard), self._room_at(layout.draw)) < 0:
+                return Blind.NO_TABLE
+            for seat, place in layout.seats.items():
+                had = layout.to_border(box_around(place[None]))
+                if self._room_at(place) < min(had - ROOM * length, ROOM * length):
+                    self.outages.cut_off_at[seat] = frame.t
+        warp, card = registration.warp(view.size, self._filmed), length * max(view.size) / max(layout.size)
+        if (blur := self._focus.blur(frame.t, frame.picture, view.marks, warp, card)) > SOFT:
+            self.outages.soft_at = frame.t
+        return Blind.BLURRED if blur > BLURRED else None
+
+    def _room_at(self, place: Points) -> float:
+        """How far it is within what the camera films now."""
+        back = np.linalg.inv(self.registration.warp(self.layout.size, self._filmed))
+        return cv2.pointPolygonTest(project(box_corners((0, 0, *self._filmed)), back), place.tolist(), True)
+
+    def _black(self) -> Picture:
+        return np.zeros((*self.layout.size[::-1], 3), np.uint8)
 
 
 class Stages:

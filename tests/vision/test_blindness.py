@@ -9,9 +9,10 @@ import pytest
 from models import DEMOS
 from tests.support.flat_games import demo_game, demo_table
 from tests.support.games import mothguard
-from vision.eyes import Blind, Eyes
+from vision.eyes import Eyes
 from vision.output.video_writer import VideoWriter
 from vision.sources.frames import Frame
+from vision.table.outages import Blind
 
 BARE = np.full((720, 1280, 3), 120, np.uint8)
 

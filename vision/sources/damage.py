@@ -20,6 +20,8 @@ WEBM_NAMES = {EBML, SEGMENT, CLUSTER} | {
 }
 """What Matroska allows beside a cluster, and within one."""
 MP4_STARTS = (b"ftyp", b"moov", b"mdat", b"wide")
+TS_PACKETS = (0, 188), (4, 192)
+"""Where the mark "G" is in a packet of MPEG-TS, and its length: as broadcast, and from a camcorder."""
 PART_NAME = re.compile(rb"[\w ]{4}")
 
 
@@ -30,7 +32,9 @@ def is_cut_off(path: Path) -> bool:
             return _mp4_is_cut_off(file, size)
         if head[:4] == b"RIFF" and head[8:] == b"AVI ":
             return _avi_is_cut_off(file, size)
-        return head[:4] == EBML and _webm_is_cut_off(file, size)
+        if head[:4] == EBML:
+            return _webm_is_cut_off(file, size)
+        return _transport_stream_is_cut_off(file, size)
 
 
 def first_hole(path: Path) -> int | None:
@@ -69,6 +73,13 @@ def _avi_is_cut_off(file: BinaryIO, size: int) -> bool:
             return True
         at += 8 + length + length % 2
     return False
+
+
+def _transport_stream_is_cut_off(file: BinaryIO, size: int) -> bool:
+    """It states no length, but its packets are all of one. A cut between two leaves a damaged last frame."""
+    file.seek(0)
+    head = file.read(1024)
+    return any(head[first::length][:4] == b"GGGG" and size % length for first, length in TS_PACKETS)
 
 
 def _webm_part(file: BinaryIO, at: int) -> tuple[bytes, int, int | None]:

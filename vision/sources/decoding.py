@@ -19,7 +19,6 @@ from vision.sources.hdr import HLG, PQ, ordinary
 BT709 = 1
 MOST_STRETCH = 3
 """Of a pixel that is not square. No camera has more, so a tag that says so is wrong."""
-TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
 def open_container(address: str, **settings: Any) -> InputContainer:
@@ -88,8 +87,20 @@ class Decoder:
         except av.FFmpegError:
             return None
         picture = ordinary(converted.to_ndarray(), frame.color_trc, frame.color_primaries)
-        turns = round(frame.rotation / 90) % 4
-        return cv2.rotate(picture, TURNS[turns]) if turns else np.ascontiguousarray(picture)
+        return _as_shown(picture, frame)
+
+
+def _as_shown(picture: Picture, frame: av.VideoFrame) -> Picture:
+    """The display matrix can mirror as well as turn, which its angle alone does not tell."""
+    if (matrix := frame.side_data.get("DISPLAYMATRIX")) is None:
+        return np.ascontiguousarray(picture)
+    # A pixel at (x, y) is shown at (a x + c y, b x + d y).
+    (a, b, _), (c, d, _), _ = np.frombuffer(bytes(matrix), np.int32).reshape(3, 3).tolist()
+    if abs(b) > abs(a):
+        picture, a, d = cv2.transpose(picture), c, b
+    if a < 0 or d < 0:
+        return cv2.flip(picture, 0 if a >= 0 else 1 if d >= 0 else -1)
+    return np.ascontiguousarray(picture)
 
 
 def video_of(container: InputContainer) -> av.VideoStream | None:

@@ -7,6 +7,7 @@ from contextlib import closing
 from typing import Protocol
 
 from referee.errors import InputError
+from referee.messages import joined, message
 from vision.sources.frames import Frame, Shot, look_number, size_and_rate
 
 OPENING = 15.0
@@ -61,7 +62,8 @@ class Live:
     def trouble(self) -> str | None:
         if self._lost is None and time.monotonic() - self._came < STALLED:
             return None
-        return " ".join(filter(None, [f"No picture from {self._camera.label}.", self._lost, "Trying again."]))
+        silent = message("camera.silent", "No picture from {x}.", x=self._camera.label)
+        return joined(silent, self._lost or "", message("camera.trying", "Trying again."))
 
     def _connect(self) -> Connection:
         connection = Connection()

@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image
 
 from referee.errors import InputError
+from referee.messages import message
 from vision.sources.frames import Frame, size_and_rate
 from vision.sources.newest_frame import STALLED, Meter
 
@@ -29,9 +30,10 @@ class Phone:
     @property
     def trouble(self) -> str | None:
         if self._came is None:
-            return "Waiting for the phone. Scan the camera's QR code with it."
-        late = time.monotonic() - self._came > STALLED
-        return "No picture from the phone. Unlock it, and check its Wi-Fi." if late else None
+            return message("phone.waiting", "Waiting for the phone. Scan the camera's QR code with it.")
+        if time.monotonic() - self._came > STALLED:
+            return message("phone.silent", "No picture from the phone. Unlock it, and check its Wi-Fi.")
+        return None
 
     def receive(self, jpeg: bytes, taken: float) -> None:
         """`taken` is in seconds on the phone's clock: two frames on their way can overtake each other."""

@@ -3,7 +3,7 @@
 import itertools
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import av
 import cv2
 
 from referee.errors import InputError
+from referee.messages import message
 from vision.sources.damage import first_hole, is_cut_off
 from vision.sources.decoding import Decoder, open_container, video_of
 from vision.sources.frames import Frame, Shot, look_number, paced, size_and_rate
@@ -32,6 +33,9 @@ class Recording:
         """Once the frames have run out: where and why, if that was too early."""
         self.damage: str | None = None
         """The same, for pictures that were lost on the way."""
+        self.reached = 0.0
+        """The time at which the last frame so far ends."""
+        self._reading = threading.Lock()
         self._damaged_at: float | None = None
         self._positions: dict[int, int] = {}
         """The byte that had been reached at each second."""
@@ -47,13 +51,14 @@ class Recording:
         stream = video_of(self._container)
         # FFmpeg also opens photos, and draws text files as a terminal would.
         if stream is None or stream.codec_context.name == "ansi":
+            self._container.close()
             raise self._refusal()
         self._stated = (
             float(stream.duration * stream.time_base) if stream.duration and stream.time_base else None
         )
         self.seconds = self._stated or _length(self._container)
         """The length that the file states. A browser's recording states none."""
-        shots = self._read(stream)
+        shots = self._decoded = self._read(stream)
         # The first frame only shows that this is no photo, and the looks begin with the second.
         second = list(itertools.islice(shots, 1, 2))
         if not second:
@@ -68,7 +73,7 @@ class Recording:
             )
         return InputError(f"{self._path} is not a video that I can read. Use an MP4, MOV, AVI or WebM file.")
 
-    def _read(self, stream: av.VideoStream) -> Iterator[tuple[float, float, Shot]]:
+    def _read(self, stream: av.VideoStream) -> Generator[tuple[float, float, Shot], None, None]:
         tick, step = float(stream.time_base or 0), 1 / float(stream.guessed_rate or 30)
         zero, t = stream.start_time or 0, -step
         decoder, damages = Decoder(stream, MOST_THREADS), None
@@ -89,31 +94,43 @@ class Recording:
                 self._is_cut_off = True
 
     def frames(self) -> Iterator[Frame]:
-        return paced(self._looks(), self._stopped) if self._paced else self._looks()
+        return paced(self._until_closed(), self._stopped) if self._paced else self._until_closed()
+
+    def _until_closed(self) -> Iterator[Frame]:
+        """`close` may come from another thread, and must not take the file from under the decoder."""
+        looks = self._looks()
+        while True:
+            with self._reading:
+                frame = None if self._stopped.is_set() else next(looks, None)
+            if frame is None:
+                return
+            yield frame
 
     def _looks(self) -> Iterator[Frame]:
         first: tuple[int, float] | None = None
         size: tuple[int, ...] = ()
-        last, reached = -1, 0.0
+        last = -1
         for count, (t, lasts, shot) in enumerate(self._shots):
             if self._stopped.is_set():
                 return
             if look_number(t) <= last:
-                reached = t + lasts
+                self.reached = t + lasts
                 continue
             if (new := shot()) is None:
                 continue
-            # A browser changes the size as it records, and a table is set up for one size.
-            size = size or new.shape[1::-1]
-            picture = new if new.shape[1::-1] == size else cv2.resize(new, size)
-            first, last, reached = first or (count, t), look_number(t), t + lasts
+            # A browser changes the size as it records. A phone that turns its picture changes the shape too.
+            size, (height, width) = size or new.shape[1::-1], new.shape[:2]
+            is_turned = (width > height) != (size[0] > size[1])
+            picture = new if (width, height) == size or is_turned else cv2.resize(new, size)
+            first, last, self.reached = first or (count, t), look_number(t), t + lasts
             if t > first[1]:
                 self.granted = size_and_rate(picture, (count - first[0]) / (t - first[1]))
             yield Frame(t, picture)
+        reached = self.reached
         if self._is_cut_off or reached < (self._stated or 0) - SLACK:
             self.cut_off = f"{self._path.name} is cut off or damaged after {_minutes(reached)}. {COPY_AGAIN}"
         self._report_damage(reached)
-        self.trouble = self.flaws or "The video has ended."
+        self.trouble = self.flaws or message("video.ended", "The video has ended.")
 
     def _report_damage(self, reached: float) -> None:
         at = self._damaged_at
@@ -132,7 +149,10 @@ class Recording:
         return " ".join(filter(None, [self.damage, self.cut_off]))
 
     def close(self) -> None:
+        """Windows can neither delete nor move a file that is open."""
         self._stopped.set()
+        with self._reading:
+            self._decoded.close()
 
 
 def _minutes(seconds: float) -> str:

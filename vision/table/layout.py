@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from referee.errors import InputError
+from referee.messages import message
 from vision.images.geometry import Box, Points
 
 FOCAL_LENGTH = 0.8
@@ -26,12 +27,20 @@ class Layout:
     has_piles: bool = True
     """False where only the players are watched. `discard` and `draw` are then the table's middle."""
 
+    def has_shape(self, size: tuple[int, int]) -> bool:
+        return abs(size[0] / size[1] * self.size[1] / self.size[0] - 1) <= 0.02
+
     def fitted(self, size: tuple[int, int]) -> "Layout":
         """The same table in a picture of another size."""
-        if abs(size[0] / size[1] * self.size[1] / self.size[0] - 1) > 0.02:
+        if not self.has_shape(size):
             raise InputError(
-                f"The picture is {size[0]}x{size[1]}, but the table was set up on "
-                f"{self.size[0]}x{self.size[1]}, which is another shape. Set the table up again."
+                message(
+                    "camera.other-shape",
+                    "The picture is {x}, but the table was set up on {y}, which is another shape. "
+                    "Set the table up again.",
+                    x=f"{size[0]}x{size[1]}",
+                    y=f"{self.size[0]}x{self.size[1]}",
+                )
             )
         scale = size[0] / self.size[0]
         return replace(

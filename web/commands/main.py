@@ -49,7 +49,13 @@ def parser() -> argparse.ArgumentParser:
         help="keep each game's video and the guard's verdicts in the data folder",
     )
     review = command("review", "referee a recording, and print what happened", "game.mp4 --table table.toml")
-    review.add_argument("video", type=Path, help="a video, a recording's folder, or an exported evening")
+    review.add_argument(
+        "videos",
+        nargs="+",
+        type=Path,
+        metavar="VIDEO",
+        help="a video, or its parts in order; a recording's folder; or an exported evening",
+    )
     review.add_argument("--table", type=Path, help="the table file of that video; without, one is proposed")
     review.add_argument(
         "--floor-camera",

@@ -11,14 +11,17 @@ from referee.errors import InputError
 from referee.match.events import Event, sentence
 from referee.match.match import Match
 from referee.review.guard_notes import compare
-from vision.eyes import Blind, Eyes
+from vision.eyes import Eyes
 from vision.networks.detector import Detector
 from vision.sources.open_source import Recording
+from vision.sources.split_recording import SplitRecording
+from vision.table.outages import Blind, Outages
 from web.commands.output import complain
 from web.commands.progress import progress, say
 from web.live.blindness import SAYS
 from web.review.annotated_video import AnnotatedVideo
 from web.review.hands_line import hands_line
+from web.review.lost_seconds import clock, lost_seconds
 from web.review.proposed_table import propose_table
 from web.review.run import review
 from web.storage.evenings import recordings_in
@@ -40,8 +43,10 @@ NOT_FOUND = "I could not make out the table's edge, so correct that too."
 def run(options: Namespace) -> int:
     if options.hands and not options.json:
         raise InputError("--hands prints lines of JSON. Add --json.")
-    path = options.video
+    path, *more = options.videos
     if path.is_dir():
+        if more:
+            raise InputError("Name one folder at a time. Only the files of one split video go together.")
         evening = [] if (path / NOTES).exists() else recordings_in(path)
         return _score(evening or [path], options, of_an_evening=bool(evening))
     if options.table:
@@ -49,7 +54,7 @@ def run(options: Namespace) -> int:
     else:
         detector = Detector(options.weights, options.device)
         table = _proposed(path, detector)
-    _, flaws = _referee(path, options.floor_camera, table, None, options, detector)
+    _, flaws = _referee(options.videos, options.floor_camera, table, None, options, detector)
     return complain(flaws) if flaws else 0
 
 
@@ -78,7 +83,7 @@ def _score(folders: list[Path], options: Namespace, of_an_evening: bool) -> int:
             if notes.before.setup.players != table.setup.players:
                 raise InputError("That table file has other players than the recording. Leave --table out.")
             floor = options.floor_camera or (folder / FLOOR if (folder / FLOOR).exists() else None)
-            said, flaws = _referee(folder / VIDEO, floor, table, notes, options)
+            said, flaws = _referee([folder / VIDEO], floor, table, notes, options)
         except InputError as error:
             if not of_an_evening:
                 raise
@@ -91,7 +96,7 @@ def _score(folders: list[Path], options: Namespace, of_an_evening: bool) -> int:
 
 
 def _referee(
-    path: Path,
+    paths: list[Path],
     floor: Path | None,
     table: Table,
     notes: Notes | None,
@@ -99,19 +104,26 @@ def _referee(
     detector: Detector | None = None,
 ) -> tuple[list[Event], str]:
     """Prints the events, and gives them with what was wrong with the videos."""
-    video, said = Recording(path), []
-    if options.out and options.out.exists() and any(it and options.out.samefile(it) for it in (path, floor)):
+    video, said, outages = SplitRecording(paths), [], Outages()
+    if (
+        options.out
+        and options.out.exists()
+        and any(it and options.out.samefile(it) for it in (*paths, floor))
+    ):
         raise InputError("--out names the video itself. Give the new one another name.")
     under = Recording(floor) if floor else None
-    told = {Blind.NO_CARDS}  # if that lasts, it is an error at the end
+    untold = {Blind.DARK, Blind.NO_HANDS}  # the others are told at the end
     with ExitStack() as stack:
+        stack.callback(video.close)
         out = stack.enter_context(closing(AnnotatedVideo(options.out))) if options.out else None
         bar = stack.enter_context(progress(video.seconds, "s of video"))
 
         def on_look(eyes: Eyes, match: Match) -> None:
+            nonlocal outages
+            outages = eyes.outages
             bar.update(int(eyes.frame.t if eyes.frame else 0) - bar.n)
-            if eyes.blind and eyes.blind not in told:
-                told.add(eyes.blind)
+            if eyes.blind and eyes.blind in untold:
+                untold.remove(eyes.blind)
                 complain(SAYS[eyes.blind])
             if options.hands:
                 say(json.dumps(hands_line(eyes)))
@@ -121,10 +133,9 @@ def _referee(
         detector = detector or Detector(options.weights, options.device)
         for event in review(video.frames(), table, detector, under.frames() if under else (), notes, on_look):
             said.append(event)
-            say(
-                json.dumps(event)
-                if options.json
-                else f"{int(event['t'] // 60)}:{event['t'] % 60:04.1f}  {sentence(event)}"
-            )
+            say(json.dumps(event) if options.json else f"{clock(event['t'])}  {sentence(event)}")
+    if lost := lost_seconds(outages):
+        complain(lost)
     # A recording of ours is whole up to wherever the laptop stopped.
-    return said, " ".join(filter(None, (it.damage if notes else it.flaws for it in (video, under) if it)))
+    flaws = (it.damage if notes else it.flaws for it in (*video.parts, under) if it)
+    return said, " ".join(filter(None, flaws))

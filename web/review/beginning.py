@@ -17,15 +17,15 @@ class Beginning:
     def __init__(self, path: Path) -> None:
         self._path = path
         try:
-            video = Recording(path)
-            self.seconds, self._rest = video.seconds, video.frames()
-            self.frame = next(self._rest)
+            self._rewind()
         except (InputError, StopIteration):
             cut_off = message(
                 "video.cut-off", "That video is cut off. Copy it again from the phone that recorded it."
             )
             raise InputError(cut_off if is_cut_off(path) else NO_VIDEO) from None
+        self.seconds = self._video.seconds
         if max(self.frame.picture.shape) > LONGEST_SIDE or (self.seconds or 0) > LONGEST_HOURS * 3600:
+            self.close()
             raise InputError(
                 message(
                     "video.too-much",
@@ -35,14 +35,22 @@ class Beginning:
                 )
             )
 
+    def _rewind(self) -> None:
+        self._video = Recording(self._path)
+        self._rest = self._video.frames()
+        self.frame = next(self._rest)
+
     def move_to(self, t: float) -> None:
         """Or to the last frame. Going on is quick, and going back decodes from the start."""
         if t < self.frame.t:
-            self._rest = Recording(self._path).frames()
-            self.frame = next(self._rest)
+            self.close()
+            self._rewind()
         while self.frame.t < t and (frame := next(self._rest, None)):
             self.frame = frame
 
     def onward(self, video: Recording) -> Iterator[Frame]:
         start = self.frame.t
         return dropwhile(lambda frame: frame.t < start, video.frames())
+
+    def close(self) -> None:
+        self._video.close()

@@ -95,5 +95,7 @@ class OpenedVideo:
         with self._lock:
             atexit.unregister(self.close)
             self.stop()
+            if self.beginning:
+                self.beginning.close()
             self.id, self.upload, self.beginning = "", None, None
             shutil.rmtree(self._folder, ignore_errors=True)

@@ -1,14 +1,15 @@
 """A table file for a video that came without one."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import tomli_w
 
 from referee.games import GAMES
-from vision.calibration.propose_layout import propose
+from vision.calibration.propose_layout import IsBack, Proposal, propose
+from vision.images.bars import inside_bars
 from vision.images.geometry import Picture
 from vision.networks.detector import Detector
 from vision.table.layout import Layout
@@ -31,10 +32,25 @@ class ProposedTable:
         return re.sub(r",\n *\]", "]", spread).replace("[\n", "[").replace(",\n", ", ").replace("    ", "")
 
 
+def propose_inside_bars(picture: Picture, detector: Detector, is_back: IsBack | None = None) -> Proposal:
+    """The edge of black bars is clearer than any table's. All places are in the whole picture."""
+    rows, columns = inside_bars(picture)
+    corner = np.array([columns.start, rows.start], np.float32)
+    inside = np.ascontiguousarray(picture[rows, columns])
+    found = propose(inside, detector, is_back and (lambda corners: is_back(corners + corner)))
+    return replace(
+        found,
+        table=found.table + corner,
+        discard=found.discard + corner,
+        draw=found.draw + corner,
+        seats=[seat + corner for seat in found.seats],
+    )
+
+
 def propose_table(picture: Picture, detector: Detector) -> ProposedTable:
     """For the game that needs no deck. The piles are in it too, so that one line makes it another game."""
     game = next(name for name, rules in GAMES.items() if not rules.own_deck)
-    found = propose(picture, detector.quick)
+    found = propose_inside_bars(picture, detector.quick)
     bare = Layout((picture.shape[1], picture.shape[0]), found.table, found.discard, found.draw, {})
     places = found.seats[: max(GAMES[game].seats)]
     if len(places) < min(GAMES[game].seats):

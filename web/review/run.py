@@ -13,6 +13,7 @@ from vision.networks.detector import Detector
 from vision.sources.frames import ahead
 from vision.sources.open_source import Frame
 from web.pipeline import Look, Pipeline, judge, video_umpire
+from web.review.pace import Pace
 from web.storage.recordings import Notes
 from web.storage.table_file import Table
 
@@ -34,6 +35,8 @@ def review(
         for move in notes.before.moves:
             match.see(move, 0, False, None)
 
+    pace = Pace()
+
     def looks() -> Iterator[Look]:
         waiting, shown = deque(notes.events if notes else ()), None
         for t, observations in pipeline.looks(eyes, ahead(frames), floor):
@@ -42,9 +45,10 @@ def review(
             yield t, observations
             if eyes.frame is not shown:  # a look at the floor brings no new frame
                 shown = eyes.frame
+                pace.update(eyes)
                 on_look(eyes, match)
 
-    yield from judge(umpire, looks())
+    yield from pace.vetted(judge(umpire, looks()))
     if not table.layout.has_piles and eyes.stages is None:
         raise InputError(
             message(

@@ -9,14 +9,16 @@ from pathlib import Path
 from referee.errors import InputError
 from referee.match import guarding
 from referee.match.match import Match
-from referee.messages import message
+from referee.messages import joined, message
 from vision.eyes import Eyes
 from vision.networks.detector import Detector
 from vision.sources.open_source import Recording
+from vision.table.outages import Outages
 from web.replays.clips import Replays
 from web.replays.frame_buffer import FrameBuffer
 from web.replays.stills import order_replay
 from web.review.beginning import Beginning
+from web.review.lost_seconds import lost_seconds
 from web.review.run import review
 from web.storage.table_file import Table
 
@@ -54,8 +56,8 @@ class Viewing:
         try:
             self._take_turn()
             with closing(Recording(path)) as video:
-                match = self._watch(video, beginning, table, detector)
-            self.match, self.trouble = match, FLAWED if video.flaws else None
+                match, lost = self._watch(video, beginning, table, detector)
+            self.match, self.trouble = match, joined(FLAWED if video.flaws else "", lost) or None
         except Stopped:
             pass
         except InputError as error:
@@ -64,24 +66,29 @@ class Viewing:
             logging.getLogger(__name__).exception("The review of a video failed")
             self.trouble = message("video.fault", "Something went wrong while I watched the video.")
 
-    def _watch(self, video: Recording, beginning: Beginning, table: Table, detector: Detector) -> Match:
+    def _watch(
+        self, video: Recording, beginning: Beginning, table: Table, detector: Detector
+    ) -> tuple[Match, str]:
+        """The game, and what could not be seen of it."""
         game: Match | None = None
+        outages = Outages()
         followed = 0
 
         def on_look(eyes: Eyes, match: Match) -> None:
-            nonlocal game, followed
+            nonlocal game, followed, outages
             assert eyes.frame
             self._buffer.add(eyes)
             for entry in match.entries[followed:]:
                 order_replay(self.replays, match, entry)
             game, followed, self.reached = match, len(match.entries), eyes.frame.t
+            outages = eyes.outages
             self._take_turn()
 
         for _ in review(beginning.onward(video), table, detector, on_look=on_look):
             pass
         assert game
         _end(game)
-        return game
+        return game, lost_seconds(outages)
 
     def _take_turn(self) -> None:
         while self.gives_way() and not self._stopped.wait(0.2):

@@ -17,13 +17,13 @@ from vision.eyes import Eyes
 from vision.networks.detector import Detector
 from vision.sources.open_source import Frame
 from vision.table.motion import Motion
-from vision.table.stabiliser import Stabiliser
+from vision.table.registration import Registration
 from vision.zones.row_reader import RowReader
 from vision.zones.rows import Rows
 
 Figures = dict[str, Any]
 STAGES: dict[str, list[tuple[type, str]]] = {
-    "steadying": [(Stabiliser, "update")],
+    "steadying": [(Registration, "update"), (Registration, "undone")],
     "motion": [(Motion, "update")],
     "detector": [(Detector, "find")],
     "reading faces": [(FaceReader, "read")],
