@@ -3,6 +3,7 @@
 Arms and heads hide much of the edge, so no outline is traced. Each is made from a few bits of edge.
 """
 
+from collections.abc import Sequence
 from itertools import combinations
 
 import cv2
@@ -11,6 +12,7 @@ import numpy as np
 from vision.calibration.rays import HEADINGS, Rays
 from vision.images.geometry import Picture, Points
 from vision.images.pixels import shrunk
+from vision.networks.detector import Hand
 
 SIDE = 480
 """Of the picture that is searched. Lengths here are in its pixels, and places are from the origin."""
@@ -23,7 +25,7 @@ SURE = 0.9
 """An outline with a lower score is more often wrong than right."""
 
 
-def find_top(picture: Picture, inside: Points) -> Points | None:
+def find_top(picture: Picture, inside: Points, hands: Sequence[Hand] = ()) -> Points | None:
     """Four corners or six points on the rim, clockwise from the top left, of the table around `inside`."""
     small = shrunk(picture, SIDE)
     scale, size = small.shape[1] / picture.shape[1], np.array(small.shape[1::-1])
@@ -37,12 +39,21 @@ def find_top(picture: Picture, inside: Points) -> Points | None:
     area = np.pi * (np.minimum(outlines, rays.ends) ** 2).mean(axis=1) / size.prod()
     fitting = (area > SMALLEST) & (outlines.max(axis=1) < 1.5 * SIDE)
     scores = np.zeros(len(outlines))
-    scores[fitting] = rays.judge(outlines[fitting])
-    if scores.max(initial=0) < SURE:
+    scores[fitting] = rays.judge(outlines[fitting], _players(hands) * scale - (*origin, 0))
+    if not fitting.any():
         return None
     best = scores.argmax()
+    # A table that nearly fills the picture has few colours to part from its own, however right it is.
+    if scores[best] < SURE - 0.4 * max(area[best] - 0.5, 0):
+        return None
     top = corners[best] if best < len(quads) else _on_rim(outlines[best], rays.ends)
     return _from_top_left((top + origin + 0.5) / scale)
+
+
+def _players(hands: Sequence[Hand]) -> Points:
+    """For each hand, a disc around the arm and the body behind it."""
+    discs = [(*(it.centre + 1.5 * it.size * it.to_chest), 2 * it.size) for it in hands]
+    return np.reshape(discs, (-1, 3))
 
 
 def _on_rim(outline: Points, ends: Points) -> Points:

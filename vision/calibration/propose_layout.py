@@ -7,13 +7,13 @@ from itertools import combinations
 import cv2
 import numpy as np
 
+from vision.calibration.find_seats import CLEAR_HAND, find_seats
 from vision.calibration.find_table import find_top
 from vision.images.geometry import (
     Picture,
     Points,
     box_area,
     box_around,
-    box_centre,
     box_corners,
     card_length,
     own_corners,
@@ -22,7 +22,7 @@ from vision.images.geometry import (
     straighten,
 )
 from vision.networks.detector import Card, Detector, Sight, distinct
-from vision.networks.multi_scale import SURE_CARD, SURE_FAN, SURE_HAND
+from vision.networks.multi_scale import SURE_HAND
 from vision.table.card_size import guess_length
 from vision.table.layout import Layout, Ruler, distance
 from vision.table.motion import grown
@@ -36,8 +36,6 @@ FAINT_CARD = 0.25
 """Enough for a pile, as its place speaks for it too."""
 PILES_APART, PILES_WITHIN = 1.6, 4.0
 """Card lengths between the piles' middles: as proposed, and at most."""
-REACH, SHOULDERS = 3.0, 5.0
-"""Card lengths: how far from the edge a player's hands rest, and how far from each other."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +64,7 @@ def propose(picture: Picture, detector: Detector, is_back: IsBack | None = None)
     length = float(np.mean([card_length(card.corners) for card in piles])) if piles else guess_length(bare)
     draw, discard = _draw_and_discard(picture, piles, shown, length, is_back)
     ruler = Ruler(Layout(bare.size, table, discard, draw, {}), length)
-    return Proposal(table, discard, draw, _seats(sight, ruler), top is not None)
+    return Proposal(table, discard, draw, find_seats(sight, ruler), top is not None)
 
 
 def look_wide(picture: Picture, detector: Detector) -> Sight:
@@ -80,12 +78,12 @@ def look_for_table(picture: Picture, detector: Detector) -> tuple[Sight, Points 
 
 def _top(picture: Picture, sight: Sight) -> Points | None:
     """Piles are surely on the table. Without them, the picture's middle is likely to be."""
-    frame = own_corners(picture)
+    frame, hands = own_corners(picture), [it for it in sight.hands if it.score > CLEAR_HAND]
     if piles := _piles(sight, frame):
-        top = find_top(picture, np.mean([card.centre for card in piles], axis=0))
+        top = find_top(picture, np.mean([card.centre for card in piles], axis=0), hands)
         if top is not None:
             return top
-    return find_top(picture, frame.mean(axis=0))
+    return find_top(picture, frame.mean(axis=0), hands)
 
 
 def _middle(outline: Points) -> Points:
@@ -145,42 +143,3 @@ def _draw_and_discard(
     if _depth(shown, beside) < 1:
         beside = middle
     return (beside, pile) if says[piles[0]] is False else (pile, beside)
-
-
-def _on_edge(outline: Points, point: Points) -> Points:
-    sides = np.roll(outline, -1, axis=0) - outline
-    shares = (((point - outline) * sides).sum(axis=1) / (sides**2).sum(axis=1)).clip(0, 1)
-    nearest = outline + shares[:, None] * sides
-    return np.asarray(nearest[np.linalg.norm(nearest - point, axis=1).argmin()])
-
-
-def _seats(sight: Sight, ruler: Ruler) -> list[Points]:
-    """A seat for each bunch of hands and cards at the edge. A fan may hide the hand that holds it."""
-    layout = ruler.layout
-    hands = [box_centre(hand.box) for hand in sight.hands if hand.score > SURE_HAND]
-    cards = [
-        card.centre for card in sight.cards if card.score > SURE_CARD and ruler.to_piles(card.centre) > 1
-    ]
-    cards += [fan.centre for fan in sight.fans if fan.score > SURE_FAN]
-    bunches = [[place] for place in hands + cards if -REACH < ruler.depth(place) < REACH]
-
-    def span(pair: tuple[int, int]) -> float:
-        return max(ruler.between(a, b) for a in bunches[pair[0]] for b in bunches[pair[1]])
-
-    while len(bunches) > 1 and span(pair := min(combinations(range(len(bunches)), 2), key=span)) < SHOULDERS:
-        bunches[pair[0]] += bunches.pop(pair[1])
-    seats: list[Points] = []
-    for bunch in sorted(bunches, key=len, reverse=True):
-        seat = _on_edge(layout.outline, box_centre(box_around(np.array(bunch))))
-        room = max(2 * ruler.length_at(seat), 0.025 * layout.size[0])
-        taken = any(distance(seat, other) < room for other in (*seats, layout.draw, layout.discard))
-        if not taken and any(place is hand for place in bunch for hand in hands):
-            seats.append(seat)
-    middle, extent = layout.outline.mean(axis=0), np.ptp(layout.outline, axis=0)
-
-    def turn(seat: Points) -> float:
-        """From the far left corner, so that the far side comes first."""
-        x, y = (seat - middle) / extent
-        return float((np.arctan2(x, -y) + np.pi / 4) % (2 * np.pi))
-
-    return sorted(seats, key=turn)

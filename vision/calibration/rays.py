@@ -14,8 +14,9 @@ HEADINGS = np.column_stack([np.cos(TURNS), np.sin(TURNS)]).astype(np.float32)
 EACH = np.arange(RAYS)
 NARROW, WIDE = 12, 50
 """Pixels on each side of an edge whose colours are compared. A cloth's pattern evens out in the wide band."""
-UNSEEN = 0.25
-"""What an edge counts for outside the picture, where a clear one counts 1."""
+SAME_COLOUR = 7.0
+UNSEEN, UNSEEN_WEIGHT = 0.25, 0.4
+"""Outside the picture or behind a player: what an edge counts for where a clear one is 1, and its say."""
 
 
 class Rays:
@@ -50,8 +51,11 @@ class Rays:
         turn = np.arctan2(self._slopes[rays, steps, 1], self._slopes[rays, steps, 0]) / 2
         return HEADINGS[rays] * steps[:, None], np.column_stack([np.cos(turn), np.sin(turn)])
 
-    def judge(self, outlines: Points) -> Points:
-        """For each outline, up to 1 for how much of it is an edge, plus up to 1 for parting the colours."""
+    def judge(self, outlines: Points, players: Points) -> Points:
+        """For each outline, up to 1 for how much of it is an edge, plus up to 1 for parting the colours.
+
+        `players` are discs, as x, y and radius from the origin, in which somebody may hide the edge.
+        """
         seen = outlines < self.ends - 2
         cut = np.minimum(outlines, self.ends - 1).astype(np.float32)
         steps = np.rint(cut).astype(int)
@@ -61,7 +65,10 @@ class Rays:
         strength = np.linalg.norm(slopes, axis=2) + 1e-3
         aligned = (slopes[..., 0] * (y * y - x * x) - slopes[..., 1] * 2 * x * y) / lengths**2 / strength
         edge = aligned.clip(0) ** 4 * strength / (strength + 2) * np.sqrt(self._change[EACH, steps])
-        support = np.average(np.where(seen, edge, UNSEEN), axis=1, weights=lengths)
+        for across, down, radius in players:
+            seen &= (edge > UNSEEN) | (np.hypot(points[..., 0] - across, points[..., 1] - down) > radius)
+        weights = lengths * np.where(seen, 1, UNSEEN_WEIGHT)
+        support = np.average(np.where(seen, edge, UNSEEN), axis=1, weights=weights)
 
         inside, whole = self._within[EACH, steps].sum(axis=1), self._within[:, -1].sum(axis=0)
         mixed = _entropy(inside) + _entropy((whole - inside).clip(0))
@@ -98,6 +105,10 @@ def _kinds(colours: Picture) -> Picture:
     for _ in range(8):
         members = np.eye(COLOURS, dtype=np.float32)[nearest(sample)]
         means = members.T @ sample / members.sum(axis=0).clip(1)[:, None]
+    # A plain cloth that fills the picture would be split into shades, with an edge between each two.
+    means = means[np.argsort(-members.sum(axis=0))]
+    for index in range(COLOURS):
+        means[index] = next(it for it in means if np.linalg.norm(it - means[index]) < SAME_COLOUR)
     return nearest(pixels).reshape(colours.shape[:2]).astype(np.uint8)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import lap
 import numpy as np
 
-from vision.images.geometry import Box, Points, box_area, box_gap
+from vision.images.geometry import Box, Points, box_gap
 from vision.networks.detector import Hand, Sight
 from vision.table.layout import Ruler
 from vision.table.viewpoint import Viewpoint
@@ -173,7 +173,7 @@ class Tracker:
         return sure or not self._is_doubtful(hand)
 
     def _size(self, hand: Hand) -> float:
-        return math.sqrt(box_area(hand.box)) / self._ruler.length_at(hand.centre)
+        return hand.size / self._ruler.length_at(hand.centre)
 
     def _is_doubtful(self, hand: Hand) -> bool:
         return self._size(hand) > LARGEST or self._ruler.depth(hand.centre) < -HEADS_FROM
@@ -206,7 +206,7 @@ class Tracker:
 
     def _misfits(self, hand: Hand) -> dict[str, float]:
         """For each seat, how much worse than the likeliest it fits as this hand's owner."""
-        (right, down), misfits = (0.35 * hand.arm[1] + 0.65 * hand.arm[2]).tolist(), {}
+        (right, down), misfits = hand.to_chest.tolist(), {}
         for seat, chest in self._chests.items():
             x, y = (chest - hand.centre).tolist()
             far, length = math.hypot(x, y), self._ruler.length_at(self._ruler.layout.seats[seat])

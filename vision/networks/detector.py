@@ -79,7 +79,17 @@ class Hand:
 
     @cached_property
     def grip(self) -> Points:
-        return np.asarray(self.centre + self.arm[0] * math.sqrt(box_area(self.box)))
+        return np.asarray(self.centre + self.arm[0] * self.size)
+
+    @cached_property
+    def size(self) -> float:
+        """The mean side of its box."""
+        return math.sqrt(box_area(self.box))
+
+    @cached_property
+    def to_chest(self) -> Points:
+        """The way along its arm to its owner. It is 1 long where that is clear, and shorter where not."""
+        return np.asarray(0.35 * self.arm[1] + 0.65 * self.arm[2])
 
 
 @dataclass(frozen=True, eq=False)
