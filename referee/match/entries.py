@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any, Literal
 
 from referee.game import Chore, ChoreKind, Move
+from referee.match.details import Command
 from referee.messages import from_parts, parts_of
 
 Witness = Literal["camera", "tap"]
@@ -66,6 +67,8 @@ class Moved:
     blind: bool = False
     before: int | None = None
     instead_of: int | None = None
+    doubted: tuple[str, ...] = ()
+    """The rules whose fouls the camera is not sure of, and `UNREAD` while play may yet name the card."""
 
 
 @dataclass(frozen=True)
@@ -74,11 +77,14 @@ class Corrected:
     move: Move
     guessed: bool = False
     by: Witness | None = None
+    doubted: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Removed:
     step: int
+    by: Witness | None = None
+    """The camera takes a guess back in silence, and that is nothing to undo."""
 
 
 @dataclass(frozen=True)
@@ -168,6 +174,7 @@ class HelpSet:
     sensitivity: str
     because: int | None = None
     """The entry that brought in a guard who gets this level. It is undone with that entry."""
+    camera_fouls: bool = True
 
 
 @dataclass(frozen=True)
@@ -178,6 +185,11 @@ class CalledOff:
 @dataclass(frozen=True)
 class Confirmed:
     confirmed: bool
+
+
+@dataclass(frozen=True)
+class Revealed:
+    """The game's secrets are shown, so it cannot go on."""
 
 
 @dataclass(frozen=True)
@@ -196,6 +208,7 @@ class Renamed:
 Body = (
     Started | Moved | Corrected | Removed | Lost | Suspected | Accused | Answered
     | Ticked | ChoreDone | Paused | HelpSet | CalledOff | Confirmed | Counted | Undone | Renamed | Asked
+    | Revealed
 )  # fmt: skip
 KINDS: dict[str, type[Body]] = {
     "start": Started,
@@ -217,6 +230,7 @@ KINDS: dict[str, type[Body]] = {
     "undo": Undone,
     "rename": Renamed,
     "question": Asked,
+    "reveal": Revealed,
 }
 """These names, and those of the fields, are stored in families' logs and never change."""
 
@@ -230,6 +244,7 @@ class Entry:
     has_picture: bool = False
     answers: int | None = None
     chore: Chore | None = None
+    command: Command | None = None
 
     @property
     def kind(self) -> str:
@@ -241,7 +256,7 @@ class Entry:
         return isinstance(self.body, Answered) and self.body.verdict in (Answer.LAPSED, Answer.SKIP)
 
     def as_json(self) -> dict[str, Any]:
-        values = vars(self.body) | {"answers": self.answers}
+        values = vars(self.body) | {"answers": self.answers, "command": self.command}
         if isinstance(self.body, Moved | Corrected):
             values["move"] = self.body.move.as_json()
         if isinstance(self.body, Sighting):
@@ -272,4 +287,5 @@ class Entry:
         if chore := stored.get("chore"):
             says = from_parts(stored["chore_ids"]) if "chore_ids" in stored else chore["says"]
             chore = Chore(ChoreKind(chore["kind"]), chore["player"], says, tuple(chore["cards"]))
-        return cls(number, KINDS[kind](**values), has_picture, stored.get("answers"), chore)
+        command = Command(*stored["command"]) if "command" in stored else None
+        return cls(number, KINDS[kind](**values), has_picture, stored.get("answers"), chore, command)

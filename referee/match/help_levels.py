@@ -13,14 +13,17 @@ ALERT_FROM = {"low": 0.85, "normal": 0.65, "high": 0.4}
 class Help:
     level: str = "full"
     sensitivity: str = "normal"
+    camera_fouls: bool = True
+    """Whether the fouls of the moves that the camera books are called. Its alerts come either way."""
 
     @property
     def alert_from(self) -> float:
         return ALERT_FROM[self.sensitivity]
 
-    def changed(self, level: object, sensitivity: object) -> "Help":
+    def changed(self, level: object, sensitivity: object, camera_fouls: bool | None = None) -> "Help":
         """From what a person typed. None leaves a setting as it is."""
         return Help(
             choose(self.level if level is None else str(level), LEVELS, "help level"),
             choose(self.sensitivity if sensitivity is None else str(sensitivity), ALERT_FROM, "sensitivity"),
+            self.camera_fouls if camera_fouls is None else camera_fouls,
         )

@@ -26,6 +26,7 @@ from referee.match.entries import (
     Paused,
     Place,
     Removed,
+    Revealed,
     SecretlySuspected,
     Sighting,
     Started,
@@ -64,6 +65,8 @@ class Step:
     quiet: bool = False
     """A correction may have caused its fouls, so they are listed and raise no alert."""
     follows_correction: bool = False
+    doubted: tuple[str, ...] = ()
+    """As in `Moved`."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,8 @@ class History:
         self.steps: list[Step] = []
         self.chore: Chore | None = None
         self._started = self._confirmed = self._called_off = self.paused = False
+        self.revealed = False
+        """Its secrets have been shown, and it is over for good."""
         self._ticks: dict[int, set[str]] = {}
         self.help = Help()
         self.suspicions: list[Alert] = []
@@ -141,7 +146,7 @@ class History:
         before, seats = game.checklist, len(game.players)
         step.fouls = game.push(step.move)
         excused = game.excused if step.blind and step.guessed else ()
-        step.called = [foul for foul in step.fouls if foul.rule not in excused]
+        step.called = [foul for foul in step.fouls if foul.rule not in (*excused, *step.doubted)]
         # It takes a round before the log and the table agree again.
         self._doubt_lasts = seats + 1 if step.id in self._doubted else self._doubt_lasts - 1
         if self._doubt_lasts > 0 and step.by == "camera":
@@ -196,15 +201,17 @@ class History:
                 self.paused = paused
             case CalledOff(called_off):
                 self._called_off, self.paused, self.chore = called_off, False, None
-            case HelpSet(level, sensitivity):
-                self.help = Help(level, sensitivity)
+            case HelpSet(level, sensitivity, camera_fouls=camera_fouls):
+                self.help = Help(level, sensitivity, camera_fouls)
                 self.suspicions = [alert.told_at(level) for alert in self.suspicions]
             case Confirmed(confirmed):
                 self._confirmed = confirmed
+            case Revealed():
+                self.revealed = True
             case ChoreDone():
                 self.chore = None
             # The camera's better look at a move outlasts an Undo of that move.
-            case Corrected(number, move, guessed, by) if self.find(number):
+            case Corrected(number, move, guessed, by, doubted) if self.find(number):
                 step = self.step(number)
                 if by == "tap" and step.move.card != UNREAD:
                     self._hush_after(number)
@@ -216,6 +223,9 @@ class History:
                 if step.move.verb == Verb.CAUGHT and move != step.move:
                     self.chore = None
                 step.move, step.guessed, step.by = move, guessed, by or step.by
+                step.doubted = doubted
+            case Removed(number, "camera"):
+                self.steps.remove(self.step(number))
             case Removed(number):
                 self._hush_after(number)
                 self.steps.remove(self.step(number))
@@ -225,6 +235,7 @@ class History:
             case Moved() as it:
                 place = len(self.steps) if it.before is None else self.steps.index(self.step(it.before))
                 self.steps.insert(place, Step(entry.id, it.move, it.by, it.guessed, picture, it.blind, it.t))
+                self.steps[place].doubted = it.doubted
                 if it.before is None:
                     self.steps[place].follows_correction, self._just_corrected = self._just_corrected, False
                 else:
@@ -293,7 +304,7 @@ class History:
     def game_before(self, step: Step | None) -> Game:
         """A game of its own, as it stood before that step, or as it stands now."""
         if known := self._games_before.get(step.id) if step else self.game:
-            return copy.deepcopy(known, {id(it): it for it in (known.setup, known.counts, known.house)})
+            return known.copy()
         game = new_game(self.setup)
         for earlier in takewhile(lambda it: it is not step, self.steps):
             game.push(earlier.move)
@@ -301,7 +312,7 @@ class History:
 
     @property
     def phase(self) -> Phase:
-        if self._called_off:
+        if self._called_off or self.revealed:
             return "over"
         if not self._started:
             return "dealing"
@@ -327,7 +338,8 @@ class History:
             doubts = [self.verdicts.get(number) for number in self._doubts_of(step)]
             if any(verdict is None or verdict.left_open for verdict in doubts):
                 continue
-            if step.move.card == UNREAD and self.game.asks_for_card(step.move, step.blind):
+            is_unread = step.move.card == UNREAD and UNREAD not in step.doubted
+            if is_unread and self.game.asks_for_card(step.move, step.blind):
                 alerts.append(
                     Alert(
                         step.id,
@@ -342,7 +354,7 @@ class History:
                 alerts.append(Alert(step.id, AlertKind.FOUL, fouls[0].player, says, step.picture, rules))
         for number, asked in self.questions.items():
             about = None if number in self.verdicts else self.find(asked.step)
-            if about and (not asked.excuses or (about.called and not about.quiet)):
+            if about and (not asked.excuses or (about.fouls and not about.quiet)):
                 alerts.append(Alert(number, AlertKind.CHOICE, asked.player, asked.says, about.picture))
         return sorted(
             (alert for alert in alerts if alert.id not in self.verdicts), key=lambda alert: alert.id

@@ -2,23 +2,29 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from referee.errors import InputError, NewerFormat
+from referee.match.details import Command, Details, Person
 from referee.match.entries import Entry, SecretlySuspected
 from referee.messages import message
 
 VERSION = 1
-CHECKED_WHOLE = 20_000_000
-"""Bytes."""
 NO_ROOM = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN
+"""With no room for its journal, SQLite may also say that it cannot open or write a file."""
+BROKEN = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR
+"""The last is for a table that is not there, or a file format that does not exist."""
 DAMAGE = InputError, ValueError, LookupError, TypeError, AttributeError
 """What a bad byte in an entry can raise, when it is read or replayed."""
+DETAILS = "CREATE TABLE IF NOT EXISTS details (game INTEGER PRIMARY KEY, packed BLOB NOT NULL)"
 SCHEMA = f"""
+PRAGMA auto_vacuum = FULL;
 BEGIN;
 CREATE TABLE games (id INTEGER PRIMARY KEY, began TEXT NOT NULL, setup TEXT NOT NULL);
 CREATE TABLE entries (
@@ -29,28 +35,49 @@ CREATE TABLE entries (
     picture BLOB
 );
 CREATE INDEX entries_by_game ON entries (game);
+{DETAILS};
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
 
+under_way: ContextVar[Command | None] = ContextVar("under_way", default=None)
+"""The command that this thread is carrying out. It is stored with what it writes, in the same row."""
+
+Statement = tuple[str, Sequence[object]]
+Result = TypeVar("Result")
+
 
 class Log:
-    """Not thread-safe: its owner lets one caller in at a time. With no path it lives in memory."""
+    """Any thread may use it. With no path it lives in memory."""
 
-    def __init__(self, path: Path | None = None, make_room: Callable[[], None] = lambda: None) -> None:
-        """`make_room` is called when the disk is full."""
-        self._path, self._make_room = path, make_room
+    def __init__(
+        self,
+        path: Path | None = None,
+        make_room: Callable[[], None] = lambda: None,
+        mend: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`make_room` is called when the disk is full, and `mend` on a damaged file, which is closed then."""
+        self._path, self._make_room, self._mend = path, make_room, mend
+        self._lock = threading.RLock()
         self.unsaved: list[tuple[int, Entry]] = []
         """Entries that could not be written, each with its game. `save` tries them again."""
-        self._unsaved_games: dict[int, tuple[str, str]] = {}
+        self._unsaved_games: set[int] = set()
+        self.details: Mapping[int, Details] = {}
+        """Of every game. It is replaced and never changed, so it can be read without the lock."""
+        self.damaged_setups: set[int] = set()
+        """The games for whose own row the copy stands in."""
         with self._explaining():
-            self._db = sqlite3.connect(path or ":memory:", check_same_thread=False, timeout=0.5)
-            self._db.text_factory = lambda raw: raw.decode(errors="replace")
+            self._connect()
             try:
-                self._open()
+                self._mending(self._open)
             except (sqlite3.Error, InputError):
                 self._db.close()
                 raise
+
+    def _connect(self) -> None:
+        self._db = sqlite3.connect(self._path or ":memory:", check_same_thread=False, timeout=0.5)
+        self._db.text_factory = lambda raw: raw.decode(errors="replace")
+        self._db.execute("PRAGMA secure_delete = ON")
 
     def _open(self) -> None:
         version = self._db.execute("PRAGMA user_version").fetchone()[0]
@@ -60,14 +87,49 @@ class Log:
             )
         if not version:
             self._db.executescript(SCHEMA)
-        # Checking reads every picture. In a large log, the queries below try the pages that a game adds to.
-        large = self._path is not None and self._path.stat().st_size > CHECKED_WHOLE
-        if self._db.execute(f"PRAGMA quick_check({'games' if large else 1})").fetchone()[0] != "ok":
-            raise sqlite3.DatabaseError("it is damaged")
-        self._db.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
-        ends = "min(id) FROM entries", "max(id) FROM entries", "max(id) FROM games", "max(game) FROM entries"
-        lowest, highest, games, _ = (self._db.execute(f"SELECT {it}").fetchone()[0] for it in ends)
-        self._lowest, self._highest, self._games = min(lowest or 0, 0), max(highest or 0, 0), games or 0
+        if self._db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            error = sqlite3.DatabaseError("it is damaged")
+            error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+            raise error
+        if not self._db.execute("PRAGMA auto_vacuum").fetchone()[0]:
+            # A log of an earlier release could shrink only by being written anew. With no room, next time.
+            with suppress(sqlite3.OperationalError):
+                self._db.executescript("PRAGMA auto_vacuum = FULL; VACUUM")
+        self._read_details()
+        ends = "min(id) FROM entries", "max(id) FROM entries", "max(id) FROM games"
+        lowest, highest, games = (self._db.execute(f"SELECT {it}").fetchone()[0] or 0 for it in ends)
+        self._lowest, self._highest, self._games = min(lowest, 0), max(highest, 0), games
+
+    def _has_details(self) -> bool:
+        """A log of an earlier release gets that table when it is first written to."""
+        return bool(self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'details'").fetchall())
+
+    def _read_details(self) -> None:
+        copies = dict(self._db.execute("SELECT game, packed FROM details")) if self._has_details() else {}
+        found = {}
+        for game, began, setup in self._db.execute("SELECT id, began, setup FROM games").fetchall():
+            copy = Details.unpacked(copies.get(game, b""))
+            # An earlier release knows of no copy, and may have given a deleted game's number to another.
+            if copy is None or (copy.began != began and copy.setup != setup):
+                copy = Details(str(began), str(setup))
+            elif copy.setup != setup:
+                self.damaged_setups.add(game)
+            found[game] = copy
+        self.details = found
+
+    def _mending(self, job: Callable[[], Result]) -> Result:
+        with self._lock:
+            try:
+                return job()
+            except sqlite3.Error as error:
+                if _code(error) not in BROKEN:
+                    raise
+            self._db.close()
+            try:
+                self._mend()
+            finally:
+                self._connect()
+            return job()
 
     def pass_over(self, games: Iterable[int], entries: Iterable[int]) -> None:
         """Never gives out these numbers. Files can outlive the log that they were named after."""
@@ -79,121 +141,148 @@ class Log:
         try:
             yield
         except sqlite3.Error as error:
+            cure = "Make room for a mended copy" if _code(error) in BROKEN else "Free some disk space"
             raise InputError(
-                f"Cannot use the game log {self._path}: {error}. "
-                "Free some disk space, or pick another --data folder."
+                f"Cannot use the game log {self._path}: {error}. {cure}, or pick another --data folder."
             ) from None
 
     def _rows(self, query: str, *values: object) -> list[Any]:
-        with self._explaining(), self._db:
-            return self._db.execute(query, values).fetchall()
+        with self._explaining():
+            return self._mending(lambda: self._db.execute(query, values).fetchall())
 
-    def add_game(self, setup: str, began: str) -> int:
+    def add_game(self, setup: str, began: str, people: tuple[Person, ...] = ()) -> int:
         """`setup` is game text."""
-        self._games += 1
-        self._unsaved_games[self._games] = began, setup
-        self.save()
-        return int(self._games)
+        with self._lock:
+            self._games += 1
+            self.set_details({self._games: Details(began, setup, people, under_way.get())})
+            return int(self._games)
+
+    def set_details(self, changed: Mapping[int, Details]) -> None:
+        with self._lock:
+            self.details = {**self.details, **changed}
+            self._unsaved_games |= {*changed}
+            self.save()
 
     def games(self) -> list[tuple[int, str]]:
         """The number and starting time of each game in which a move was made, the newest first."""
-        moved = "SELECT 1 FROM entries WHERE game = games.id AND kind = 'move'"
+        moved = "SELECT 1 FROM entries WHERE game = games.id AND kind IN ('move', 'damaged')"
         return self._rows(f"SELECT id, began FROM games WHERE EXISTS ({moved}) ORDER BY id DESC")
 
     def setup(self, game: int) -> str:
-        if game in self._unsaved_games:
-            return self._unsaved_games[game][1]
-        for (setup,) in self._rows("SELECT setup FROM games WHERE id = ?", game):
-            return str(setup)
+        if details := self.details.get(game):
+            return details.setup
         raise InputError(
             message("game.gone", "There is no game {n} in the log. Pick one from the list.", n=game)
         )
 
     def append(self, game: int, entry: Entry, picture: bytes | None = None) -> Entry:
         """Gives it its number: below zero for a secret, so that no gap in the other numbers gives it away."""
-        if isinstance(entry.body, SecretlySuspected):
-            number = self._lowest = self._lowest - 1
-        else:
-            number = self._highest = self._highest + 1
-        entry = replace(entry, id=number, has_picture=picture is not None)
-        if self.unsaved or self._unsaved_games or not self._store(game, entry, picture):
-            entry = replace(entry, has_picture=False)
-            self.unsaved.append((game, entry))
-            self.save()
-        return entry
+        with self._lock:
+            if isinstance(entry.body, SecretlySuspected):
+                number = self._lowest = self._lowest - 1
+            else:
+                number = self._highest = self._highest + 1
+            entry = replace(entry, id=number, has_picture=picture is not None, command=under_way.get())
+            if self.unsaved or game in self._unsaved_games or not self._store(game, entry, picture):
+                entry = replace(entry, has_picture=False)
+                self.unsaved.append((game, entry))
+                self.save()
+            return entry
 
     def save(self) -> None:
-        for game, (began, setup) in list(self._unsaved_games.items()):
-            if not self._insert("INSERT INTO games VALUES (?, ?, ?)", game, began, setup):
+        with self._lock:
+            statements: list[Statement] = []
+            for game in self._unsaved_games:
+                it = self.details[game]
+                statements += [("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", (game, it.began, it.setup))]
+                statements += [("REPLACE INTO details VALUES (?, ?)", (game, it.packed()))]
+            if statements and not self._write([(DETAILS, ()), *statements]):
                 return
-            del self._unsaved_games[game]
-        while self.unsaved and self._store(*self.unsaved[0], None):
-            del self.unsaved[0]
+            self._unsaved_games.clear()
+            while self.unsaved and self._store(*self.unsaved[0], None):
+                del self.unsaved[0]
 
     def _store(self, game: int, entry: Entry, picture: bytes | None) -> bool:
         row = entry.id, game, entry.kind, json.dumps(entry.as_json()), picture
-        return self._insert("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", *row)
+        return self._write([("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", row)])
 
-    def _insert(self, query: str, *values: object) -> bool:
-        """False if the disk is full, or the file has become read-only or damaged."""
+    def _commit(self, statements: list[Statement]) -> None:
+        with self._db:
+            for statement in statements:
+                self._db.execute(*statement)
+
+    def _write(self, statements: list[Statement]) -> bool:
+        """False if the disk is full, or the file has become read-only."""
         try:
-            with self._db:
-                self._db.execute(query, values)
+            self._mending(lambda: self._commit(statements))
         except sqlite3.Error as error:
-            if _is_no_room(error):
+            if _code(error) in NO_ROOM:
                 self._make_room()
             return False
         return True
 
+    def _unsaved_of(self, game: int) -> list[Entry]:
+        return [entry for its_game, entry in self.unsaved if its_game == game]
+
     def entry_numbers(self, game: int) -> list[int]:
         """Of damaged entries too."""
-        rows = (
-            [] if game in self._unsaved_games else self._rows("SELECT id FROM entries WHERE game = ?", game)
-        )
-        return [number for (number,) in rows] + [it.id for its_game, it in self.unsaved if its_game == game]
+        with self._lock:
+            rows = self._rows("SELECT id FROM entries WHERE game = ?", game)
+            return [number for (number,) in rows] + [it.id for it in self._unsaved_of(game)]
 
-    def entries(self, game: int) -> list[Entry]:
-        """Those that can be read."""
-        query = "SELECT id, kind, body, picture IS NOT NULL FROM entries WHERE game = ? ORDER BY id"
-        saved = []
-        for number, kind, body, shot in [] if game in self._unsaved_games else self._rows(query, game):
-            with suppress(*DAMAGE):
-                saved.append(Entry.from_json(number, kind, json.loads(body), bool(shot)))
-        return saved + [entry for its_game, entry in self.unsaved if its_game == game]
+    def entries(self, game: int, kind: str | None = None) -> list[Entry]:
+        """Those that can be read: of one kind, or all."""
+        columns = "id, kind, body, picture IS NOT NULL"
+        query = f"SELECT {columns} FROM entries WHERE game = ? AND kind = coalesce(?, kind) ORDER BY id"
+        with self._lock:
+            rows, unsaved = self._rows(query, game, kind), self._unsaved_of(game)
+        return _readable(rows) + [it for it in unsaved if kind in (None, it.kind)]
+
+    def commands(self, most: int) -> list[Command]:
+        """Those that made the last games and the last entries, `most` of each."""
+        rows = self._rows("SELECT id, kind, body, 0 FROM entries ORDER BY id DESC LIMIT ?", most)
+        games = [it.command for _, it in sorted(self.details.items())[-most:]]
+        return list(filter(None, [*games, *(it.command for it in _readable(reversed(rows)))]))
 
     def picture(self, entry: int) -> bytes | None:
         return next((row[0] for row in self._rows("SELECT picture FROM entries WHERE id = ?", entry)), None)
 
     def delete(self, game: int) -> None:
         """Gives its room back to the disk, also to one that is full."""
-        deletes = f"DELETE FROM entries WHERE game = {game:d}; DELETE FROM games WHERE id = {game:d}"
-        with self._explaining():
-            self._needing_no_room(f"BEGIN; {deletes}; COMMIT")
-        self.unsaved = [it for it in self.unsaved if it[0] != game]
-        self._unsaved_games.pop(game, None)
-        with suppress(sqlite3.Error):
-            self._needing_no_room("VACUUM")
+        with self._lock, self._explaining():
+            places = ["entries WHERE game", "games WHERE id", *["details WHERE game"] * self._has_details()]
+            deletes: list[Statement] = [(f"DELETE FROM {it} = ?", (game,)) for it in places]
+            self._mending(lambda: self._needing_no_room(deletes))
+            self.unsaved = [it for it in self.unsaved if it[0] != game]
+            self._unsaved_games.discard(game)
+            self.details = {number: it for number, it in self.details.items() if number != game}
 
-    def _needing_no_room(self, script: str) -> None:
+    def _needing_no_room(self, statements: list[Statement]) -> None:
         try:
-            with self._db:
-                self._db.executescript(script)
+            self._commit(statements)
         except sqlite3.Error as error:
-            if not _is_no_room(error):
+            if _code(error) not in NO_ROOM:
                 raise
             # A journal in memory is no help in a crash, so this is only for when nothing else works.
             self._db.execute("PRAGMA journal_mode = MEMORY")
             try:
-                with self._db:
-                    self._db.executescript(script)
+                self._commit(statements)
             finally:
                 self._db.execute("PRAGMA journal_mode = DELETE")
 
     def close(self) -> None:
-        self.save()
-        self._db.close()
+        with self._lock:
+            self.save()
+            self._db.close()
 
 
-def _is_no_room(error: sqlite3.Error) -> bool:
-    """With no room for its journal, SQLite may also say that it cannot open or write a file."""
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF in NO_ROOM
+def _readable(rows: Iterable[tuple[int, str, str, int]]) -> list[Entry]:
+    entries = []
+    for number, kind, body, has_picture in rows:
+        with suppress(*DAMAGE):
+            entries.append(Entry.from_json(number, kind, json.loads(body), bool(has_picture)))
+    return entries
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

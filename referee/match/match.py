@@ -1,9 +1,11 @@
 """One game at a real table: the commands about its moves, each checked and then written to the log."""
 
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from referee.errors import InputError
 from referee.game import UNREAD, Chore, ChoreKind, Move, Setup
+from referee.match import roster
 from referee.match.entries import (
     Body,
     CalledOff,
@@ -16,6 +18,7 @@ from referee.match.entries import (
     Paused,
     Removed,
     Renamed,
+    Revealed,
     Started,
     Ticked,
     Undone,
@@ -39,6 +42,8 @@ WRONG_PHASE: dict[Phase, str] = {
 
 MOVED_ON = message("game.moved-on", "That was not entered, because the game had just moved on. Look again.")
 
+OVER_FOR_GOOD = message("game.over-for-good", "That game is over for good. Start a new one.")
+
 
 class Match:
     def __init__(self, log: Log, number: int) -> None:
@@ -50,12 +55,22 @@ class Match:
             raise InputError(f"Game {number} is damaged, and can only be deleted. Its {error}") from None
         self.entries = log.entries(number)
         self.now = salvaged(self._setup, self.entries)
-        self.damaged = len(log.entry_numbers(number)) - len(self.entries)
-        """How many of its entries are left out."""
+        self.damaged = len(log.entry_numbers(number)) - len(self.entries) + (number in log.damaged_setups)
+        """How many of its rows in the log could not be read."""
 
     @classmethod
     def begin(cls, log: Log, setup: Setup, began: str) -> "Match":
-        return cls(log, log.add_game(write_game(new_game(setup).setup), began))
+        setup = new_game(setup).setup
+        return cls(
+            log, log.add_game(write_game(setup), began, roster.people_for(log, roster.everyone(setup)))
+        )
+
+    @property
+    def identities(self) -> dict[str, str]:
+        """For each name in this game, the id that stays with that person through all games."""
+        names, details = roster.everyone(self.now.setup), self.log.details.get(self.number)
+        people = (details and details.people) or roster.people_for(self.log, names)
+        return {name: person.id for name, person in zip(names, people, strict=False)}
 
     def write(
         self, body: Body, picture: bytes | None = None, answers: int | None = None, chore: Chore | None = None
@@ -67,7 +82,7 @@ class Match:
     @property
     def revision(self) -> str:
         """Changes with the moves and the phase, and not with alerts. It is the same after a restart."""
-        changes = Started | Moved | Corrected | Removed | CalledOff | Confirmed | Undone | Renamed
+        changes = Started | Moved | Corrected | Removed | CalledOff | Confirmed | Undone | Renamed | Revealed
         last = next((it.id for it in reversed(self.entries) if isinstance(it.body, changes)), 0)
         return f"{self.number}.{last}"
 
@@ -78,7 +93,7 @@ class Match:
 
     def require(self, *phases: Phase) -> None:
         if self.now.phase not in phases:
-            raise InputError(WRONG_PHASE[self.now.phase])
+            raise InputError(OVER_FOR_GOOD if self.now.revealed else WRONG_PHASE[self.now.phase])
 
     def _step(self, number: int) -> Step:
         try:
@@ -159,6 +174,8 @@ class Match:
 
     def undo(self) -> None:
         """Removes the last move."""
+        if self.now.revealed and not (self.now.game.has_ended and self._late(self.now.steps[-1].move)):
+            raise InputError(OVER_FOR_GOOD)
         if self.now.phase == "over" and not self.now.game.has_ended:
             self.write(CalledOff(False))
             return
@@ -190,8 +207,10 @@ class Match:
         if (checklist := self.now.checklist) and player in checklist.ticked:
             self.write(Ticked(checklist.step.id, (player,), done=False))
 
-    def rename(self, names: dict[str, str]) -> None:
+    def rename(self, names: Mapping[str, str], newcomers: Collection[str] = ()) -> None:
+        """`newcomers` take over a seat. The other new names are corrections."""
         if names:
+            roster.rename(self.log, self.number, names, newcomers)
             self.write(Renamed(tuple(names), tuple(names.values())))
 
     def finish_chore(self) -> None:
@@ -230,7 +249,7 @@ class Match:
 
     def set_help(self, wanted: Help, because: int | None = None) -> None:
         if wanted != self.now.help:
-            self.write(HelpSet(wanted.level, wanted.sensitivity, because))
+            self.write(HelpSet(wanted.level, wanted.sensitivity, because, wanted.camera_fouls))
 
     def call_off(self) -> None:
         """Ends the game with no winner."""
@@ -244,6 +263,12 @@ class Match:
                 message("alert.open", "Answer the open alerts first: a catch can still change who wins.")
             )
         self.write(Confirmed(True))
+
+    def reveal(self) -> None:
+        if self.now.phase != "over":
+            raise InputError(WRONG_PHASE["playing"])
+        if not self.now.revealed:
+            self.write(Revealed())
 
     def text(self) -> str:
         return write_game(self.now.setup, [step.move for step in self.now.steps])

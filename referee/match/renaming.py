@@ -1,13 +1,15 @@
 """A name that is corrected during a game changes in all that went before."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import Any
 
 from referee.game import Chore, Move, Setup
 from referee.match.entries import Entry, Renamed
 from referee.messages import Part, from_parts, parts_of
+from referee.spelling import fold
 
 Names = Mapping[str, str]
 NAME_FIELDS = ("player", "owner", "guard")
@@ -25,6 +27,17 @@ def corrected_names(old: Setup, new: Setup) -> dict[str, str] | None:
     if {*names.values()} & {*old.players, old.guard} or {*names} & {*new.players, new.guard}:
         return None
     return names if _renamed(old, names) == new else None
+
+
+def alike(names: Names) -> dict[str, str]:
+    """Those that look like a slip in the spelling."""
+    return {was: now for was, now in names.items() if get_close_matches(fold(was), [fold(now)])}
+
+
+def true_corrections(before: Sequence[str], after: Sequence[str], claimed: Names) -> dict[str, str]:
+    """Those that lead from a name that has gone to one that is new, which nobody else claims."""
+    gone, new, wanted = {*before} - {*after}, {*after} - {*before}, list(claimed.values())
+    return {was: now for was, now in claimed.items() if was in gone and now in new and wanted.count(now) == 1}
 
 
 def with_last_names(setup: Setup, entries: list[Entry]) -> tuple[Setup, list[Entry]]:
@@ -47,6 +60,8 @@ def _renamed(record: Any, names: Names) -> Any:
             changes[key] = tuple(names.get(name, name) for name in value)
         elif key in SENTENCE_FIELDS:
             changes[key] = from_parts([_reworded(part, names) for part in parts_of(value)])
+        elif key == "personal":
+            changes[key] = {names.get(name, name): rules for name, rules in value.items()}
         elif key == "choices":
             changes[key] = tuple(_renamed(it, names) for it in value)
         elif isinstance(value, Move | Chore):

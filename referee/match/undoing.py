@@ -13,6 +13,7 @@ from referee.match.entries import (
     HelpSet,
     Moved,
     Removed,
+    Revealed,
     Undone,
 )
 
@@ -20,6 +21,8 @@ from referee.match.entries import (
 def is_deed(entry: Entry) -> bool:
     """What a person would call a thing done. An alert that comes or lapses is none, nor a better look."""
     match entry.body:
+        case Removed(by="camera"):
+            return False
         case Corrected(by=by):
             return by == "tap"
         case Answered(verdict):
@@ -39,6 +42,10 @@ class Undoing:
                     raise ValueError("What it undoes is not the last thing done.")
                 target.append(source.pop())
                 undone ^= {entry.body.entry}
+            elif isinstance(entry.body, Revealed):
+                done, redoable = [], []
+            elif isinstance(entry.body, Removed) and entry.body.by == "camera":
+                done = [it for it in done if it.id != entry.body.step]
             elif is_deed(entry):
                 done.append(entry)
                 redoable.clear()
@@ -52,7 +59,7 @@ class Undoing:
         ]
 
     def after(self, entry: Entry) -> "Undoing":
-        """With one more entry, which is no Undo or Redo."""
+        """With one more entry, which is no Undo, Redo or `Revealed`."""
         new = copy.copy(self)
         new.standing = [*self.standing, entry]
         if is_deed(entry):

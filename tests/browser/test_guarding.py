@@ -281,7 +281,7 @@ def test_a_game_just_won_is_listed_and_dutch_stays_dutch(moths, server, screens,
 def test_another_view_than_last_time_is_asked_about_before_the_deal(station, screens):
     picture = np.random.default_rng(0).integers(40, 250, (9, 16, 3), np.uint8).repeat(80, 0).repeat(80, 1)
     station.lay_table(demo_table())
-    station.is_saved, station.camera_thread.frame = True, Frame(0, picture)
+    station.saved_table.in_use, station.camera_thread.frame = True, Frame(0, picture)
     station.accept_view()
     assert not usual_view.has_changed(station.settings, picture // 3), "less light is the same view"
     (page,) = screens(1)

@@ -80,6 +80,7 @@ def test_a_win_is_confirmed_told_and_followed_by_a_rematch(game, page):
     tap(page, "Undo", "No, undo that")
     open_seat(page, "South")
     tap(page, "I'm out", "South wins")
+    tap(page, "Show the cheats", "Show the cheats")
     expect(page.locator(".bars li", has_text="South")).to_contain_text("5")
     expect(page.locator(".figures li")).to_have_text(["0caught", "1wrongly accused", "0got away"])
     expect(page.locator(".chart")).to_have_attribute("aria-label", re.compile("South went from 5 to 0"))
@@ -88,7 +89,7 @@ def test_a_win_is_confirmed_told_and_followed_by_a_rematch(game, page):
     expect(seat(page, "East")).to_contain_text("Guard")
     tap(page, "Start", "Menu", "End the game", "End the game")
     expect(page.locator("#recap h1")).to_have_text("The game is over")
-    tap(page, "Play MBOGO")
+    tap(page, "Play MBOGO", "Play MBOGO")
     expect(page.locator("#stage")).to_contain_text("give each player 8 cards")
     expect(seat(page, "South")).to_contain_text("1 win")
 

@@ -133,7 +133,9 @@ def test_false_moths(station, server, screen):
             station.umpire.match.enter(move)
     check("ending", "#stage.ending")
     tap(page, "East wins")
-    check("recap", ".chart")
+    check("secret-recap", ".chart")
+    tap(page, "Show the cheats", "Show the cheats")
+    check("recap", ".figures")
     tap(page, "Rematch", "Menu", "Earlier games")
     check("games", ".games li")
 

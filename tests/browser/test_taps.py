@@ -18,6 +18,7 @@ from tests.support.helpers import PATIENT, PICTURE, free_port, seat, see, servin
 from tests.support.screens import enter, from_the_wifi, moves
 from vision.sources.open_source import Frame
 from web.http.server import Server
+from web.live.restart import come_back
 from web.live.station import Station
 from web.storage.table_file import make_table, write_table
 
@@ -155,7 +156,7 @@ def test_a_restart_comes_back_to_the_game_its_guard_and_a_tap_made_meanwhile(tmp
     @contextmanager
     def laptop():
         with closing(Station(tmp_path, detector)) as station, closing(Server("127.0.0.1", port)) as server:
-            station.come_back(table_without_camera("moths", ["Ann", "Bo", "Cas"], guard="Ann"))
+            come_back(station, table_without_camera("moths", ["Ann", "Bo", "Cas"], guard="Ann"))
             server.start(station)
             from_the_wifi(server)
             yield station, server
@@ -200,13 +201,16 @@ def test_the_wizard_changes_only_what_was_changed(moths, screens):
     assert min(abs(it["x"] - new["x"]) + abs(it["y"] - new["y"]) for it in old) > 100
     tap(page, "Remove player 5")
     type_names(page, ["Noor", "Eva"])
-    tap(page, "Next")
+    tap(page, "Still North", "Next")
+    expect(page.locator("#problem")).to_contain_text("Is Eva still East, or a new player?")
+    tap(page, "A new player", "Next")
     for game in ("MBOGO", "False Moths"):
         page.locator(".game-tiles").get_by_role("button", name=game).tap()
     tap(page, "Ready")
     expect(page.locator("#history li")).to_have_text(["West is caught", "Eva plays 5"])
     assert moths.table.setup == replace(before.setup, players=("Noor", "Eva", "South", "West"), guard="Noor")
     assert moths.umpire.match.now.help == Help("hint") and moths.umpire.match.number == 1
+    assert list(moths.umpire.match.identities.values()) == ["north", "eva", "south", "west"]
     tap(page, "Menu", "Set up the table", "A phone", "Close", "Cancel")
     expect(page.locator("#game")).to_be_visible()
     assert moths.cameras.chosen["table"] == moths.settings.text("camera") == "none"
@@ -218,13 +222,15 @@ def test_the_recap_is_drawn_again_after_undo_and_waits_for_a_replay(station, scr
     enter(station, ("East", "draws"))
     (page,) = screens(1)
     tap(page, "Menu", "End the game", "End the game")
-    expect(page.locator(".figures li").last).to_have_text("0got away")
+    expect(page.locator(".chart")).to_be_visible()
+    expect(page.locator(".figures li")).to_have_count(0)
     tap(page, "Undo")
     expect(page.locator("#game")).to_be_visible()
     see(station, cheat(0, "West"))
     monkeypatch.setattr(station.replays, "status", lambda _: "making")
-    with page.expect_response("**/recap"):
-        tap(page, "Menu", "End the game", "End the game")
+    tap(page, "Menu", "End the game", "End the game", "Show the cheats")
+    with page.expect_response(lambda it: it.url.endswith("/recap") and not it.json()["secret"]):
+        tap(page, "Show the cheats")
     monkeypatch.setattr(station.replays, "status", lambda _: "ready")
     monkeypatch.setattr(station.replays, "read", lambda _, clear: b"the cheat")
     expect(page.locator(".figures li").last).to_have_text("1got away")
@@ -240,7 +246,7 @@ def test_the_wizard_keeps_a_games_deck_and_house_rules(station, screens):
     deck = shutil.copytree(DECKS / "moths", station.decks.folder / "ours")
     players = {"game": "moths", "players": ["Ann", "Bo", "Cas"], "guard": "Ann"}
     station.lay_table(make_table(players | {"deck": str(deck), "house": {"deal": 7}}, station.data))
-    station.is_saved = True
+    station.saved_table.in_use = True
     station.keep_table()
     before, (page,) = station.table, screens(1)
 
@@ -276,7 +282,7 @@ def test_a_restart_a_week_later_deals_anew(tmp_path, detector, page, over):
         station.settings.set("playing", {"game": 1, "since": week_ago.isoformat()})
         station.settings.save()
     with closing(Station(tmp_path, detector)) as station, closing(Server("127.0.0.1", 0)) as server:
-        station.come_back(table)
+        come_back(station, table)
         server.start(station)
         from_the_wifi(server)
         page.goto(server.url)
@@ -315,7 +321,7 @@ def test_a_late_catch_and_an_accident_did_not_get_away(moths, screens, monkeypat
     later = moths.now + 20
     monkeypatch.setattr(Station, "now", later)
     tap(seat(page, "West"), "Accuse")
-    tap(page, "Caught", "I have it", "Menu", "End the game", "End the game")
+    tap(page, "Caught", "I have it", "Menu", "End the game", "End the game", *["Show the cheats"] * 2)
     expect(page.locator(".figures li")).to_have_text(["1caught", "0wrongly accused", "0got away"])
 
 

@@ -42,7 +42,7 @@ def test_it_is_the_quickest_way_in_and_tallies_catches(station, server, page):
     expect(page.locator(".panel", has_text="Times caught")).to_contain_text("Ann2Bo0")
     assert station.umpire.match.text().endswith("caught Ann\ncaught Ann\ncleared Ann\nBo wins\n")
     expect(page.get_by_role("button", name="Play MBOGO")).to_have_count(0)
-    tap(page, "Rematch", "Start")
+    tap(page, "Rematch", "Rematch", "Start")
     expect(seat(page, "Ann")).not_to_contain_text("caught")
 
 

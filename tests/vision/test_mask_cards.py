@@ -82,7 +82,7 @@ def test_the_live_picture_shows_the_pile_and_no_other_card(tmp_path, detector, r
         station.lay_table(table_of(game), dealt=True)
         for frame in game.frames(game.wait(0.3)):
             station.see(frame)
-        live = decoded(station.preview())
+        live = decoded(station.buffer.live())
     assert readable(scaled(frame.picture, scale), cards) >= len(cards) - 2
     assert readable(live, cards) == 0
     top = game.moment.discard[0]

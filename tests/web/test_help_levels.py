@@ -127,7 +127,38 @@ def test_a_cheat_leaves_no_trace_until_the_game_is_over(play, page, level, tmp_p
         tap(page, "Cancel")
     seat(page, "West").locator(".player").tap()
     tap(page, "I'm out", "West wins")
+    tap(page, "Show the cheats", "Show the cheats")
     expect(page.locator(".reel")).to_contain_text("East's hand took a card")
     expect_playing(page, page.locator(".reel video"))
     saved = page.request.get(page.get_by_role("link", name="Save").first.evaluate("link => link.href"))
     assert saved.body() == (tmp_path / "replays/clear-1.mp4").read_bytes()
+
+
+def test_a_game_that_can_go_on_keeps_its_secrets_and_one_that_has_shown_them_cannot(play, page, tmp_path):
+    def post(path):
+        return page.request.post(f"{page.url}api/{path}", data={})
+
+    def told():
+        recap = get(page, "games/1/recap").json()
+        cheats = len(recap["uncaught"]), recap["vanished"]["East"], get(page, "state").json()["to_find"]
+        return any(cheats) or bool(recap["awards"] or recap["records"]), get(page, "replays/-1.mp4?game=1").ok
+
+    play("off")
+    tap(page, "Menu", "End the game", "End the game")
+    expect(page.locator("#recap h1")).to_have_text("The game is over")
+    assert told() == (False, False) and served(page, "picture") == []
+    tap(page, "Undo")
+    expect(page.locator("#stage h1")).to_contain_text("turn")
+    assert post("games").json()["look_for"] == 0 and told() == (False, False)
+    assert post("games/1/resume").ok and post("end").ok
+    tap(page, "Rematch")
+    expect(page.locator("dialog")).to_contain_text("over for good")
+    tap(page, "Cancel", "Show the cheats")
+    expect(page.locator("dialog")).to_contain_text("over for good")
+    ending = get(page, "state").json()["undo"]["id"]
+    tap(page, "Show the cheats")
+    expect(page.locator(".reel")).to_contain_text("East's hand took a card")
+    assert told() == (True, True)
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+    assert not any(post(it).ok for it in ("undo", f"deeds/{ending}/undo", "games/1/resume"))
+    assert post("games").ok and not post("games/1/resume").ok

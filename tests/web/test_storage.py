@@ -1,6 +1,7 @@
 """Replays, recordings, and a disk with no room."""
 
 import json
+import os
 import re
 import shutil
 import time
@@ -55,6 +56,19 @@ def test_the_oldest_replays_make_way(tmp_path, monkeypatch):
     monkeypatch.setattr(clips, "BUDGET", int(size * 3.5))
     store = made(tmp_path, [2, -1, 3, 4])
     assert [store.status(alert) for alert in (1, 2, -1, 3, 4)] == [None, None, "ready", "ready", "ready"]
+
+
+def test_a_replay_is_kept_though_a_virus_scanner_holds_it_for_a_moment(tmp_path, monkeypatch):
+    tries, move = [PermissionError()] * 2, os.replace
+
+    def scanned(*paths):
+        if tries:
+            raise tries.pop()
+        move(*paths)
+
+    monkeypatch.setattr(os, "replace", scanned)
+    made(tmp_path, [1])
+    assert (tries, os.listdir(tmp_path)) == ([], ["alert+1.mp4"])
 
 
 def test_a_replay_plays_from_memory_when_the_disk_is_nearly_full(tmp_path, monkeypatch):

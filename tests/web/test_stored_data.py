@@ -180,6 +180,7 @@ def test_the_page_marks_damaged_games_and_deletes_one_that_cannot_be_opened(tmp_
             tablet.post("/api/games", json={})
     with closing(sqlite3.connect(tmp_path / "games.sqlite")) as database, database:
         database.execute("UPDATE games SET setup = replace(setup, 'players', 'pl@yers') WHERE id = 1")
+        database.execute("DELETE FROM details WHERE game = 1")  # or the copy would stand in
         database.execute(
             "UPDATE entries SET body = '{' WHERE id = (SELECT max(id) FROM entries WHERE game = 2)"
         )

@@ -19,6 +19,7 @@ VERSION = 1
 """Raise it when cards are cut out or squared up differently: a cache of another version is made anew."""
 KEPT = 12
 """Decks. The one that was prepared longest ago makes room."""
+UNREADABLE = OSError, ValueError, KeyError, EOFError, BadZipFile, zlib.error, NotImplementedError
 
 
 def cache_folder() -> Path:
@@ -31,8 +32,8 @@ def prepare_deck(deck: Deck, detector: Detector) -> References:
     paths = [path for paths in deck.pictures.values() for path in paths]
     weights = _digest(detector.weights)
     digests = [f"{_digest(path)} {weights}" for path in paths]
-    folder = hashlib.sha256(bytes(paths[0].parents[1].resolve())).hexdigest()
-    cache = cache_folder() / f"{folder[:20]}.npz"
+    folder = paths[0].parents[1].resolve()
+    cache = cache_folder() / f"{hashlib.sha256(bytes(folder)).hexdigest()[:20]}.npz"
     stored = _load(cache)
     if stored and stored.names == digests:
         return References(names, stored.jpegs, stored.corners)
@@ -44,8 +45,18 @@ def prepare_deck(deck: Deck, detector: Detector) -> References:
     references = References.squared_up(names, jpegs)
     # A full or read-only disk costs only time.
     with suppress(OSError):
-        _store(cache, References(digests, jpegs, references.corners))
+        _store(cache, folder, References(digests, jpegs, references.corners))
     return references
+
+
+def forget_deleted_decks() -> None:
+    """With any copy that does not say of which deck it is, as those of earlier releases."""
+    for cache in cache_folder().glob("*.npz"):
+        with suppress(*UNREADABLE), cache.open("rb") as file, np.load(file) as stored:
+            if Path(str(stored["folder"])).is_dir():
+                continue
+        with suppress(OSError):
+            cache.unlink()
 
 
 def _digest(path: Path) -> str:
@@ -65,16 +76,17 @@ def _load(cache: Path) -> References | None:
                 return None
             jpegs = [it.tobytes() for it in np.split(stored["jpegs"], stored["ends"][:-1])]
             return References(stored["digests"].tolist(), jpegs, stored["corners"])
-    except (OSError, ValueError, KeyError, EOFError, BadZipFile, zlib.error, NotImplementedError):
+    except UNREADABLE:
         return None
 
 
-def _store(cache: Path, references: References) -> None:
+def _store(cache: Path, folder: Path, references: References) -> None:
     cache.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=cache.parent) as scratch:
         np.savez(
             whole := Path(scratch) / cache.name,
             version=VERSION,
+            folder=str(folder),
             digests=references.names,
             jpegs=np.frombuffer(b"".join(references.jpegs), np.uint8),
             ends=np.cumsum([len(jpeg) for jpeg in references.jpegs]),

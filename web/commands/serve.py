@@ -10,6 +10,7 @@ from vision.networks.detector import Detector
 from web.http.server import Server
 from web.live.cameras import NONE
 from web.live.deck_changes import read_saved_table
+from web.live.restart import come_back
 from web.live.station import Station
 from web.storage import data_folder
 from web.storage.table_file import find_deck, read_table
@@ -30,8 +31,8 @@ def run(options: Namespace) -> int:
             station.decks.add(deck)
         if table:
             station.lay_table(table, dealt=True)
-        elif (data / data_folder.TABLE).exists():
-            _lay_saved_table(station)
+        else:
+            lay_saved_table(station)
         station.cameras.begin(options.camera, options.floor_camera, waits=table is None)
         if table and station.cameras.chosen["table"] == NONE and station.phase == "dealing":
             # No camera will see the deal end.
@@ -41,11 +42,13 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _lay_saved_table(station: Station) -> None:
+def lay_saved_table(station: Station) -> None:
+    if not (station.data / data_folder.TABLE).exists():
+        return
     try:
         table = read_saved_table(station)
-        station.is_saved = True
-        station.come_back(table)
+        station.saved_table.in_use = True
+        come_back(station, table)
     except NewerFormat:
         raise
     except InputError as error:

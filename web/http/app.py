@@ -16,6 +16,7 @@ from vision.output.video_writer import silent_video
 from web.http.pairing_state import PairingState
 from web.http.routes import decks, game_parts, games, limits, pairing, play, repeats, setup, video
 from web.http.state_json import said
+from web.live.live_pictures import LivePictures
 from web.live.station import Station
 from web.review.opened_video import OpenedVideo
 from web.teaching.lessons import Lessons
@@ -35,10 +36,11 @@ def create_app(station: Station, paired: PairingState | None = None) -> Flask:
     # Windows' registry can call .js plain text, which browsers refuse to run.
     mimetypes.add_type("text/javascript", ".js")
     app = Flask("web")
-    app.config.update(STATION=station, PAIRING=paired, MAX_CONTENT_LENGTH=20_000)
     app.config.update(
-        TEACHING=Lessons(lambda: station.detector), TRAFFIC=limits.Traffic(), TAPS=repeats.Taps()
+        STATION=station, PAIRING=paired, PICTURES=LivePictures(station), MAX_CONTENT_LENGTH=20_000
     )
+    app.config.update(TEACHING=Lessons(lambda: station.detector), TRAFFIC=limits.Traffic())
+    app.config["TAPS"] = repeats.Taps(station.log.commands(repeats.MOST_KEYS))
     app.config["VIDEO"] = OpenedVideo(station.data, gives_way=lambda: station.is_looking)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.before_request(limits.limit_rate)

@@ -19,6 +19,7 @@ from web.http.listener import Listener
 from web.http.pairing_state import PairingState
 from web.live.cameras import PHONE
 from web.live.station import Station
+from web.live.stored_games import unsaved_games
 
 TABLET_EXPECTED_IN = 30
 UNSAVED = "The last moves of this game could not be saved. To keep them, copy these lines into a text file."
@@ -79,7 +80,7 @@ class Server:
             threading.Thread(target=webbrowser.open, args=(self.url,), daemon=True).start()
         with suppress(KeyboardInterrupt):
             self._wait(station)
-        for text in station.unsaved_games():
+        for text in unsaved_games(station):
             print(f"mothguard: {UNSAVED}\n\n{text}", file=sys.stderr)
 
     def _wait(self, station: Station) -> None:

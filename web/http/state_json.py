@@ -1,4 +1,4 @@
-"""The game as the page reads it: the JSON of `GET /api/state`, and of the earlier games."""
+"""The game as the page reads it: the JSON of `GET /api/state`."""
 
 from collections import Counter
 from dataclasses import replace
@@ -8,25 +8,24 @@ import numpy as np
 
 from referee.game import UNREAD
 from referee.match.alerts import Alert, AlertKind
-from referee.match.awards import awards
-from referee.match.cheats import caught
 from referee.match.counting import can_count, counted
 from referee.match.guarding import answers_to, opinion
 from referee.match.history import History, Step
-from referee.match.match import Match
 from referee.match.recap import recap
 from referee.messages import joined, message, parts_of
 from vision.table.layout import Layout
 from web.http import seats_json
 from web.http.deeds import described
 from web.http.lesson_json import new_card
-from web.live.rematch import earlier, fits, other_games
+from web.live.rematch import other_games, winner_of
 from web.live.rounds import standings
+from web.live.secrecy import keeps_secrets
 from web.live.station import Station
-from web.replays.clips import Replays
 from web.replays.stills import may_see
 from web.storage.table_file import describe
 
+ListedMove = dict[str, object]
+"""The keys of its game's move, with `id`, `by`, `guessed`, `picture` and `fouls`."""
 LISTED = 100
 """The last moves, which are in every state. The page asks for the others when it needs them."""
 SIDES = (
@@ -79,7 +78,8 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
     match, now, game = umpire.match, umpire.match.now, umpire.match.now.game
     starter = umpire.starter if now.phase == "dealing" else now.setup.starter
     evening, question = station.game.evening, umpire.follower.question
-    wins = evening.wins + Counter([game.winner] if now.phase == "over" and game.winner else [])
+    wins = evening.wins + Counter(filter(None, [winner_of(match)]))
+    secret = now.phase == "over" and keeps_secrets(station, match)
     # A new card is asked about once, in the small question.
     learning = (
         [it.step for it in station.learner.waiting] if station.learner and now.phase == "playing" else []
@@ -100,7 +100,7 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
             "new_card": new_card(station.learner) if is_guard or not station.running else None,
             "people": station.players.at_table(station.game.people),
             "handover": station.game.handover is not None and now.phase == "playing",
-            "view_changed": station.view_changed,
+            "view_changed": station.saved_table.view_changed,
             "alerts_wait": station.game.holds_alerts,
             "hunches": [
                 {"player": player} | said("says", why)
@@ -136,21 +136,22 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
                 if is_guard or alert.kind == AlertKind.FOUL
                 if alert.kind != AlertKind.QUESTION or alert.id not in learning
             ],
-            "wins": {player: wins[player] for player in game.players},
+            "wins": {player: wins[who] for player, who in match.identities.items() if player in game.players},
             "look_for": evening.look_for,
             "evening": (rounds := standings(evening.games, match)) and vars(rounds),
-            "to_find": recap(now).to_find if now.phase == "over" else 0,
+            "to_find": recap(now).to_find if now.phase == "over" and not secret else 0,
+            "keeps_secrets": secret,
             "practice": seats_json.practice(station),
             "blind_spots": seats_json.blind_spots(station) if is_guard or now.phase == "dealing" else [],
         }
     )
 
 
-def listed(now: History, steps: list[Step]) -> list[dict[str, Any]]:
-    return [_move(step, bool(step.called) and now.foul_waits(step)) for step in steps]
+def listed(now: History, steps: list[Step]) -> list[ListedMove]:
+    return [listed_move(step, bool(step.called) and now.foul_waits(step)) for step in steps]
 
 
-def _move(step: Step, foul_waits: bool = False) -> dict[str, Any]:
+def listed_move(step: Step, foul_waits: bool = False) -> ListedMove:
     seen = {"by": step.by, "guessed": step.guessed, "picture": step.picture}
     fouls = [] if foul_waits else [foul.rule for foul in step.called]
     return {"id": step.id, **step.move.as_json(), **seen, "fouls": fouls}
@@ -192,51 +193,3 @@ def _hint(pair: tuple[str, ...], layout: Layout | None) -> dict[str, Any]:
     # For a screen that draws the table a quarter turn further each time.
     turned = [parts_of(SIDES[(side + 2 * quarters) % 8]) for quarters in range(4)]
     return said("says", SIDES[side % 8]) | {"spot": spot.round().tolist(), "turned_ids": turned}
-
-
-def story(match: Match, replays: Replays) -> dict[str, Any]:
-    """An unfinished game can be taken up again, so its secrets stay."""
-    now, told = match.now, recap(match.now)
-    over = now.phase == "over"
-
-    def clip(it: Alert) -> dict[str, Any]:
-        return {"id": it.id, "player": it.player, "replay": replays.status(it.id)} | said("says", it.says)
-
-    return {
-        "game": match.number,
-        "name": now.setup.game,
-        "over": over,
-        "state": now.game.state(),
-        "winner": now.game.winner if over else None,
-        "players": now.game.players,
-        "sizes": told.sizes,
-        "highlights": [_move(step) | {"number": number} for number, step in told.highlights],
-        "vanished": told.vanished if over else now.game.state()["vanished"],
-        "catches": told.catches,
-        "wrong_accusations": told.wrong_accusations,
-        "uncaught": [clip(it) for it in told.uncaught if over],
-        "caught": [clip(it) for it in caught(now) if over and replays.status(it.id)],
-        "awards": [vars(it) for it in awards(now, told) if over],
-        "records": None,
-    }
-
-
-def earlier_games(station: Station, most: int) -> list[dict[str, Any]]:
-    being_played = None if station.phase in ("setup", "over") else station.umpire.match.number
-    return [
-        {"game": number, "began": began} | (_summary(match, station) if match else {"damaged": True})
-        for number, began, match in earlier(station.log, being_played, most)
-    ]
-
-
-def _summary(match: Match, station: Station) -> dict[str, Any]:
-    now = match.now
-    return {
-        "name": now.setup.game,
-        "players": now.game.players,
-        "moves": len(now.steps),
-        "over": now.phase == "over",
-        "winner": now.game.winner,
-        "fits": fits(match, station.table),
-        "damaged": match.damaged > 0,
-    }

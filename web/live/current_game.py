@@ -4,12 +4,18 @@ from referee.following.umpire import Umpire
 from referee.match.entries import Entry, Undone
 from referee.match.guarding import opinion
 from referee.match.match import Match
+from referee.match.roster import everyone
+from referee.messages import message
 from referee.observations import Observation, Reading
 from referee.verbs import Verb
 from web.live.practice import Practice
 from web.live.rematch import Evening
 
 HANDOVER_LAPSES = 60.0
+DAMAGED = message(
+    "data.game-damaged",
+    "This game's log is damaged, so a move may be missing. Check the cards.",
+)
 
 
 class CurrentGame:
@@ -25,9 +31,11 @@ class CurrentGame:
 
     @property
     def people(self) -> list[str]:
-        """The players, and a guard who does not play."""
-        setup = self.match.now.setup
-        return list(dict.fromkeys(filter(None, (*setup.players, setup.guard))))
+        return everyone(self.match.now.setup)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [DAMAGED] if self.match.damaged and self.match.now.phase != "over" else []
 
     @property
     def hunches(self) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """What each player has chosen for themselves: a creature, a colour, and their help as the guard."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -49,7 +49,7 @@ class Players:
         shown[name][key] = value
         self._keep(shown)
 
-    def rename(self, everyone: Sequence[str], names: dict[str, str]) -> None:
+    def rename(self, everyone: Sequence[str], names: Mapping[str, str]) -> None:
         self._keep({names.get(name, name): chosen for name, chosen in self.at_table(everyone).items()})
 
     def help_for(self, guard: str | None, usual: Help) -> Help:

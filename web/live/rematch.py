@@ -1,9 +1,10 @@
 """From one game to the next: the earlier games, the evening's score, and the rematch."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
+from itertools import islice
 
 from referee.deck import NO_DECK, read_deck
 from referee.errors import InputError
@@ -19,49 +20,67 @@ from web.storage.settings import Settings
 from web.storage.table_file import Table
 
 EVENING = timedelta(hours=12)
-MOST_GAMES = 40
+CLOCK_SLIP = timedelta(hours=1)
+"""A clock that is set back by no more than this is being put right, and the evening goes on."""
+MOST_GAMES = 100
 """Of one evening."""
 
 
+def now() -> datetime:
+    return datetime.now().astimezone()
+
+
 def today() -> str:
-    return datetime.now().astimezone().isoformat(timespec="seconds")
+    return now().isoformat(timespec="seconds")
 
 
-def earlier(
-    log: Log, current: int | None, most: int, when: Callable[[str], bool] = lambda _: True
-) -> Iterator[tuple[int, str, Match | None]]:
-    """The newest first, each with its number and when it began. None where even the set-up is damaged."""
-    for number, began in [game for game in log.games() if game[0] != current][:most]:
-        if not when(began):
-            continue
-        try:
-            yield number, began, Match(log, number)
-        except InputError:
-            yield number, began, None
+def opened(log: Log, number: int) -> Match | None:
+    """None where even the set-up is damaged."""
+    try:
+        return Match(log, number)
+    except InputError:
+        return None
 
 
 class Evening:
     """What the earlier games mean for this one."""
 
     def __init__(self, log: Log, current: int) -> None:
-        self.wins: Counter[str] = Counter()
-        self.look_for = 0
-        """Cards that vanished in the last game."""
-        self.games: list[Match] = []
+        self.games = [
+            match
+            for number in islice(_tonights_games(log), MOST_GAMES)
+            if number != current and (match := opened(log, number)) and match.now.steps
+        ]
         """The newest first."""
-        try:
-            games = [it for _, _, it in earlier(log, current, MOST_GAMES, tonight) if it]
-        except InputError:
+        self.wins = Counter(winner for it in self.games if (winner := winner_of(it)))
+        """By the players' identities."""
+        last = self.games[0].now if self.games else None
+        self.look_for = recap(last).to_find if last and last.phase == "over" else 0
+        """Cards that vanished in the last game."""
+
+
+def winner_of(match: Match) -> str | None:
+    """That player's identity."""
+    winner = match.now.game.winner
+    return match.identities.get(winner) if winner and match.now.phase == "over" else None
+
+
+def _tonights_games(log: Log) -> Iterator[int]:
+    """The newest first. One that began well after the next is from before the clock was set back."""
+    following = now()
+    for number, details in sorted(log.details.items(), reverse=True):
+        if (
+            not tonight(details.began)
+            or (began := datetime.fromisoformat(details.began)) > following + CLOCK_SLIP
+        ):
             return
-        self.games = games
-        self.wins.update(it.now.game.winner for it in games if it.now.phase == "over" and it.now.game.winner)
-        if games and games[0].now.phase == "over":
-            self.look_for = recap(games[0].now).to_find
+        following = began
+        yield number
 
 
 def tonight(began: str) -> bool:
     try:
-        return datetime.now().astimezone() - datetime.fromisoformat(began) < EVENING
+        return -CLOCK_SLIP <= now() - datetime.fromisoformat(began) < EVENING
     except (ValueError, TypeError):
         return False
 

@@ -3,9 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from referee.match.entries import Renamed
 from referee.match.match import Match
-from referee.spelling import fold
 
 Points = Mapping[str, int]
 
@@ -27,17 +25,15 @@ def standings(earlier: Sequence[Match], current: Match) -> Standings | None:
     game = current.now.game
     if game.points() is None:
         return None
-    names, won = {fold(player): player for player in game.players}, list[tuple[Points, set[str]]]()
+    names = {current.identities[player]: player for player in game.players}
+    won: list[tuple[Points, set[str]]] = []
     for match in (current, *earlier):
-        now = match.now
-        if type(now.game) is not type(game):
-            continue
-        if now.phase == "over" and now.game.winner:
-            if {*map(fold, now.game.players)} != {*names}:
+        now, who = match.now, match.identities
+        if type(now.game) is type(game) and now.phase == "over" and now.game.winner:
+            if {who[player] for player in now.game.players} != {*names}:
                 break
-            points = {names[fold(player)]: it for player, it in (now.game.points() or {}).items()}
-            won.insert(0, (points, {names[fold(player)] for player in now.game.left}))
-        names = _before_renaming(names, match)
+            points = {names[who[player]]: it for player, it in (now.game.points() or {}).items()}
+            won.insert(0, (points, {names[who[player]] for player in now.game.left}))
     is_won = current.now.phase == "over" and game.winner is not None
     rounds = len(game.players)
     before = (len(won) - is_won) % rounds
@@ -48,12 +44,3 @@ def standings(earlier: Sequence[Match], current: Match) -> Standings | None:
     lowest = min((totals[player] for player in stayed), default=0)
     winners = [player for player in stayed if is_decided and totals[player] == lowest]
     return Standings(before + 1, rounds, [points for points, _ in won], totals, winners)
-
-
-def _before_renaming(names: dict[str, str], match: Match) -> dict[str, str]:
-    """Points stay with a player whose name was corrected."""
-    for entry in reversed(match.entries):
-        if isinstance(entry.body, Renamed):
-            was = dict(zip(map(fold, entry.body.new), map(fold, entry.body.old), strict=True))
-            names = {was.get(name, name): player for name, player in names.items()}
-    return names

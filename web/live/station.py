@@ -1,7 +1,7 @@
-"""The laptop beside the table. It joins the cameras, the game and the data folder for every tablet."""
+"""The laptop beside the table: its parts, the game that is on the table, and the lock on that."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
@@ -12,16 +12,12 @@ from referee.errors import InputError
 from referee.following.umpire import Umpire
 from referee.match.alerts import AlertKind
 from referee.match.help_levels import Help
-from referee.match.match import Match
-from referee.match.renaming import corrected_names
+from referee.match.match import OVER_FOR_GOOD, Match
+from referee.match.renaming import alike, corrected_names, true_corrections
+from referee.match.roster import everyone
 from referee.messages import message
-from referee.observations import Observation
-from vision.images.pixels import jpeg, shrunk
 from vision.networks.detector import Detector
-from vision.sources.open_source import Frame, Source
-from vision.zones.floor_camera import FloorCamera
-from web.live import usual_view
-from web.live.camera_thread import CameraThread
+from vision.sources.open_source import Frame
 from web.live.cameras import Cameras
 from web.live.current_game import CurrentGame
 from web.live.demo_process import DemoProcess
@@ -29,17 +25,19 @@ from web.live.devices import Devices
 from web.live.health import Health
 from web.live.players import Players
 from web.live.recorder import Recorder
-from web.live.rematch import Evening, fits, next_table, remember_choices, today, tonight
+from web.live.rematch import fits, next_table, today
 from web.live.revisions import Revisions
+from web.live.saved_table import SavedTable
 from web.live.table_view import TableView
+from web.live.watching import Watching
 from web.pipeline import Pipeline
 from web.replays.clips import Replays
-from web.replays.frame_buffer import WIDTH, FrameBuffer
+from web.replays.frame_buffer import FrameBuffer
 from web.replays.stills import order_replay
 from web.storage import data_folder, recordings
 from web.storage.decks import DeckStore
 from web.storage.settings import Settings
-from web.storage.table_file import Table, write_table
+from web.storage.table_file import Table
 from web.teaching.learner import Learner
 
 CLOCK_TICK = 0.5
@@ -56,44 +54,41 @@ class Station:
     ) -> None:
         """Without a `detector`, the shipped one is loaded when a picture first needs it."""
         self.data, self._detector, self._on_change = data, detector, on_change
-        self.camera_thread = CameraThread("vision", self.see)
-        self._floor = CameraThread("floor", self._see_floor)
-        self._health = Health(self.camera_thread, self._floor)
+        self.revisions, self.recorder = Revisions(), Recorder(data, record)
+        self._watching = Watching(self.revisions, self.recorder, lambda: self.detector, self._settle)
+        self.camera_thread, floor = self._watching.table_camera, self._watching.floor_camera
+        self.see, self.watch = self._watching.see, self.camera_thread.watch
+        self._health = Health(self.camera_thread, floor)
         self.notices = self._health.notices
         self.settings = Settings(data, self.notices)
         self.buffer, self.devices, self.decks = FrameBuffer(), Devices(), DeckStore(data)
+        self.decks.tidy()
         self.replays = Replays(data / "replays", self.buffer, self._settle)
         self.log = data_folder.open_log(data, self.replays.make_room, self.notices)
         self.log.pass_over(recordings.recorded_games(data), self.replays.alerts())
-        threads = {"table": self.camera_thread, "floor": self._floor}
+        threads = {"table": self.camera_thread, "floor": floor}
         self.cameras = Cameras(threads, self.settings, lambda: self.phase not in ("setup", "dealing"))
-        self.revisions, self.recorder = Revisions(), Recorder(data, record)
         self.players, self.demo = Players(self.settings), DemoProcess()
-        self.view_changed = False
-        """Before a game: the camera sees something else than the saved table."""
+        self.saved_table = SavedTable(data, self.settings, self.decks)
         self.usual_help = Help()
         """For a guard who has no level of their own."""
-        self.view: TableView | None = None
-        self._game: CurrentGame | None = None
         self.passes_roles = True
         """False for the demo, whose players keep theirs."""
-        self.is_saved = False
-        """Whether the table is the one in the data folder, and not one from the command line."""
         threading.Thread(target=self._keep_time, name="clock", daemon=True).start()
 
     @cached_property
     def detector(self) -> Detector:
         return self._detector or Detector(WEIGHTS)
 
-    @cached_property
-    def _floor_camera(self) -> FloorCamera:
-        return FloorCamera(self.detector)
-
     @property
     def game(self) -> CurrentGame:
-        if self._game is None:
+        if self._watching.game is None:
             raise InputError("The table is not set up yet. Set it up first.")
-        return self._game
+        return self._watching.game
+
+    @property
+    def view(self) -> TableView | None:
+        return self._watching.view
 
     @property
     def umpire(self) -> Umpire:
@@ -109,20 +104,15 @@ class Station:
 
     @property
     def phase(self) -> str:
-        return self._game.match.now.phase if self._game else "setup"
+        return game.match.now.phase if (game := self._watching.game) else "setup"
 
     @property
     def running(self) -> bool:
         return self.phase in ("playing", "ending")
 
     @property
-    def _paused(self) -> bool:
-        return self._game is not None and self._game.match.now.paused
-
-    @property
     def is_looking(self) -> bool:
-        """At a game that is being played, which then needs the whole laptop."""
-        return self.running and not self._paused and bool(self.view and self.view.eyes)
+        return self._watching.is_looking
 
     @property
     def revision(self) -> int:
@@ -139,11 +129,12 @@ class Station:
 
     @property
     def warnings(self) -> list[str]:
-        return self._health.warnings(bool(self.log.unsaved), self.recorder.trouble)
+        found = self._health.warnings(bool(self.log.unsaved), self.recorder.trouble)
+        return found + self.saved_table.warnings + (game.warnings if (game := self._watching.game) else [])
 
     @property
     def recording(self) -> bool:
-        return self.recorder.wanted and not self._paused and not self.recorder.trouble
+        return self.recorder.wanted and not self._watching.paused and not self.recorder.trouble
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -162,10 +153,11 @@ class Station:
     def _settle(self, forced: bool = False) -> None:
         """Follows up on new entries, and wakes the pages if they have anything new to show."""
         with self.revisions.lock:
-            shown: list[object] = [self.trouble, self.warnings, self.cameras.working, self.view_changed]
+            shown: list[object] = [self.trouble, self.warnings, self.cameras.working]
+            shown += [self.saved_table.view_changed]
             shown += [self.devices.guard, self.devices.guard_is_here, self.devices.tablets]
             shown += self.learner.waiting if self.learner else []
-            if (game := self._game) and self.view:
+            if (game := self._watching.game) and self.view:
                 self._follow(game, self.view)
                 alerts = [it for it in game.match.now.alerts if it.kind != AlertKind.HINT]
                 shown += [self.view.blind_seats.findings]
@@ -183,38 +175,44 @@ class Station:
             self.recorder.note(game.match, self.now)
         self.recorder.follow(game.match, view.table, view.eyes.frame if view.eyes else None)
 
-    def lay_table(self, table: Table, dealt: bool = False, new_game: bool = False) -> None:
-        """A new game at this table; or the same game, if only names or the camera's view have changed."""
+    def lay_table(
+        self,
+        table: Table,
+        dealt: bool = False,
+        new_game: bool = False,
+        corrected: Mapping[str, str] | None = None,
+    ) -> None:
+        """A new game at this table; or the same game, if only names or the camera's view have changed.
+
+        A new name is a new player, unless an old one is `corrected` to it; or, where nobody has said, is
+        much like it. A game that is over stays with those who played it.
+        """
         view = self._view_of(table)
         with self.changing():
+            old = self._watching.game
             names = corrected_names(self.table.setup, table.setup) if self.table and not new_game else None
-            if names is None:
+            corrected = alike(names or {}) if corrected is None else corrected
+            corrected = true_corrections(old.people, everyone(table.setup), corrected) if old else {}
+            newcomers = {new for was, new in (names or {}).items() if corrected.get(was) != new}
+            if old and corrected:
+                self.players.rename(old.people, corrected)
+            if old is None or names is None or (newcomers and self.phase == "over"):
+                if old:
+                    old.match.rename(corrected)
                 self._play(Match.begin(self.log, table.setup, today()), dealt)
             elif names:
-                self.players.rename(self.game.people, names)
-                self.game.match.rename(names)
-                self._play(self.game.match)
+                old.match.rename(names, newcomers)
+                self._play(old.match, since=self.settings.section("playing").get("since"))
             self._sit_down(view)
             if dealt and table.layout is None:
                 self.game.match.start()
 
-    def come_back(self, table: Table) -> None:
-        """At the start: to the game of this evening that was on this table, or else to the next one."""
-        last, match = self.settings.section("playing"), None
-        with suppress(InputError, KeyError, ValueError, TypeError, OverflowError):
-            match = Match(self.log, int(last["game"]))
-        if match is None or not fits(match, table):
-            self.lay_table(table)
-        elif tonight(str(last.get("since"))) or match.now.phase == "dealing":
-            view = self._view_of(table)
-            with self.changing():
-                self._play(match)
-                self._sit_down(view)
-                if self.running:
-                    self.devices.restore(self.settings.section("screens"))
-        else:
-            self.lay_table(next_table(table, match, None, self.settings, self.decks))
-            self.keep_table()
+    def go_on(self, match: Match, table: Table, since: str | None = None) -> None:
+        """With a game from the log, which has been on the table `since` then."""
+        view = self._view_of(table)
+        with self.changing():
+            self._play(match, since=since)
+            self._sit_down(view)
 
     def _view_of(self, table: Table) -> TableView:
         if self.view and self.view.table.deck == table.deck:
@@ -222,14 +220,15 @@ class Station:
         return TableView(table, Pipeline(self.detector, table.deck), self.buffer)
 
     def _sit_down(self, view: TableView) -> None:
-        self.view, self.usual_help = view, view.table.help
+        self._watching.view, self.usual_help = view, view.table.help
         self._help_the_guard()
         if view.table.deck.folder:
             self.decks.add(view.table.deck.folder)
 
-    def _play(self, match: Match, dealt: bool = False) -> None:
-        self._game = CurrentGame(match, dealt, self._game.umpire.top if self._game else None)
-        self.settings.set("playing", {"game": match.number, "since": today()})
+    def _play(self, match: Match, dealt: bool = False, since: str | None = None) -> None:
+        last = self._watching.game
+        self._watching.game = CurrentGame(match, dealt, last.umpire.top if last else None)
+        self.settings.set("playing", {"game": match.number, "since": since or today()})
 
     def _help_the_guard(self, because: int | None = None) -> None:
         match = self.game.match
@@ -248,18 +247,8 @@ class Station:
 
     def keep_table(self) -> None:
         with self.revisions.lock:
-            if self.table and self.is_saved:
-                remember_choices(self.table, self.settings, self.decks)
-                table = replace(self.table, help=self.usual_help)
-                try:
-                    write_table(table, self.data / data_folder.TABLE)
-                except InputError:
-                    self._health.notice(
-                        message(
-                            "disk.table-unsaved",
-                            "The table cannot be saved. You can play: free some disk space.",
-                        )
-                    )
+            if self.table:
+                self.saved_table.keep(replace(self.table, help=self.usual_help))
 
     def deal_again(self, game: str | None = None) -> None:
         with self.revisions.lock:
@@ -278,6 +267,8 @@ class Station:
     def resume(self, number: int) -> None:
         with self.changing():
             match = Match(self.log, number)
+            if match.now.phase == "over":
+                raise InputError(OVER_FOR_GOOD)
             if not fits(match, self.table):
                 raise InputError(
                     message(
@@ -288,50 +279,17 @@ class Station:
             self._play(match)
             self._help_the_guard()
 
-    def delete(self, number: int) -> None:
-        """With its pictures, replays and recordings."""
-        with self.reading():
-            self.log.setup(number)
-        if number == self.game.match.number:
-            self.deal_again()
+    @property
+    def _table_frame(self) -> Frame | None:
+        return self.camera_thread.frame if self.table and self.table.layout else None
+
+    def _check_view(self) -> None:
+        self.saved_table.check_view(self._table_frame if self.phase == "dealing" else None)
+
+    def accept_view(self) -> None:
+        """The table has been set up on this picture, or a game starts on it."""
         with self.changing():
-            # The files go first, which on a full disk makes room for the log's own work.
-            for entry in self.log.entry_numbers(number):
-                self.replays.delete(entry)
-            recordings.delete_recordings(self.data, number)
-            self.log.delete(number)
-            self.game.evening = Evening(self.log, self.game.match.number)
-
-    def preview(self, clear: bool = False) -> bytes | None:
-        """The live picture. It can be had `clear` only while no game runs."""
-        frame = self.camera_thread.frame
-        if self.table is None or (clear and not self.running):
-            return jpeg(shrunk(frame.picture, WIDTH)) if frame else None
-        return self.buffer.live()
-
-    def watch(self, source: Source) -> None:
-        self.camera_thread.watch(source)
-
-    def see(self, frame: Frame) -> None:
-        if view := self.view:
-            observations = view.look(frame, not self._paused)
-            if view.eyes:
-                view.blind_seats.update(view.eyes, self.is_looking)
-                self._judge(observations, frame.t)
-                self.recorder.film(recordings.VIDEO, view.eyes.frame)
-
-    def _see_floor(self, frame: Frame) -> None:
-        frame = Frame(self.now, frame.picture)
-        self._judge(list(self._floor_camera.update(frame.t, frame.picture)), frame.t, ticks=False)
-        self.recorder.film(recordings.FLOOR, frame)
-
-    def _judge(self, observations: list[Observation], t: float, ticks: bool = True) -> None:
-        with self.revisions.lock:
-            if self._game and not self.revisions.closed:
-                self._game.judge(observations, t, ticks)
-                if self.learner:
-                    self.learner.notice(observations, self.umpire)
-                self._settle()
+            self.saved_table.accept_view(self._table_frame)
 
     def _keep_time(self) -> None:
         """For what has to go on while no frames come."""
@@ -340,44 +298,23 @@ class Station:
                 if self.revisions.lock.wait_for(lambda: self.revisions.closed, CLOCK_TICK):
                     return
                 self._health.beat(self.phase == "playing")
-                self.log.save()
-                self.settings.save()
-                self._keep_roles()
+                self._save()
                 self._check_view()
-                if self.camera_thread.idle or not (self.view and self.view.eyes):
-                    self._judge([], self.now)
+                self._watching.tick()
                 self._settle()
 
-    def unsaved_games(self) -> list[str]:
-        """As game text: those with moves that even now cannot be saved."""
-        with self.reading():
-            self.log.save()
-            return [Match(self.log, game).export() for game in sorted({it for it, _ in self.log.unsaved})]
-
-    @property
-    def _saved_tables_frame(self) -> Frame | None:
-        return self.camera_thread.frame if self.is_saved and self.table and self.table.layout else None
-
-    def _check_view(self) -> None:
-        frame = self._saved_tables_frame if self.phase == "dealing" else None
-        self.view_changed = frame is not None and usual_view.has_changed(self.settings, frame.picture)
-
-    def accept_view(self) -> None:
-        """The table has been set up on this picture, or a game starts on it."""
-        with self.changing():
-            if frame := self._saved_tables_frame:
-                usual_view.remember(self.settings, frame.picture)
-            self.view_changed = False
-
-    def _keep_roles(self) -> None:
+    def _save(self) -> None:
+        """The screens' roles, and whatever a full disk has refused."""
         if self.running and (roles := self.devices.roles()) != self.settings.section("screens"):
             self.settings.set("screens", roles)
+        for part in (self.log, self.saved_table, self.settings):
+            part.save()
 
     def close(self) -> None:
         self.revisions.close()
         self.demo.stop()
-        for part in (self.camera_thread, self._floor, self.recorder, self.replays):
+        for part in (self._watching, self.recorder, self.replays):
             part.close()
         with self.revisions.lock:
-            self._keep_roles()
+            self._save()
             self.log.close()

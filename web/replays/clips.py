@@ -11,6 +11,7 @@ from pathlib import Path
 from vision.output.video_writer import VideoWriter
 from web.replays.frame_buffer import SOON, FrameBuffer
 from web.replays.scene import SIZE, Scene, Shows
+from web.storage.atomic import rename
 
 BUDGET = 200_000_000
 LEAVE_FREE = 100_000_000
@@ -99,7 +100,7 @@ class Replays:
                     for clear, video in reversed(list(enumerate(videos))):
                         draft = self._folder / "draft.mp4"
                         draft.write_bytes(video)
-                        draft.replace(self._path(alert, bool(clear)))
+                        rename(draft, self._path(alert, bool(clear)))
                     del self._in_memory[alert]
 
     def _trim(self, most: int) -> None:

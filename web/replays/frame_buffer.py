@@ -146,6 +146,15 @@ class FrameBuffer:
             live = self._live = shot.t, where, self._shown(shot, picture, whole, LIVE_WIDTH)
         return live[2]
 
+    def newest_masked(self) -> Picture | None:
+        """At the camera's own size."""
+        if self._newest is None:
+            return None
+        shot, picture = self._newest
+        return shot.mask(
+            picture, (0, 0, picture.shape[1], picture.shape[0]), self.between(shot.t - NEAR, shot.t)
+        )
+
     def showing(self, rows: Sequence[Row]) -> bytes | None:
         """A frame with these rows in it. Most reads of a row find it as it was, and need no new one."""
         before, self._rows = self._rows, [replace(it, touched={}) for it in rows]

@@ -87,13 +87,13 @@ def _order_accusation(replays: Replays, match: Match, entry: Entry, player: str,
         replays.order(entry.id, player, t - ACCUSED_WITHIN, t, Shows.PLAYER)
 
 
-def may_see(match: Match, number: int, is_guard: bool = True) -> bool:
+def may_see(match: Match, number: int, is_guard: bool = True, revealed: bool = False) -> bool:
     """Whether the still and the replay of this entry are the guard's to see, or a scoreboard's."""
     now = match.now
     if number in now.questions or now.find(number):
         return True
     allowed = SHOWN_AT[now.help.level] if is_guard else ()
     return any(
-        alert.id == number and (alert.kind in (*allowed, AlertKind.LOST) or now.phase == "over")
+        alert.id == number and (alert.kind in (*allowed, AlertKind.LOST) or revealed)
         for alert in now.suspicions
     )

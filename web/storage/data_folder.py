@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sqlite3
 import stat
 import tempfile
 from collections.abc import Callable, Iterator
@@ -14,10 +15,12 @@ from filelock import FileLock, Timeout
 
 from referee.errors import InputError, NewerFormat
 from referee.match.log import Log
+from referee.match.roster import identify_earlier_players
 from referee.messages import joined, message
+from web.storage.atomic import rename
+from web.storage.log_repair import rebuild
 
 LOG, TABLE, SETTINGS, DECKS = "games.sqlite", "table.toml", "settings.json", "decks"
-SIGNS_OF_DAMAGE = "not a database", "malformed", "damaged", "no such", "already exists", "file format"
 SPARE = "mothguard-spare-"
 OPEN_TO_OTHERS = message(
     "data.open", "Other users of this laptop can look in the data folder. Pick one of your own with --data."
@@ -73,16 +76,43 @@ def _make_private(folder: Path) -> bool:
     return not folder.stat().st_mode & 0o077
 
 
+def _aside(path: Path) -> Path:
+    return path.with_name(f"damaged-{datetime.now():%Y-%m-%d-%H%M%S}-{path.name}")
+
+
 def set_aside(path: Path) -> str:
     """Keeps a damaged file under another name, and says so."""
-    aside = path.with_name(f"damaged-{datetime.now():%Y-%m-%d-%H%M%S}-{path.name}")
+    aside = _aside(path)
     with suppress(OSError):
-        path.rename(aside)
+        rename(path, aside)
     return message(
         "data.damaged",
         "The file {x} in the data folder was damaged. It is kept as {y}, and I began a new one.",
         x=path.name,
         y=aside.name,
+    )
+
+
+def _mend_log(path: Path, warnings: list[str]) -> None:
+    """The log is there at every moment, so a kill means only that this is done again."""
+    new, aside = path.with_suffix(".mended"), _aside(path)
+    try:
+        rebuild(path, new)
+        shutil.copyfile(path, aside)
+        rename(new, path)
+    except (OSError, ValueError, sqlite3.Error):
+        for draft in (new, aside):
+            with suppress(OSError):
+                draft.unlink()
+        return
+    warnings.append(
+        message(
+            "data.mended",
+            "The file {x} in the data folder was damaged. I saved all that could be read, and Earlier games "
+            "marks any game that lacks something. The damaged file is kept as {y}.",
+            x=path.name,
+            y=aside.name,
+        )
     )
 
 
@@ -96,14 +126,12 @@ def open_log(folder: Path, make_room: Callable[[], None], warnings: list[str]) -
                 x=LOG,
             )
         )
-    for _ in range(2):
-        try:
-            return Log(folder / LOG, make_room)
-        except NewerFormat:
-            raise
-        except InputError as error:
-            if not any(sign in str(error) for sign in SIGNS_OF_DAMAGE):
-                break
-            warnings.append(set_aside(folder / LOG))
-    warnings.append(joined(READ_ONLY, NOT_KEPT))
-    return Log()
+    try:
+        log = Log(folder / LOG, make_room, lambda: _mend_log(folder / LOG, warnings))
+    except NewerFormat:
+        raise
+    except InputError:
+        warnings.append(joined(READ_ONLY, NOT_KEPT))
+        return Log()
+    identify_earlier_players(log)
+    return log

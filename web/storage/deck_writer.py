@@ -11,15 +11,16 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from referee.deck import BACK, MOST_COPIES, Deck, card_name, is_picture, write_counts
+from referee.deck import BACK, MOST_COPIES, Deck, card_name, is_picture, read_deck, write_counts
 from referee.errors import InputError
 from referee.messages import message
 from referee.spelling import fold
 from vision.decks.reference_pictures import CutOut, save_cut_out
 from vision.images.pixels import jpeg
 from vision.output.overlay import contact_sheet
+from web.storage.atomic import rename
 
-OVERVIEW, UNNAMED = "overview.jpg", "card-"
+OVERVIEW, UNNAMED, SAVING = "overview.jpg", "card-", ".deck-"
 _CAMERAS_NAME = re.compile(
     r"(img|dsc|pxl|photo|image|picture|scan|screenshot|whatsapp|win)(?![a-z])|.*\d{4}", re.I
 )
@@ -111,7 +112,7 @@ def write_deck(out: Path, cards: list[Taught], groups: list[list[int]], names: l
         raise InputError(f"A deck needs faces, with 1 to {MOST_COPIES} copies of each. Check the photos.")
     out = out.resolve()
     out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".deck-", dir=out.parent) as scratch:
+    with tempfile.TemporaryDirectory(prefix=".learning-", dir=out.parent) as scratch:
         folder, shown = Path(scratch, "deck"), []
         for number, group in enumerate(groups, 1):
             for name in dict.fromkeys(names[index] for index in group):
@@ -124,10 +125,12 @@ def write_deck(out: Path, cards: list[Taught], groups: list[list[int]], names: l
         (folder / OVERVIEW).write_bytes(jpeg(contact_sheet(shown), 88))
         if out.is_dir() and any(out.iterdir()):
             aside = (out.with_name(f"{out.name}-old{number if number > 1 else ''}") for number in count(1))
-            out.rename(next(path for path in aside if not path.exists()))
-        out.mkdir(exist_ok=True)
-        for path in folder.iterdir():
-            path.rename(out / path.name)
+            rename(out, next(path for path in aside if not path.exists()))
+        if out.exists():  # an empty one, in which the user's shell may stand
+            for path in folder.iterdir():
+                rename(path, out / path.name)
+        else:
+            rename(folder, out)
     return counts
 
 
@@ -137,8 +140,9 @@ def save_deck(deck: Deck, looks: list[DeckPicture]) -> None:
     assert out
     with _saving():
         out.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".deck-", dir=out.parent) as scratch:
-            new, old = Path(scratch, "new"), Path(scratch, "old")
+        scratch = Path(tempfile.mkdtemp(prefix=SAVING, dir=out.parent))
+        new, old = scratch / "new", scratch / "old"
+        try:
             _copy_without_pictures(deck, out, new)
             for look in looks:
                 _write_look(new, look)
@@ -150,19 +154,33 @@ def save_deck(deck: Deck, looks: list[DeckPicture]) -> None:
                     jpeg(contact_sheet([(it.cut.card, it.name) for it in looks]), 88)
                 )
             if out.exists():
-                out.rename(old)
-            try:
-                new.rename(out)
-            finally:
-                if old.exists() and not out.exists():
-                    old.rename(out)
+                rename(out, old)
+            rename(new, out)
+        finally:
+            _end_save(scratch, out)
+
+
+def _end_save(scratch: Path, out: Path) -> None:
+    """Between the two renames the deck is in `scratch` alone, so that goes only once the deck is back."""
+    if (scratch / "old").exists() and not out.exists():
+        rename(scratch / "old", out)
+    shutil.rmtree(scratch, ignore_errors=True)
+
+
+def end_interrupted_saves(decks: Path) -> None:
+    for scratch in decks.glob(f"{SAVING}*"):
+        with suppress(OSError, InputError):
+            if (scratch / "old").exists() and (scratch / "new").exists():
+                _end_save(scratch, decks / read_deck(scratch / "new").saved_as)
+            else:
+                shutil.rmtree(scratch)
 
 
 def add_picture(folder: Path, look: DeckPicture) -> None:
     with _saving(), tempfile.TemporaryDirectory(prefix=".look-", dir=folder) as scratch:
         written = _write_look(Path(scratch), look)
         (folder / look.name).mkdir(exist_ok=True)
-        written.rename(folder / look.name / written.name)
+        rename(written, folder / look.name / written.name)
 
 
 def _copy_without_pictures(deck: Deck, folder: Path, to: Path) -> None:

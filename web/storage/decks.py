@@ -15,9 +15,13 @@ from referee.games import GAMES
 from referee.messages import message
 from referee.rules.registry import games_with_decks
 from referee.spelling import find, fold, likeness
+from vision.decks.prepared_deck import forget_deleted_decks
 from web.storage import data_folder
+from web.storage.atomic import rename
+from web.storage.deck_writer import end_interrupted_saves
 
 LONGEST_TITLE = 40
+DELETED = ".deleted-"
 
 
 class DeckStore:
@@ -123,8 +127,8 @@ class DeckStore:
     def delete(self, folder: Path) -> None:
         """It is moved out of sight first, so that half a deck is never left."""
         try:
-            aside = Path(tempfile.mkdtemp(prefix=".deleted-", dir=self.folder))
-            folder.rename(aside / "deck")
+            aside = Path(tempfile.mkdtemp(prefix=DELETED, dir=self.folder))
+            rename(folder, aside / "deck")
         except OSError as error:
             raise InputError(
                 message(
@@ -133,7 +137,17 @@ class DeckStore:
                     x=error.strerror,
                 )
             ) from None
-        shutil.rmtree(aside, ignore_errors=True)
+        self._clear_deleted()
+
+    def _clear_deleted(self) -> None:
+        for aside in self.folder.glob(f"{DELETED}*"):
+            shutil.rmtree(aside, ignore_errors=True)
+        forget_deleted_decks()
+
+    def tidy(self) -> None:
+        """At the start: ends what a kill has cut short, and forgets the decks that were deleted by hand."""
+        end_interrupted_saves(self.folder)
+        self._clear_deleted()
 
     def listing(self) -> list[dict[str, object]]:
         readable, listed = self._readable(), []

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import threading
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, timedelta
@@ -12,11 +13,15 @@ import platformdirs
 
 from referee.errors import InputError
 from referee.messages import message
+from web.storage.atomic import rename
 from web.storage.recordings import FLOOR, LEAVE_FREE, NOTES, TABLE, VIDEO
 from web.storage.table_file import read_table, write_table
 
 NEW_DAY = timedelta(hours=6)
 """A game before this time of the morning belongs to the evening before."""
+UNFINISHED = "unfinished-mothguard-export"
+"""An export gets its proper name only when it is whole."""
+_exporting = threading.Lock()
 
 
 def recordings_in(folder: Path) -> list[Path]:
@@ -45,22 +50,25 @@ def export_evening(data: Path, game: int) -> Path:
         raise InputError(message("export.none", "That game was not recorded. Start Mothguard with --record."))
     recordings, downloads = [it for it in known if known[it][0] == day], platformdirs.user_downloads_path()
     names = (downloads / f"mothguard-{day}{f'-{n}' if n > 1 else ''}" for n in count(1))
-    target = next(it for it in names if not it.exists())
-    try:
-        target.mkdir(mode=0o700, parents=True)
-        size = sum(file.stat().st_size for it in recordings for file in it.iterdir())
-        if shutil.disk_usage(target).free < size + LEAVE_FREE:
-            raise OSError
-        for recording in recordings:
-            _copy(recording, target / recording.name)
-    except OSError:
-        shutil.rmtree(target, ignore_errors=True)
-        raise InputError(
-            message("export.failed", "I cannot write the evening to {x}. Free some disk space.", x=downloads)
-        ) from None
-    except InputError:
-        shutil.rmtree(target, ignore_errors=True)
-        raise
+    draft = downloads / UNFINISHED
+    with _exporting:
+        shutil.rmtree(draft, ignore_errors=True)  # what a kill has left
+        try:
+            draft.mkdir(mode=0o700, parents=True)
+            size = sum(file.stat().st_size for it in recordings for file in it.iterdir())
+            if shutil.disk_usage(draft).free < size + LEAVE_FREE:
+                raise OSError
+            for recording in recordings:
+                _copy(recording, draft / recording.name)
+            rename(draft, target := next(it for it in names if not it.exists()))
+        except OSError:
+            raise InputError(
+                message(
+                    "export.failed", "I cannot write the evening to {x}. Free some disk space.", x=downloads
+                )
+            ) from None
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
     return target
 
 

@@ -6,6 +6,7 @@ import queue
 import re
 import shutil
 import threading
+import time
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -27,6 +28,7 @@ from referee.rules.game_text import Record, make_move, read_game
 from referee.spelling import choose
 from vision.output.video_writer import VideoWriter
 from vision.sources.open_source import Frame
+from web.storage.atomic import write_whole
 from web.storage.table_file import Table, write_table
 
 VERSION = 1
@@ -34,6 +36,8 @@ VIDEO, FLOOR, TABLE, NOTES = "video.mp4", "floor.mp4", "table.toml", "notes.json
 LEAVE_FREE = 500_000_000
 MOST_WAITING = 10
 """Frames that wait for the disk."""
+NOTES_RETRY = 5.0
+"""Seconds after which notes that could not be saved are tried again. The video goes on meanwhile."""
 
 
 class RecordingWriter:
@@ -66,7 +70,6 @@ class RecordingWriter:
         try:
             with ExitStack() as stack:
                 self._folder.mkdir(parents=True)
-                write_table(self.table, self._folder / TABLE)
                 self._serve(stack)
         except (OSError, InputError, av.FFmpegError):
             self.trouble = message(
@@ -77,16 +80,20 @@ class RecordingWriter:
 
     def _serve(self, stack: ExitStack) -> None:
         videos: dict[str, VideoWriter] = {}
-        saved = None
+        saved, refused_at = None, -math.inf
         while True:
             try:
                 job: tuple[str, Frame] | tuple[()] | None = self._jobs.get(timeout=0.5)
             except queue.Empty:
                 job = ()
-            if (notes := self._notes) != saved:
-                saved, draft = notes, self._folder / "notes.tmp"
-                draft.write_text(json.dumps({"version": VERSION, "before": self._before, "events": notes}))
-                draft.replace(self._folder / NOTES)
+            if (notes := self._notes) != saved and (
+                job is None or time.monotonic() > refused_at + NOTES_RETRY
+            ):
+                try:
+                    self._save(notes)
+                    saved = notes
+                except InputError:
+                    refused_at = time.monotonic()
             if job is None:
                 return
             if shutil.disk_usage(self._folder).free < LEAVE_FREE:
@@ -104,6 +111,13 @@ class RecordingWriter:
                     for _ in range(2):
                         videos[name].write(0, frame.picture)
                 videos[name].write(frame.t - self._zero, frame.picture)
+
+    def _save(self, notes: list[Note] | None) -> None:
+        if not (self._folder / TABLE).exists():
+            write_table(self.table, self._folder / TABLE)
+        write_whole(
+            self._folder / NOTES, json.dumps({"version": VERSION, "before": self._before, "events": notes})
+        )
 
     def close(self) -> None:
         self._jobs.put(None)

@@ -8,7 +8,7 @@ from typing import Any
 
 from referee.errors import InputError, NewerFormat
 from referee.files import read_text
-from web.storage.atomic import write_whole
+from web.storage.atomic import rename, write_whole
 from web.storage.data_folder import SETTINGS, is_spare, set_aside
 
 VERSION = 1
@@ -61,5 +61,5 @@ class Settings:
             self.set("secret", secret)
             if self._unsaved:
                 with suppress(OSError):
-                    self._path.replace(self._unpaired)
+                    rename(self._path, self._unpaired)
             return not is_spare(self._path.parent) and not (self._unsaved and self._path.exists())

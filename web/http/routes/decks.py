@@ -19,6 +19,7 @@ from referee.spelling import fold, whole_number
 from vision.decks.pages import read_pages
 from vision.decks.reference_pictures import CutOut
 from vision.images import pixels
+from vision.output.mask_anywhere import without_held_cards
 from web.http.lesson_json import lesson_json
 from web.http.routes.request import body, guard_only_in_a_game, jpeg, state, station, upload
 from web.live import deck_changes
@@ -83,7 +84,8 @@ def add_photo() -> dict[str, Any]:
             raise InputError(
                 message("teach.no-camera", "The camera cannot take that picture now. Add a photo instead.")
             )
-        return asdict(lessons.add_photo(it, name, frame.picture.tobytes(), [frame.picture]))
+        picture = without_held_cards(frame.picture, station.detector)
+        return asdict(lessons.add_photo(it, name, picture.tobytes(), [picture]))
 
 
 @blueprint.post("/lesson/<any(kind, names, split, join, remove):change>")

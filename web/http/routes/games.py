@@ -9,7 +9,7 @@ from referee.errors import InputError
 from referee.match.match import Match
 from referee.messages import message
 from referee.spelling import whole_number
-from web.http import state_json
+from web.http import games_json
 from web.http.routes.request import (
     ANY_ID,
     ID,
@@ -24,6 +24,8 @@ from web.http.routes.request import (
 )
 from web.http.routes.video import opened
 from web.live.records import records
+from web.live.secrecy import keeps_secrets
+from web.live.stored_games import delete_game
 from web.replays.stills import may_see
 from web.storage.evenings import export_evening, exportable_games
 
@@ -35,11 +37,8 @@ def _game(number: int) -> Match:
 
 
 @blueprint.get("/games")
-def games() -> list[dict[str, Any]]:
-    recorded = exportable_games(station.data)
-    with station.reading():
-        listed = state_json.earlier_games(station, max(1, min(request.args.get("most", 10, int), 1000)))
-    return [it | {"recorded": it["game"] in recorded} for it in listed]
+def games() -> list[games_json.Listed]:
+    return games_json.earlier_games(station, max(1, min(request.args.get("most", 10, int), 1000)))
 
 
 @blueprint.get(f"/games/{ID}.txt")
@@ -61,21 +60,26 @@ def _text_file(text: str, name: str) -> Response:
 
 
 @blueprint.get(f"/games/{ID}/recap")
-def recap(number: int) -> dict[str, Any]:
+def recap(number: int) -> games_json.Story:
     with station.reading():
-        if (game := _game(number)).now.phase != "over" and number == match().number:
+        game = _game(number)
+        is_current = game is match()
+        if is_current and game.now.phase != "over":
             raise InputError("The recap comes when the game is over.")
-        told = state_json.story(game, station.replays)
-        if game is match():
-            told["records"] = {
-                name: vars(it) for name, it in records(station.log, game.now.game.players).items()
-            }
-    return told | {"recorded": number in exportable_games(station.data)}
+        secret = keeps_secrets(station, game)
+        told = games_json.story(game, station.replays, secret)
+        players = {name: who for name, who in game.identities.items() if name in game.now.game.players}
+    if is_current and not secret:
+        told["records"] = records(station.log, players)
+    told["recorded"] = number in exportable_games(station.data)
+    return told
 
 
 @blueprint.get("/games/video/recap")
-def video_recap() -> dict[str, Any]:
-    return state_json.story(*opened.watched()) | {"game": "video"}
+def video_recap() -> games_json.Story:
+    told = games_json.story(*opened.watched(), secret=False)
+    told["game"] = "video"
+    return told
 
 
 @blueprint.post(f"/games/{ID}/export")
@@ -94,8 +98,11 @@ def replay(number: int) -> Response:
             game = _game(
                 whole_number(request.args.get("game", match().number), "A game's number", LARGEST_ID)
             )
-            over = game.now.phase == "over"
-            video = station.replays.read(number, clear=over) if may_see(game, number, is_guard()) else None
+            revealed = not keeps_secrets(station, game)
+            allowed = may_see(game, number, is_guard(), revealed)
+            # It shows the players' cards, also in a game that has no other secrets.
+            clear = game.now.revealed or (revealed and game is not match())
+            video = station.replays.read(number, clear) if allowed else None
     # With ranges, without which Safari plays nothing and no browser seeks.
     return send_file(BytesIO(video), "video/mp4") if video else abort(404, "There is no such replay.")
 
@@ -122,5 +129,5 @@ def resume(number: int) -> dict[str, Any]:
 def delete(number: int) -> dict[str, Any]:
     if number == match().number:
         guard_only_in_a_game()
-    station.delete(number)
+    delete_game(station, number)
     return state()

@@ -20,10 +20,12 @@ from web.http.routes.request import (
     is_guard,
     jpeg,
     match,
+    pictures,
     state,
     station,
 )
 from web.http.state_json import listed
+from web.live.secrecy import keeps_secrets
 from web.replays.stills import may_see
 
 blueprint = Blueprint("play", __name__, url_prefix="/api")
@@ -49,13 +51,14 @@ def _check_step(number: int) -> None:
 
 @blueprint.get("/live.jpg")
 def live() -> Response:
-    return jpeg(station.preview("clear" in request.args))
+    return jpeg(pictures.for_set_up() if "clear" in request.args else pictures.of_table())
 
 
 @blueprint.get(f"/pictures/{ANY_ID}.jpg")
 def picture(number: int) -> Response:
     with station.reading():
-        return jpeg(station.log.picture(number) if may_see(match(), number, is_guard()) else None)
+        allowed = may_see(match(), number, is_guard(), not keeps_secrets(station, match()))
+        return jpeg(station.log.picture(number) if allowed else None)
 
 
 @blueprint.get("/card.jpg")
@@ -252,12 +255,12 @@ def anyones(command: str) -> dict[str, Any]:
     return state()
 
 
-@blueprint.post("/<any(confirm, end):command>")
+@blueprint.post("/<any(confirm, end, reveal):command>")
 def finish(command: str) -> dict[str, Any]:
-    """The guard's, as the recap shows what the help level hid."""
+    """The guard's, who has the last word."""
     values = body()
     with station.changing():
         guard_only()
         fresh_only(values, moves_matter=command == "confirm")
-        {"confirm": Match.confirm, "end": Match.call_off}[command](match())
+        {"confirm": Match.confirm, "end": Match.call_off, "reveal": Match.reveal}[command](match())
     return state()

@@ -10,7 +10,8 @@ from web.storage.table_file import Table, make_table
 
 def posted_table() -> Table:
     values = {"game": games_with_decks()[0]} | body()
-    values.pop("game_revision", None)
+    for key in ("game_revision", "corrected"):
+        values.pop(key, None)
     if GAMES[choose(str(values["game"]), GAMES, "game")].own_deck:
         # A tablet may not name folders on the laptop: it picks a deck by its name.
         values["deck"] = str(station.decks.find(str(values.get("deck", values["game"]))))

@@ -10,10 +10,12 @@ from referee.match.match import MOVED_ON, Match
 from referee.messages import message
 from web.http import state_json
 from web.http.pairing_state import PairingState
+from web.live.live_pictures import LivePictures
 from web.live.station import Station
 
 station: Station = LocalProxy(lambda: current_app.config["STATION"])  # type: ignore[assignment]
 pairing: PairingState = LocalProxy(lambda: current_app.config["PAIRING"])  # type: ignore[assignment]
+pictures: LivePictures = LocalProxy(lambda: current_app.config["PICTURES"])  # type: ignore[assignment]
 
 PATIENCE = 2.0
 """Seconds that `?after=` waits for news. Short, so that a closed tab frees its thread."""

@@ -1,6 +1,6 @@
 """The guided set-up: cameras, the proposed table, the live check, and the practice."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -12,13 +12,10 @@ from referee.messages import message
 from vision.calibration.propose_layout import propose
 from vision.calibration.view_check import check_picture, check_view
 from vision.images.geometry import Picture, Points
-from vision.images.pixels import jpeg as encoded
-from vision.networks.detector import Sight
-from vision.output.overlay import outlined
 from vision.table.layout import Layout
 from web.http.lesson_json import kinds
 from web.http.routes.posted_table import posted_table
-from web.http.routes.request import body, guard_only_in_a_game, jpeg, state, station, upload
+from web.http.routes.request import body, guard_only_in_a_game, jpeg, pictures, state, station, upload
 from web.http.routes.video import opened
 from web.live.practice import Practice
 from web.storage.table_file import describe_layout, read_layout
@@ -26,7 +23,6 @@ from web.storage.table_file import describe_layout, read_layout
 blueprint = Blueprint("setup", __name__, url_prefix="/api")
 
 LARGEST_FRAME = 4_000_000
-PRACTICE_PICTURE = 960
 
 
 def _picture() -> Picture:
@@ -51,7 +47,7 @@ def cameras() -> list[dict[str, str]]:
 
 @blueprint.get("/cameras/preview.jpg")
 def preview() -> Response:
-    return jpeg(None if station.running else station.cameras.preview(request.args.get("id", "")))
+    return jpeg(pictures.of_camera(request.args.get("id", "")))
 
 
 @blueprint.post("/cameras")
@@ -110,9 +106,11 @@ def try_layout() -> dict[str, Any]:
 def set_up() -> dict[str, Any]:
     guard_only_in_a_game()
     table = posted_table()
-    station.lay_table(table)
+    said = body().get("corrected")
+    corrected = {was: str(name) for was, name in said.items()} if isinstance(said, dict) else None
+    station.lay_table(table, corrected=corrected)
     station.demo.stop()  # one that was left open would slow the game
-    station.is_saved = True
+    station.saved_table.in_use = True
     station.notices[:] = [it for it in station.notices if not it.startswith("The saved table")]
     station.keep_table()
     station.accept_view()
@@ -136,11 +134,4 @@ def practice() -> dict[str, Any]:
 
 @blueprint.get("/practice.jpg")
 def practice_picture() -> Response:
-    """Clear, with what is seen drawn on it. That is for before the deal alone."""
-    eyes = station.view.eyes if station.view and station.phase == "dealing" else None
-    if eyes is None or (frame := eyes.frame) is None:
-        return jpeg(station.preview(clear=True))
-    sight = Sight()
-    if stages := eyes.stages:  # with the hands that are followed, as a head may pass for one
-        sight = replace(stages.scanner.sight, hands=[it.hand for it in stages.people.tracks if it.in_sight])
-    return jpeg(encoded(outlined(frame.picture, sight, PRACTICE_PICTURE, [], thickness=3)))
+    return jpeg(pictures.for_practice())

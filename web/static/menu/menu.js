@@ -23,7 +23,7 @@ import { gameTitle, rulesIn } from "../lib/games.js";
 import { helpLevels, LEVELS, sensitivities } from "../lib/labels.js";
 import { keep, recall } from "../lib/storage.js";
 import { showPairing, showPhoneCode } from "./pairing.js";
-import { gameText, story } from "../play/recap.js";
+import { dealAgain, gameText, story } from "../play/recap.js";
 import { creatureOf } from "../play/people.js";
 import { ownVoice, speaks } from "../play/voice.js";
 import { exportButton } from "./evening.js";
@@ -156,7 +156,7 @@ export function showMenu(state) {
   const running = ["playing", "ending"].includes(state.phase);
   const unsaved = state.warnings_ids.some((it) => it.id === "disk.moves-unsaved");
   const inCharge = state.device.guard || !running;
-  const newGame = () => send("games");
+  const newGame = dealAgain(state, t("new_game"));
   openSheet(
     t("menu"),
     el(

@@ -1,7 +1,7 @@
 // After the game: the winner, the story of the game, and the rematch.
 
 import { ask, pause, saveLink, send } from "../lib/api.js";
-import { button, byId, cardPicture, choices, el, fill, icon, name, redraw, svg } from "../lib/dom.js";
+import { button, byId, cardPicture, choices, confirmFirst, el, fill, icon, name, redraw, svg } from "../lib/dom.js";
 import { GAMES, gameTitle, hasDeck, partOf } from "../lib/games.js";
 import { exportButton } from "../menu/evening.js";
 import { sentence } from "./moves.js";
@@ -10,6 +10,8 @@ import { say, t } from "../lib/i18n.js";
 import { playButton } from "./replay.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [420, 200, 26];
+// The first time, the laptop plays every stored game through.
+const RECORDS_TAKE = 60000;
 const DASHES = ["none", "9 5", "2 5", "14 4 2 4", "5 3", "1 3"];
 const AWARDS = { magician: "cards", "eagle-eye": "eye", comeback: "redo", "fair-play": "smile" };
 
@@ -116,7 +118,7 @@ function recordTable({ records, name: game }) {
 
 // It waits a little for a replay that is still being made.
 async function fetchStory(game, tries = 20) {
-  const told = await ask(`games/${game}/recap`);
+  const told = await ask(`games/${game}/recap`, {}, RECORDS_TAKE);
   if (!tries || ![...told.uncaught, ...told.caught].some((clip) => clip.replay === "making")) return told;
   await pause(500);
   return fetchStory(game, tries - 1);
@@ -152,7 +154,7 @@ export async function story(game) {
     told.records && panel(t("recap.records"), "", recordTable(told)),
     hasDeck(told.name) && panel(t("recap.chart"), "", chart(told)),
     judged && partOf(told.name).story?.(told),
-    judged && GAMES[told.name].guarded && [
+    judged && GAMES[told.name].guarded && !told.secret && [
       panel(
         t("recap.vanished"),
         "",
@@ -182,16 +184,31 @@ export async function story(game) {
   );
 }
 
-const rematches = (state) =>
-  choices(
-    button([icon("play"), t("recap.rematch")], () => send("games"), "primary big"),
-    state.other_games.map((game) =>
-      button(t("recap.other", { game: gameTitle(game) }), () => send("games", { game }), "big"),
-    ),
+// The next deal says how many cards to look for, which is one of this game's secrets.
+export const dealAgain = (state, label, choice = {}) => {
+  const deal = () => send("games", choice);
+  return state.keeps_secrets ? confirmFirst(t("reveal.next"), label, deal) : deal;
+};
+
+function rematches(state) {
+  const other = (game) => t("recap.other", { game: gameTitle(game) });
+  return choices(
+    button([icon("play"), t("recap.rematch")], dealAgain(state, t("recap.rematch")), "primary big"),
+    state.other_games.map((game) => button(other(game), dealAgain(state, other(game), { game }), "big")),
+  );
+}
+
+const revealing = (state) =>
+  panel(
+    t("recap.reel"),
+    "secret",
+    el("p", {}, t(state.device.guard ? "reveal.says" : "reveal.guards")),
+    state.device.guard &&
+      choices(button([icon("eye"), t("reveal")], confirmFirst(t("reveal.sure"), t("reveal"), () => send("reveal")), "primary big")),
   );
 
 export function showRecap(state) {
-  redraw(byId("recap"), [state.game_revision, state.people], () => {
+  redraw(byId("recap"), [state.game_revision, state.people, state.keeps_secrets && state.device.guard], () => {
     const told = el("div");
     story(state.game).then((it) => fill(told, it));
     const trophy = state.cards.slice(-3).map((card) => cardPicture(card, ""));
@@ -211,6 +228,7 @@ export function showRecap(state) {
         partOf(state.table.game).result?.(state),
         rematches(state),
       ),
+      state.keeps_secrets && revealing(state),
       told,
     ];
   });

@@ -49,7 +49,7 @@ export function begin(table, cameraWas) {
     sensitivity,
     camera,
   } = table ?? {};
-  const seat = (name) => ({ name, at: camera && shares(camera.size)(camera.seats[name]) });
+  const seat = (name) => ({ name, was: name, at: camera && shares(camera.size)(camera.seats[name]) });
   save({
     open: true,
     step: "camera",
@@ -70,6 +70,15 @@ export function begin(table, cameraWas) {
   if (camera) takeView(camera);
   save({ outlineWas: String(draft.outline) });
 }
+
+// Another name in an old row, which can be a correction or a newcomer. Two who swap seats are neither.
+export function isRenamed({ name, was }) {
+  const others = draft.players.some((it) => tidy(it.name) === was || it.was === tidy(name));
+  return Boolean(was && tidy(name)) && !others && !draft.video;
+}
+
+export const corrections = () =>
+  Object.fromEntries(draft.players.filter((it) => isRenamed(it) && it.same).map((it) => [it.was, tidy(it.name)]));
 
 // A video is likely to be of the usual players, but not from the usual place.
 export function beginVideo(table) {

@@ -7,7 +7,7 @@ import { GAMES, gamesWithDecks, gameTitle, hasDeck, partOf } from "../lib/games.
 import { helpLevels } from "../lib/labels.js";
 import { t } from "../lib/i18n.js";
 import { liveCheck, refusal } from "./check.js";
-import { cameraSection, clockwise, draft, rename, save, seated, switchGame, tidy } from "./draft.js";
+import { cameraSection, clockwise, draft, isRenamed, rename, save, seated, switchGame, tidy } from "./draft.js";
 import { figure, handle } from "./figure.js";
 import { onEdge } from "./shapes.js";
 
@@ -34,9 +34,18 @@ export const playersStep = {
         placeholder: t("players.n", { n: index + 1 }),
         ariaLabel: t("players.n", { n: index + 1 }),
       });
+      const who = el("div", { className: "who" });
+      const answer = (key, same) =>
+        choice(t(key, { player: player.was }), player.same === same, () => {
+          player.same = same;
+          redo();
+        });
+      const askWho = () => fill(who, isRenamed(player) && choices(answer("players.same", true), answer("players.new", false)));
+      askWho();
       input.oninput = () => {
         rename(player, input.value);
         showNames();
+        askWho();
       };
       const remove = () => redo({ players: draft.players.filter((it) => it !== player) });
       return el(
@@ -45,6 +54,7 @@ export const playersStep = {
         input,
         draft.players.length > FEWEST &&
           button(icon("close"), remove, "", { ariaLabel: t("players.remove", { n: index + 1 }) }),
+        who,
       );
     };
     const add = () => {
@@ -71,7 +81,9 @@ export const playersStep = {
       (it, index) => it && names.slice(0, index).some((other) => other.toLowerCase() === it.toLowerCase()),
     );
     if (empty >= 0) return t("players.empty", { n: empty + 1 });
-    return twice ? t("players.twice", { player: twice }) : !draft.byTaps && refusal(cameraSection());
+    if (twice) return t("players.twice", { player: twice });
+    const unsaid = draft.players.find((it) => isRenamed(it) && it.same === undefined);
+    return unsaid ? t("players.who", { player: unsaid.was, x: tidy(unsaid.name) }) : !draft.byTaps && refusal(cameraSection());
   },
 };
 

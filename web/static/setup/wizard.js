@@ -6,7 +6,7 @@ import { hasDeck, hasPiles } from "../lib/games.js";
 import { t } from "../lib/i18n.js";
 import { closeVideo, command, followWhile, look, upload, video } from "../video/opened.js";
 import { recapStep, showProgress, videoStep } from "../video/steps.js";
-import { begin, beginVideo, draft, isQuick, leaveVideo, save } from "./draft.js";
+import { begin, beginVideo, corrections, draft, isQuick, leaveVideo, save } from "./draft.js";
 import { gameStep, playersStep, tableFile } from "./game-steps.js";
 import { cameraStep, practiceStep, tableStep } from "./view-steps.js";
 
@@ -115,7 +115,7 @@ async function next({ target }) {
   if (draft.step === (isQuick() ? "players" : "game")) {
     save({ stays: true });
     target.disabled = true;
-    const saved = await send("table", tableFile());
+    const saved = await send("table", { ...tableFile(), corrected: corrections() });
     target.disabled = false;
     if (!saved) return;
   }
