@@ -22,6 +22,8 @@ HEADS_FROM, SURE_AMONG_HEADS = 2.0, 0.55
 FOLLOWED_FOR, FOLLOWED_WITHIN = 1.2, 4.5
 CLEARLY_ANOTHERS = 1.2
 """A lost hand is not found again in one that fits another seat better by this much."""
+NO_SEATS = 4.0
+"""A hand that fits every seat worse than this is an onlooker's, unless it was followed there from a seat."""
 IN_DOUBT = 0.2
 FAINT, FAINT_STEP = 0.55, 1.5
 """A sighting with a lower score, further from where a hand was, is as often a piece of the other hand."""
@@ -107,6 +109,8 @@ class Tracker:
             for seat, (x, y) in ruler.layout.seats.items()
             for _ in range(2)
         ]
+        self.onlookers: list[Hand] = []
+        """The clear hands of the last look that belong to no seat. They count for nothing."""
         self._pairs = list(zip(self._both[::2], self._both[1::2], strict=True))
 
     @property
@@ -119,7 +123,8 @@ class Tracker:
         for hand in sight.hands:
             if self._may_be_a_hand(hand) and not any(self._is_part_of(hand, other) for other in hands):
                 hands.append(replace(hand, with_fan=max(hand.with_fan, self._at_a_fan(hand, sight))))
-        misfits = [self._misfits(hand) for hand in hands]
+        fits = [self._misfits(hand) for hand in hands]
+        misfits = [{seat: it - min(fit.values()) for seat, it in fit.items()} for fit in fits]
         costs = np.full((len(hands), len(self._both) + len(hands)), COSTS.nobodys)
         owners = [min(misfit, key=misfit.__getitem__) for misfit in misfits]
         clear = Counter(seat for seat, hand in zip(owners, hands, strict=True) if hand.score > SURE)
@@ -127,9 +132,11 @@ class Tracker:
         holders = [it for it in holders if it.holds_fan > 0.5 and self._at_a_fan(it.hand, sight)]
         thirds = [it for pair in self._pairs if (it := self._third_hand(pair, sight))]
         for row, (hand, misfit) in enumerate(zip(hands, misfits, strict=True)):
+            strange = min(fits[row].values()) > NO_SEATS * max(1, self._size(hand) / GROWN_UPS)
             doubtful, faint = self._is_doubtful(hand), COSTS.faintness * max(CLEAR - hand.score, 0)
             for column, track in enumerate(self._both):
-                anothers = misfit[track.seat] > CLEARLY_ANOTHERS and t - track.last_seen > LOST_AFTER
+                anothers = strange or misfit[track.seat] > CLEARLY_ANOTHERS
+                anothers &= t - track.last_seen > LOST_AFTER
                 barred = anothers or (doubtful and not self._leads_to(t, track, hand))
                 # Or the corner of a chair, once taken for a hand, would keep the true one out for ever.
                 barred |= hand.score < CLEAR and clear[track.seat] > 1 and not self._is_on_the_table(hand)
@@ -140,10 +147,13 @@ class Tracker:
                 costs[row, column] = cost + faint
         for track in self._both:
             track.in_sight = False
+        self.onlookers = []
         # scipy has the same, for 40 MB of memory.
         for row, column in enumerate(lap.lapjv(costs, extend_cost=True)[1] if hands else []):
             if column < len(self._both):
                 self._follow(t, self._both[column], hands[row], misfits[row])
+            elif hands[row].score > CLEAR and not self._is_doubtful(hands[row]):
+                self.onlookers.append(hands[row])
         for pair in self._pairs:
             self._tell_apart(*pair, sight)
         return self.tracks
@@ -205,7 +215,7 @@ class Tracker:
         return any(box_gap(fan.box, hand.grip) < reach for fan in sight.fans)
 
     def _misfits(self, hand: Hand) -> dict[str, float]:
-        """For each seat, how much worse than the likeliest it fits as this hand's owner."""
+        """For each seat, how badly it fits as this hand's owner."""
         (right, down), misfits = hand.to_chest.tolist(), {}
         for seat, chest in self._chests.items():
             x, y = (chest - hand.centre).tolist()
@@ -213,8 +223,7 @@ class Tracker:
             astray = math.hypot(right, down) - (right * x + down * y) / max(far, 1)
             astray *= min(far / (2.5 * length), 1)
             misfits[seat] = COSTS.arm_leads_elsewhere * astray + COSTS.a_length_from_the_seat * far / length
-        least = min(misfits.values())
-        return {seat: misfit - least for seat, misfit in misfits.items()}
+        return misfits
 
     def _cost(self, t: float, track: Track, hand: Hand) -> float:
         gone, stayed = t - track.last_seen, self._ruler.between(hand.centre, track.centre)

@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.errors import InputError
 from vision.images.cpu import open_session
-from vision.images.geometry import Picture, Points, box_area
+from vision.images.geometry import Picture, Points
 from vision.networks.detector import Hand
 
 SIDE, SPAN = 64, 2.2
@@ -33,7 +33,7 @@ class GripReader:
 
     def with_fan(self, photo: Picture, hand: Hand) -> float:
         """How likely it holds a fan, where nothing says how large a card is."""
-        part = close_up(photo, (hand.grip + hand.centre) / 2, HAND_SIZES * np.sqrt(box_area(hand.box)))
+        part = close_up(photo, (hand.grip + hand.centre) / 2, HAND_SIZES * hand.size)
         return min(float(self._chances(part, part[:, ::-1])[1]) / (2 * EVEN_ODDS), 1)
 
     def _chances(self, *parts: Picture) -> Points:

@@ -1,5 +1,6 @@
 """Looks at a photo, where nothing says how large a card is: at several sizes, which then vote."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
@@ -30,6 +31,8 @@ AT_THE_FINGERS = 0.15
 """In hand sizes."""
 SIDES = (160, 256, 352, 480, 640)
 """The photo's longest side in each look, in pixels."""
+FURTHER = (896, 1216)
+"""The same for people round a table, whose hands are too small in those."""
 SMALLEST, LARGEST = 44, 150
 """A look votes on things of these sizes in its own pixels, which is what the model knows best."""
 FINGERTIPS, AROUND_FINGERTIPS = (28, 40, 56), 1.5
@@ -42,23 +45,30 @@ def glances(detector: Detector, picture: Picture) -> Iterator[Sight]:
 
 
 def look_at(
-    detector: Detector, picture: Picture, sure_card: float = SURE_CARD, sure_hand: float = SURE_HAND
+    detector: Detector,
+    picture: Picture,
+    sure_card: float = SURE_CARD,
+    sure_hand: float = SURE_HAND,
+    from_afar: bool = True,
 ) -> Sight:
+    """With `from_afar`, a photo whose hands are all small gets larger looks too, for thrice the work."""
     picture, longest = out_of_shadow(picture), max(picture.shape[:2])
-    # A mistake is seldom made twice, in the picture and in its mirror.
-    small = halved(picture, SIDES[-1] * picture.shape[1] // longest + 1)
-    stretch = np.divide(picture.shape[1::-1], small.shape[1::-1])
-    sights = [_moved(it, stretch, (0, 0)) for it in glances(detector, small)]
-    sights += [
-        _moved(it, stretch * (-1, 1), (picture.shape[1], 0)) for it in glances(detector, cv2.flip(small, 1))
-    ]
-    hands = _voted([sight.hands for sight in sights], longest)
+    looks = _both_ways(detector, picture, SIDES)
+    hands = _voted([(scale, sight.hands) for scale, sight in looks])
+    sizes = [it.size for it in hands if it.score >= SURE_HAND and not _is_at_the_edge(it, picture)]
+    if from_afar and sizes:
+        size = float(np.median(sizes)) / longest
+        sides = [
+            it for it, last in zip(FURTHER, (SIDES[-1], *FURTHER), strict=False) if size * last < SMALLEST
+        ]
+        looks += _both_ways(detector, picture, sides)
+        hands = _voted([(scale, sight.hands) for scale, sight in looks])
     hands = [_from_near(detector, picture, it) if _are_fingertips(it, picture) else it for it in hands]
     hands = [it for it in hands if it.score >= sure_hand]
-    cards = [_in_a_hand(it, hands) for it in _voted([sight.cards for sight in sights], longest)]
+    cards = [_in_a_hand(it, hands) for it in _voted([(scale, sight.cards) for scale, sight in looks])]
     sure = [it for it in cards if it.score > CLEAR_CARD]
     cards = [_among(it, sure) for it in cards]
-    fans = [_in_a_hand(it, hands) for it in _voted([sight.fans for sight in sights], longest)]
+    fans = [_in_a_hand(it, hands) for it in _voted([(scale, sight.fans) for scale, sight in looks])]
     return distinct(
         Sight(
             [it for it in cards if it.score >= sure_card], hands, [it for it in fans if it.score >= SURE_FAN]
@@ -66,16 +76,30 @@ def look_at(
     )
 
 
+def _both_ways(detector: Detector, picture: Picture, sides: Sequence[int]) -> list[tuple[float, Sight]]:
+    """Each look with its scale. A mistake is seldom made twice, in the picture and in its mirror."""
+    longest, looks = max(picture.shape[:2]), []
+    small = halved(picture, max(sides, default=longest) * picture.shape[1] // longest + 1)
+    stretch = np.divide(picture.shape[1::-1], small.shape[1::-1])
+    for way, side in product((1, -1), sides):
+        sight = detector.quick.find(small if way > 0 else cv2.flip(small, 1), side / max(small.shape[:2]))
+        looks.append((side / longest, _moved(sight, stretch * (way, 1), (picture.shape[1] * (way < 0), 0))))
+    return looks
+
+
 def _are_fingertips(hand: Hand, picture: Picture) -> bool:
     """It only just reaches into the picture, and is too small even for the largest look."""
-    longest, (x0, y0, x1, y1) = max(picture.shape[:2]), hand.box
-    at_edge = min(x0, y0, picture.shape[1] - x1, picture.shape[0] - y1) < 0.004 * longest
-    return bool(at_edge and _sizes(hand.box, longest)[-1] < SMALLEST)
+    return _is_at_the_edge(hand, picture) and _pixels(hand.box, SIDES[-1] / max(picture.shape[:2])) < SMALLEST
+
+
+def _is_at_the_edge(hand: Hand, picture: Picture) -> bool:
+    (height, width), (x0, y0, x1, y1) = picture.shape[:2], hand.box
+    return bool(min(x0, y0, width - x1, height - y1) < 0.004 * max(height, width))
 
 
 def _from_near(detector: Detector, picture: Picture, hand: Hand) -> Hand:
     """From afar, a red pip beside a fingertip passes for more of it. Both distances have an equal say."""
-    size = np.sqrt(box_area(hand.box))
+    size = hand.size
     x0, y0, x1, y1 = (hand.box + AROUND_FINGERTIPS * size * np.array([-1, -1, 1, 1])).clip(0).astype(int)
     part, votes = picture[y0:y1, x0:x1], []
     for pixels, way in product(FINGERTIPS, (1, -1)):
@@ -90,7 +114,7 @@ def hidden_fans(sight: Sight) -> list[Fan]:
     """Seen edge-on, a fan shows only in the way that its hand holds it."""
     things = [it.box for it in sight.cards] + [it.box for it in sight.fans]
     return [
-        Fan(box_around(hand.grip + np.array([[-1], [1]]) * np.sqrt(box_area(hand.box)) / 3), score)
+        Fan(box_around(hand.grip + np.array([[-1], [1]]) * hand.size / 3), score)
         for hand in sight.hands
         if hand.with_fan > 0.5
         and (score := hand.score * hand.with_fan) >= SURE_FAN
@@ -99,7 +123,7 @@ def hidden_fans(sight: Sight) -> list[Fan]:
 
 
 def _at_the_fingers(box: Box, hand: Hand) -> bool:
-    return bool(box_gap(box, hand.grip) < AT_THE_FINGERS * np.sqrt(box_area(hand.box)))
+    return bool(box_gap(box, hand.grip) < AT_THE_FINGERS * hand.size)
 
 
 def _in_a_hand(thing: Found, hands: list[Hand]) -> Found:
@@ -138,23 +162,25 @@ def _moved(sight: Sight, stretch: Points, shift: tuple[int, int]) -> Sight:
     )
 
 
-def _sizes(box: Box, longest: int) -> Points:
-    """In each look. By area, as fingertips along the edge are wide but show only in a large one."""
-    return np.asarray(np.array(SIDES) * 1.15 * np.sqrt(box_area(box)) / longest)
+def _pixels(box: Box, scale: float) -> float:
+    """In a look. By area, as fingertips along the edge are wide but show only in a large one."""
+    return 1.15 * scale * math.sqrt(box_area(box))
 
 
-def _voters(box: Box, longest: int) -> list[int]:
-    pixels = _sizes(box, longest)
-    fitting = [index for index, size in enumerate(pixels) if SMALLEST <= size <= LARGEST]
+def _voters(box: Box, scales: list[float]) -> set[int]:
+    """The looks in which it has a fitting size, or else those of the two nearest sizes."""
+    ranked = sorted(set(scales))
+    fitting = [it for it in ranked if SMALLEST <= _pixels(box, it) <= LARGEST]
     if len(fitting) < 2:
-        fitting = [0, 1] if pixels[1] > LARGEST else [len(SIDES) - 2, len(SIDES) - 1]
-    return fitting + [index + len(SIDES) for index in fitting]
+        fitting = ranked[:2] if _pixels(box, ranked[1]) > LARGEST else ranked[-2:]
+    return {index for index, scale in enumerate(scales) if scale in fitting}
 
 
-def _voted(looks: list[list[Found]], longest: int) -> list[Found]:
-    """Each thing with its mean score over the looks that could have seen it."""
-    left = [(index, found) for index, look in enumerate(looks) for found in look]
-    left = [(index, found) for index, found in left if index in _voters(found.box, longest)]
+def _voted(looks: list[tuple[float, list[Found]]]) -> list[Found]:
+    """Each thing with its mean score over the looks that could have seen it. A look comes with its scale."""
+    scales = [scale for scale, _ in looks]
+    left = [(index, found) for index, (_, look) in enumerate(looks) for found in look]
+    left = [(index, found) for index, found in left if index in _voters(found.box, scales)]
     left.sort(key=lambda pair: -pair[1].score)
     voted = []
     while left:
@@ -165,7 +191,7 @@ def _voted(looks: list[list[Found]], longest: int) -> list[Found]:
                 votes.setdefault(index, found)
         left = [(index, found) for index, found in left if votes.get(index) is not found]
         seen = list(votes.values())
-        score = sum(it.score for it in seen) / len({*votes, *_voters(best.box, longest)})
+        score = sum(it.score for it in seen) / len({*votes, *_voters(best.box, scales)})
         voted.append(replace(best, box=_mean_box(seen), score=score, **_corners(seen)))
     return voted
 

@@ -6,7 +6,7 @@ from statistics import median
 
 import numpy as np
 
-from vision.images.geometry import Picture, box_area, box_around, card_length, quad_area
+from vision.images.geometry import Picture, box_around, card_length, quad_area
 from vision.networks.detector import Detector, Sight
 from vision.networks.multi_scale import look_at
 from vision.table.layout import Layout, distance
@@ -50,7 +50,7 @@ def measure_cards(detector: Detector, layout: Layout, picture: Picture) -> float
 
 
 def _measure_anywhere(detector: Detector, layout: Layout, picture: Picture) -> float | None:
-    cards, hands = _lengths(layout, look_at(detector, picture))
+    cards, hands = _lengths(layout, look_at(detector, picture, from_afar=False))
     return median(cards or hands) if cards or hands else None
 
 
@@ -61,7 +61,7 @@ def _lengths(layout: Layout, sight: Sight) -> tuple[list[float], list[float]]:
     hands = [it for it in sight.hands if layout.to_border(it.box) > CUT_OFF * max(layout.size)]
     return (
         [card_length(it.corners) / layout.scale_at(it.centre) for it in cards],
-        [math.sqrt(box_area(it.box)) / HAND / layout.scale_at(it.centre) for it in hands],
+        [it.size / HAND / layout.scale_at(it.centre) for it in hands],
     )
 
 
@@ -86,7 +86,7 @@ class CardSize:
             self.length = measure_cards(self._detector, self._layout, picture)
             self._due = math.inf if self.length else self._due
             return
-        sight = look_at(self._detector, picture)
+        sight = look_at(self._detector, picture, from_afar=False)
         cards, hands = _lengths(self._layout, sight)
         self._cards += cards
         self._hands += hands

@@ -11,13 +11,14 @@ import numpy as np
 from numpy.random import Generator
 
 from models import WEIGHTS
-from models.lab.datasets.detector_scenes import Props, compose
+from models.lab.datasets.detector_scenes import compose, laid_table
+from models.lab.datasets.real_people import PEOPLE_SETS, RealPeople, read_people
 from models.lab.datasets.real_photos import read_photos
 from models.lab.datasets.scene_parts import gather_props
 from models.lab.room.drills import Drill
 from models.lab.room.scene import Shot
 from models.lab.room.state import CARD_LENGTH, Person
-from models.lab.sprites.labels import HAND, Label
+from models.lab.sprites.labels import HAND, Label, Scene
 from models.lab.sprites.paint import pick
 from vision.images.geometry import Picture, Points, box_area, box_centre
 from vision.networks.detector import Detector, Hand, quick_weights
@@ -29,7 +30,8 @@ KEPT_SIDE, KEPT_SPAN = 112, 2.8
 """Pixels and card lengths: more than the reader gets, so that training can shift and turn it."""
 FIRST_DRILL = 2000
 """The spotter learns from earlier ones, and so meets hands that are new to the reader."""
-EVERY, SCENES = 12, 30
+SEATED, OTHER_SCENES, REAL_PEOPLE = "seated", "other scenes", "real people"
+EVERY, SCENES = 12, 60
 """The frames from one picture of a drill to the next, and the detector's scenes that go with a drill."""
 OTHER_GRIPS = 0.6
 """The share of hands that do not keep the shape that the drill gave them."""
@@ -42,17 +44,17 @@ class CloseUp:
     jpeg: bytes
     truth: tuple[bool | None, bool | None, bool | None]
     """Whether it holds one card, holds several, and is below the table top. None is unknown."""
-    seated: bool
+    source: str
 
 
 class SmallDrill(Drill):
     size = (800, 600)
 
 
-def _kept(picture: Picture, middle: Points, length: float, label: Label, seated: bool) -> CloseUp:
+def _kept(picture: Picture, middle: Points, length: float, label: Label, source: str) -> CloseUp:
     part = close_up(picture, middle, KEPT_SPAN * length, KEPT_SIDE)
     jpeg = cv2.imencode(".jpg", part, [cv2.IMWRITE_JPEG_QUALITY, 92])[1].tobytes()
-    return CloseUp(jpeg, (label.with_card, label.with_fan, label.below), seated)
+    return CloseUp(jpeg, (label.with_card, label.with_fan, label.below), source)
 
 
 def _labelled(picture: Picture, shot: Shot, hand: Hand, length: float) -> Iterator[CloseUp]:
@@ -65,7 +67,7 @@ def _labelled(picture: Picture, shot: Shot, hand: Hand, length: float) -> Iterat
         label = Label(HAND, with_card=False, with_fan=False, below=False)
     else:
         return
-    yield _kept(picture, (hand.grip + hand.centre) / 2, length, label, seated=True)
+    yield _kept(picture, (hand.grip + hand.centre) / 2, length, label, SEATED)
 
 
 def _grip_anyhow(rng: Generator, person: Person) -> None:
@@ -102,14 +104,13 @@ def of_drill(rng: Generator, drill: Drill, detector: Detector) -> Iterator[Close
             yield from _labelled(picture, filming.shot, hand, length)
 
 
-def of_scene(rng: Generator, props: Props) -> Iterator[CloseUp]:
+def of_scene(scene: Scene, source: str) -> Iterator[CloseUp]:
     """These bring in real hands, and other tables and cards."""
-    scene = compose(rng, props)
     for label in scene.labels:
         size, middle = np.sqrt(box_area(label.box)), box_centre(label.box)
         if label.kind == HAND and label.with_card is not None and 25 < size < 70:
             middle = middle if label.grip is None else (middle + label.grip) / 2
-            yield _kept(scene.picture, middle, 0.9 * size, label, seated=False)
+            yield _kept(scene.picture, middle, 0.9 * size, label, source)
 
 
 def write(path: Path, close_ups: list[CloseUp]) -> None:
@@ -128,7 +129,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m models.lab.datasets.close_ups", description=__doc__)
     parser.add_argument("photos", type=Path, help="as for training")
     for name in ("--cut-outs", "--more"):
-        parser.add_argument(name, type=Path, metavar="DIR", help="as for training")
+        parser.add_argument(name, type=Path, metavar="DIR", required=True, help="as for training")
     parser.add_argument("--count", type=int, default=700, help="drills; each takes a few seconds")
     parser.add_argument("--first", type=int, default=0, help="so that several can run at once")
     parser.add_argument("--out", type=Path, default=Path("runs/close-ups"))
@@ -136,12 +137,19 @@ def main() -> None:
     cv2.setNumThreads(1)
     options.out.mkdir(parents=True, exist_ok=True)
     props = gather_props(read_photos(options.photos, held_out=False), 1, options.cut_outs, options.more)
+    # What the hands at those card games hold is kept for measuring.
+    props.photos["hands-at-tables"] = [it for it in props.photos["hands-at-tables"] if not it.outlines]
+    taught = [it for name in PEOPLE_SETS for it in read_people(options.more / name)]
+    people = RealPeople(
+        taught, props.invented, lambda rng, card: laid_table(rng, props, card), given_a_card=0.6
+    )
     detector = Detector(quick_weights(WEIGHTS), threads=1)
     for number in range(options.first, options.first + options.count):
         if not (path := options.out / f"{number}.hands").exists():
             rng = np.random.default_rng([9, number])
             drill = SmallDrill(FIRST_DRILL + number, 22, pick(rng, props.invented) if number % 4 else None)
-            others = (it for _ in range(SCENES) for it in of_scene(rng, props))
+            others = [it for _ in range(SCENES) for it in of_scene(compose(rng, props), OTHER_SCENES)]
+            others += [it for _ in range(SCENES) for it in of_scene(people.scene(rng), REAL_PEOPLE)]
             write(path, [*of_drill(rng, drill, detector), *others])
 
 

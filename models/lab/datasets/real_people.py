@@ -27,7 +27,7 @@ from vision.images.pixels import read_picture, scaled
 PEOPLE_SETS = ("people", "phones")
 SMALLEST_HAND, MOST_ENLARGED = 13, 2.4
 """Pixels in the photo. A smaller hand is a blot, and is neither taught nor denied."""
-AT_A_LURE, SEATED, GIVEN_A_CARD = 0.2, 0.3, 0.22
+AT_A_LURE, SEATED = 0.2, 0.3
 """Shares: of parts that show what the last detector took for a card or a hand, and of those with hands."""
 
 Table = Callable[[Generator, float], tuple[Canvas, list[Drawn]]]
@@ -101,8 +101,10 @@ def _oval(box: Box) -> Points:
 
 
 class RealPeople:
-    def __init__(self, photos: list[PeoplePhoto], designs: list[Design], table: Table) -> None:
-        self._designs, self._table = designs, table
+    def __init__(
+        self, photos: list[PeoplePhoto], designs: list[Design], table: Table, given_a_card: float = 0.22
+    ) -> None:
+        self._designs, self._table, self._given_a_card = designs, table, given_a_card
         # A hand that shows its fingers teaches more than one far off.
         self._hands = [(it, hand) for it in photos for hand in it.hands for _ in range(1 + (hand.size > 30))]
         self._lures = [(it, box) for it in photos for box in it.lures]
@@ -159,7 +161,7 @@ class RealPeople:
             if mask.any():
                 drawn.append(Drawn(hand.label, 0.6 * hand.size**2))
                 canvas.owner[mask], unsure[mask] = len(drawn), 0
-                if hand.jointed and rng.random() < GIVEN_A_CARD:
+                if hand.jointed and rng.random() < self._given_a_card:
                     give_card(rng, canvas, drawn, hand, pick(rng, self._designs))
         return canvas, drawn, unsure > 0
 

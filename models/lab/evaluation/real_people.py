@@ -10,8 +10,11 @@ import cv2
 import numpy as np
 
 from models.lab.datasets.real_people import read_people
-from vision.images.geometry import box_around, box_centre, box_gap, project
-from vision.networks.detector import Detector
+from models.lab.datasets.real_photos import read_set
+from vision.images.geometry import box_area, box_around, box_centre, box_gap, box_overlap, project
+from vision.networks.detector import Detector, Hand
+from vision.networks.grip_reader import GripReader
+from vision.table.motion import grown
 
 HAND_PIXELS, LARGEST = 50, 640
 
@@ -39,4 +42,18 @@ def count_people(detector: Detector, folder: Path, least: float = 0.4) -> Counte
         unsure = [box_around(project(np.reshape(it, (2, 2)), turn)) for it in photo.unsure]
         counts["false"] += sum(all(box_gap(box, it.centre) for box in unsure) for it in seen)
         counts.update(photos=1, cards=sum(it.score >= least for it in sight.cards))
+    return counts
+
+
+def count_holdings(detector: Detector, grips: GripReader, folder: Path) -> Counter[str]:
+    """Of the hands in `holdings.csv`: how many hold each thing, and how many are read as holding one card."""
+    counts = Counter[str]()
+    for photo in read_set(folder):
+        for index, holds in photo.holds.items():
+            box = box_around(photo.outlines[index])
+            size = float(np.sqrt(box_area(box)))
+            seen = detector.find(photo.picture, HAND_PIXELS / size, grown(box, 1.5 * size)).hands
+            hand = next((it for it in seen if box_overlap(it.box, box) > 0.3), Hand(box, 1))
+            said = grips.read(photo.picture, hand, 0.9 * size).close_up or 0
+            counts.update({holds: 1, f"{holds} as card": said > 0.5})
     return counts

@@ -6,21 +6,22 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import onnx
 import torch
 from numpy.random import Generator
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from models.lab.datasets import close_ups
-from models.lab.datasets.close_ups import KEPT_SIDE, KEPT_SPAN, CloseUp
+from models.lab.datasets.close_ups import KEPT_SIDE, KEPT_SPAN, SEATED, CloseUp
 from models.lab.sprites.paint import pick
 from models.lab.training.optimiser import HAS_BF16
 from models.lab.training.small_networks import Residual, conv, fit
 from vision.images.geometry import Picture
 from vision.networks.grip_reader import BEYOND, SIDE, SPAN, prepared
 
-STEPS = 14_500
-BATCH = {"a card": 38, "nothing": 58, "a fan": 10, "other scenes": 22}
+STEPS, GENTLY = 14_500, 0.3
+BATCH = {"a card": 26, "nothing": 38, "a fan": 8, "other scenes": 20, "real people": 36}
 WORTH = torch.tensor([1, 0.3, 0.3])
 """Of the three answers. The product asks only for the first: the others teach it to see."""
 
@@ -33,7 +34,7 @@ def build() -> nn.Module:
 
 def _kind(hand: CloseUp) -> str:
     card, fan, _ = hand.truth
-    return "other scenes" if not hand.seated else "a card" if card else "a fan" if fan else "nothing"
+    return hand.source if hand.source != SEATED else "a card" if card else "a fan" if fan else "nothing"
 
 
 def _spoilt(rng: Generator, hand: CloseUp) -> Picture:
@@ -54,7 +55,36 @@ def _spoilt(rng: Generator, hand: CloseUp) -> Picture:
     return cv2.transform(part, np.c_[colours, np.full(3, rng.normal(0, 10))])
 
 
-def train(hands: list[CloseUp], run: Path, steps: int) -> nn.Module:
+def load(network: nn.Module, weights: Path, sample: torch.Tensor) -> None:
+    """An export has its batch norms folded in. Here they are set so that they leave `sample` as it is."""
+    graph = onnx.load(weights).graph
+    stored = {it.name: torch.tensor(onnx.numpy_helper.to_array(it)) for it in graph.initializer}
+    layers = iter(
+        [stored[it] for it in node.input[1:]] for node in graph.node if node.op_type in ("Conv", "Gemm")
+    )
+
+    def unfold(norm: nn.BatchNorm2d, given: tuple[torch.Tensor]) -> None:
+        spread, mean = torch.std_mean(given[0], (0, 2, 3))
+        norm.running_mean, norm.running_var = mean, spread**2
+        norm.weight.data, norm.bias.data = (spread**2 + norm.eps).sqrt(), norm.bias.data + mean
+
+    hooks = []
+    for layer in network.modules():
+        if isinstance(layer, nn.Conv2d | nn.Linear):
+            filters, bias = next(layers)
+            layer.weight.data.copy_(filters)
+        if isinstance(getattr(layer, "bias", None), torch.Tensor):
+            layer.get_parameter("bias").data.copy_(bias)
+        if isinstance(layer, nn.BatchNorm2d):
+            hooks.append(layer.register_forward_pre_hook(unfold))
+    with torch.no_grad():
+        network.eval()(sample)
+    for hook in hooks:
+        hook.remove()
+    network.train()
+
+
+def train(hands: list[CloseUp], run: Path, steps: int, start: Path | None = None) -> nn.Module:
     torch.manual_seed(0)
     network: nn.Module = build().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     kinds = {kind: [it for it in hands if _kind(it) == kind] for kind in BATCH}
@@ -68,7 +98,10 @@ def train(hands: list[CloseUp], run: Path, steps: int) -> nn.Module:
         losses = binary_cross_entropy_with_logits(odds, truth.nan_to_num(), reduction="none") * ~truth.isnan()
         return losses.mean(0) * WORTH, (odds[:, 0] > 0) != (truth[:, 0] > 0)
 
-    fit(network, lesson, run, steps)
+    if start:
+        rng = np.random.default_rng(0)
+        load(network, start, torch.from_numpy(prepared([_spoilt(rng, pick(rng, hands)) for _ in range(256)])))
+    fit(network, lesson, run, steps, GENTLY if start else 1)
     return network
 
 
@@ -83,13 +116,14 @@ def main() -> None:
     parser.add_argument("hands", type=Path, help="from python -m models.lab.datasets.close_ups")
     parser.add_argument("--run", type=Path, default=Path("runs/grips"), help="for checkpoints and the result")
     parser.add_argument("--steps", type=int, default=STEPS, help=f"batches of {sum(BATCH.values())} hands")
+    parser.add_argument("--start", type=Path, metavar="X.onnx", help="go on gently from these weights")
     options = parser.parse_args()
     hands = close_ups.read(options.hands)
     if set(map(_kind, hands)) != set(BATCH):
-        parser.error(f"Too few hands in {options.hands}. Run: python -m models.lab.datasets.close_ups")
+        parser.error(f"There are too few hands in {options.hands}. Run models.lab.datasets.close_ups.")
     cv2.setNumThreads(1)
     options.run.mkdir(parents=True, exist_ok=True)
-    export(train(hands, options.run, options.steps), options.run / "grips.onnx")
+    export(train(hands, options.run, options.steps, options.start), options.run / "grips.onnx")
     print(options.run / "grips.onnx")
 
 

@@ -30,7 +30,7 @@ class Residual(nn.Module):
         return cells + self.change(cells)  # type: ignore[no-any-return]
 
 
-def fit(network: nn.Module, lesson: Lesson, run: Path, steps: int) -> None:
+def fit(network: nn.Module, lesson: Lesson, run: Path, steps: int, gently: float = 1) -> None:
     filters = [
         weight
         for name, weight in network.named_parameters()
@@ -52,7 +52,7 @@ def fit(network: nn.Module, lesson: Lesson, run: Path, steps: int) -> None:
         network.zero_grad()
         losses.sum().backward()  # type: ignore[no-untyped-call]
         for stepper in steppers:
-            stepper.param_groups[0]["lr"] = stepper.param_groups[0]["peak"] * pace(step, steps)
+            stepper.param_groups[0]["lr"] = stepper.param_groups[0]["peak"] * gently * pace(step, steps)
             stepper.step()
         recent.append([*losses.tolist(), wrong.float().mean().item()])
         if (step + 1) % LEG == 0 or step + 1 == steps:
