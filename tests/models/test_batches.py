@@ -3,7 +3,7 @@ import numpy as np
 import torch
 
 from models.lab.sprites.labels import CARD, HAND, SIDE, Drawn, Label, Scene, labels_in_sight
-from models.lab.training.batches import batches, mirrored, refilmed
+from models.lab.training.batches import batches, mirrored, refilmed, zoomed
 from models.lab.training.loss import collate, corner_losses
 
 CPU = torch.device("cpu")
@@ -30,6 +30,15 @@ def test_a_mirrored_batch_is_the_batch_of_the_mirrored_scene():
     torch.testing.assert_close(made["corners"][0], wanted["corners"][0])
     assert corner_losses(made["corners"][:1], wanted["corners"][:1])[0] == 0
     assert not made["corners"][1, :, 2].any(), "a hand still has no corners"
+
+
+def test_a_zoomed_batch_keeps_its_labels_on_their_things():
+    picture, unsure = np.zeros((SIDE, SIDE, 3), np.uint8), np.zeros((SIDE, SIDE), bool)
+    picture[64:128, 128:192], unsure[192:, :64] = 255, True
+    batch = zoomed(collate([Scene(picture, [Label(HAND, (128, 64, 192, 128))], None, unsure)]), 0.75)
+    assert cv2.boundingRect((batch["img"][0, ..., 0] > 200).byte().numpy()) == (96, 48, 48, 48)
+    assert (batch["bboxes"][0] * SIDE).tolist() == [120, 72, 48, 48]
+    assert batch["labelled"][0, HAND, [20, 20, 16], [2, 8, 2]].tolist() == [False, True, True]
 
 
 def test_another_camera_changes_the_pictures_and_no_label():

@@ -36,6 +36,18 @@ def test_what_a_photo_leaves_unlabelled_is_not_taught(unlabelled):
     assert bool(scores[0, HAND].any()) == bool(corners.any()) == (unlabelled is None)
 
 
+def test_no_hand_is_denied_where_the_teachers_are_unsure():
+    model = network.load(WEIGHTS.with_suffix(".pt")).train()
+    unsure = np.zeros((SIDE, SIDE), bool)
+    unsure[:64, 128:] = True
+    guess = model.requires_grad_(True)(torch.rand(1, 3, SIDE, SIDE))
+    batch = collate([Scene(np.zeros((SIDE, SIDE, 3), np.uint8), [], None, unsure)])
+    (scores,) = torch.autograd.grad(Loss(model)(guess, batch).sum(), [guess["scores"]])
+    spared = np.concatenate([unsure[::cell, ::cell].ravel() for cell in (8, 16, 32)])
+    assert np.array_equal(scores[0, HAND] == 0, spared)
+    assert scores[0, CARD].all()
+
+
 def one_card():
     picture = np.random.default_rng(0).integers(0, 256, (SIDE, SIDE, 3), np.uint8)
     return collate([Scene(picture, [Label(CARD, (40, 40, 100, 130), CORNERS)], None)])

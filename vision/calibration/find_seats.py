@@ -64,7 +64,7 @@ def _way(hand: Hand) -> Points:
 
 
 def _arm_at_the_edge(hand: Hand, layout: Layout, size: float) -> Points:
-    along = [hand.centre + _way(hand) * size * it for it in np.arange(0.5, ARM, 0.25)]
+    along: list[Points] = [hand.centre + _way(hand) * size * it for it in np.arange(0.5, ARM, 0.25)]
     return next((it for it in along if layout.depth(it) < -PAST_THE_EDGE * size), along[-1])
 
 

@@ -1,7 +1,7 @@
 """Boxes and quadrilaterals. A box is (x0, y0, x1, y1); a quad is a (4, 2) array, clockwise on screen."""
 
 import math
-from typing import Any
+from typing import Any, NewType
 
 import cv2
 import numpy as np
@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 Picture = NDArray[Any]
 """Rows x columns x BGR (or BGRA), 8 bits."""
 Points = NDArray[Any]
+"""Pixels, where they are places."""
+Metres = NewType("Metres", NDArray[Any])
+"""Places in the room. Only a camera turns pixels into these, and back."""
 Box = tuple[float, float, float, float]
 
 _TURNS = (np.arange(4) + np.arange(4)[:, None]) % 4

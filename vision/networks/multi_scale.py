@@ -178,7 +178,7 @@ def _voters(box: Box, scales: list[float]) -> set[int]:
 
 def _voted(looks: list[tuple[float, list[Found]]]) -> list[Found]:
     """Each thing with its mean score over the looks that could have seen it. A look comes with its scale."""
-    scales = [scale for scale, _ in looks]
+    scales: list[float] = [scale for scale, _ in looks]
     left = [(index, found) for index, (_, look) in enumerate(looks) for found in look]
     left = [(index, found) for index, found in left if index in _voters(found.box, scales)]
     left.sort(key=lambda pair: -pair[1].score)

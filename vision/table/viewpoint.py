@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from vision.images.geometry import Points
+from vision.images.geometry import Metres, Points
 from vision.table.layout import Layout
 
 CARD_METRES = 0.088
@@ -29,17 +29,17 @@ class Viewpoint:
         distance = focal * CARD_METRES / card_length * np.sqrt(abs(self._up[2]))
         self._top = float(self._up @ to_piles * distance)
 
-    def point_at(self, pixel: Points, height: float = 0) -> Points:
+    def point_at(self, pixel: Points, height: float = 0) -> Metres:
         ray = self._rays @ (*pixel, 1)
-        return np.asarray(ray * min(self._top + height, -0.05) / min(self._up @ ray, -0.05))
+        return Metres(ray * min(self._top + height, -0.05) / min(self._up @ ray, -0.05))
 
-    def pixel_of(self, point: Points) -> Points:
+    def pixel_of(self, point: Metres) -> Points:
         seen = self._lens @ point
         return np.asarray(seen[:2] / max(seen[2], 0.05))
 
     def under(self, pixel: Points, height: float) -> Points:
         """The pixel of the table's plane straight below something that is seen at `pixel`, at `height`."""
-        return self.pixel_of(self.point_at(pixel, height) - self._up * height)
+        return self.pixel_of(Metres(self.point_at(pixel, height) - self._up * height))
 
     def stretch_at(self, pixel: Points) -> Points:
         """The matrix that makes the table around `pixel` look as from above. It shrinks nothing."""
@@ -90,6 +90,6 @@ class Viewpoint:
     def chests(self) -> dict[str, Points]:
         """The pixel of each player's chest, where their arms lead."""
         return {
-            name: self.pixel_of(edge + out * CHEST_BACK + self._up * CHEST_UP)
+            name: self.pixel_of(Metres(edge + out * CHEST_BACK + self._up * CHEST_UP))
             for name, (edge, out) in self._seats.items()
         }

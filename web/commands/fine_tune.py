@@ -9,6 +9,7 @@ from referee.errors import InputError
 from vision.decks.reference_pictures import cut_out_references
 from vision.networks.detector import Detector
 from vision.sources.open_source import Frame, Recording
+from web.commands.output import complain
 from web.commands.progress import progress
 from web.storage.recordings import TABLE, VIDEO
 from web.storage.table_file import read_table
@@ -23,6 +24,7 @@ def run(options: Namespace) -> int:
             "Fine-tuning needs a copy of Mothguard's source, and PyTorch. "
             "In that copy, run: python run.py setup, and then: python run.py fine-tune"
         )
+    from models.lab import teachers
     from models.lab.datasets.family_video import PARTS, OwnTable
 
     folder = options.video if options.video.is_dir() else None
@@ -34,15 +36,14 @@ def run(options: Namespace) -> int:
     )
     if table.layout is None or not 1 <= options.steps <= 100_000:
         raise InputError("Fine-tuning needs a table file with a [camera], and --steps from 1 to 100000.")
-    if not table.deck.pictures:
-        raise InputError("Fine-tuning needs the deck's pictures. Use the table file of a game with a deck.")
     if options.out.resolve() == WEIGHTS.parent.resolve():
         raise InputError("That would replace the shipped weights. Name another folder with --out.")
     options.out.mkdir(parents=True, exist_ok=True)
-    detector = Detector(WEIGHTS)
-    scenes = OwnTable(
-        _spread_over(video, PARTS), table.layout, cut_out_references(table.deck, detector), detector
-    )
+    detector, taught = Detector(WEIGHTS), teachers.READY.exists()
+    if not taught:
+        complain("It learns more hands with the teachers. To install them: python -m models.lab.teachers")
+    references = cut_out_references(table.deck, detector)
+    scenes = OwnTable(_spread_over(video, PARTS), table.layout, references, detector, taught)
 
     from models.lab.training import detector as train
     from models.lab.training import network

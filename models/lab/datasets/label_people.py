@@ -178,12 +178,17 @@ def label(teachers: Teachers, picture: Picture, people: list[Box] | None) -> tup
     hands = []
     for box, joints in found:
         arm = arm_of(box)
-        parts = {"box": box, "joints": joints, "elbow": arm and arm.elbow, "chest": arm and arm.chest}
+        parts = {
+            "box": box,
+            "joints": joints,
+            "elbow": arm.elbow if arm else None,
+            "chest": arm.chest if arm else None,
+        }
         hands.append({name: np.round(it, 1).tolist() for name, it in parts.items() if it is not None})
     mask = np.max([np.zeros(picture.shape[:2], np.uint8), *(it.mask for it in bodies)], axis=0)
     for joints in sure:
         mask[skeleton(joints, 2 * flesh(joints), mask.shape)] = 255
-    lures = [it.box for it in (*sight.cards, *sight.hands) if it not in proposed]
+    lures = [it.box for it in sight.cards] + [it.box for it in sight.hands if it not in proposed]
     return {
         "hands": hands,
         "unsure": np.round(unsure, 1).tolist(),

@@ -13,6 +13,7 @@ from models.lab.sprites.labels import SIDE, Scene
 from models.lab.training.loss import Batch, collate
 
 SceneMaker = Callable[[Generator], Scene]
+SMALLEST_ZOOM = 0.85
 KEPT = 300
 """Batches that can be used again. On a GPU, 128 scenes take 25 MB."""
 
@@ -44,6 +45,7 @@ def batches(
         yield kept[-1]
         for _ in range(uses - 1):
             again = kept[rng.integers(len(kept))]
+            again = zoomed(again, rng.uniform(SMALLEST_ZOOM, 1))
             yield refilmed(mirrored(again) if rng.random() < 0.7 else again)
 
 
@@ -52,6 +54,28 @@ def mirrored(batch: Batch) -> Batch:
     boxes[:, 0], corners[..., 0], arms[..., 0] = 1 - boxes[:, 0], SIDE - corners[..., 0], SIDE - arms[..., 0]
     pictures, labelled = batch["img"].flip(2), batch["labelled"].flip(3)
     return batch | {"img": pictures, "labelled": labelled, "bboxes": boxes, "corners": corners, "arms": arms}
+
+
+def zoomed(batch: Batch, zoom: float) -> Batch:
+    """From a little further off, so that no label is cut. What comes into view is grey."""
+    side = round(SIDE * zoom)
+    zoom, small = (
+        side / SIDE,
+        functional.interpolate(batch["img"].permute(0, 3, 1, 2).float(), side, mode="bilinear"),
+    )
+    pictures = (
+        functional.pad(small, (0, SIDE - side) * 2, value=114).round().byte().permute(0, 2, 3, 1).contiguous()
+    )
+    cells = batch["labelled"].shape[-1]
+    known = (torch.arange(cells, device=pictures.device) / zoom).round().long().clamp(max=cells - 1)
+    places = torch.tensor([zoom, zoom, 1], device=pictures.device)
+    return batch | {
+        "img": pictures,
+        "labelled": batch["labelled"][..., known[:, None], known],
+        "bboxes": batch["bboxes"] * zoom,
+        "corners": batch["corners"] * places,
+        "arms": batch["arms"] * places,
+    }
 
 
 def refilmed(batch: Batch) -> Batch:
