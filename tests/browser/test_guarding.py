@@ -18,6 +18,7 @@ from tests.support.helpers import PATIENT, seat, see, table_without_camera, tap
 from tests.support.screens import enter, from_the_wifi, moves
 from vision.sources.open_source import Frame
 from web.live import usual_view
+from web.live.stored_games import delete_game
 from web.storage.table_file import make_table
 
 VOICES = """
@@ -260,7 +261,7 @@ def test_a_game_just_won_is_listed_and_dutch_stays_dutch(moths, server, screens,
     expect(page.locator("dialog h3").first).to_contain_text("East")
     tap(page, "Sluiten", "Menu", "Eerdere spellen")
     expect(page.locator(".games li")).to_have_count(1)
-    moths.delete(1)
+    delete_game(moths, 1)
     page.locator(".games a").tap()
     expect(page.locator("#toast")).to_contain_text("Spel 1 staat niet in het logboek")
 

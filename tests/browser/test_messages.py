@@ -1,4 +1,4 @@
-"""Both languages have every text, Dutch has every message by its id, and old logs still show in Dutch."""
+"""Both languages have every text, Dutch has every message by its id, and old logs keep their words."""
 
 import ast
 import json
@@ -48,7 +48,6 @@ def still_english(dutch):
 def test_the_files_have_the_same_texts_with_the_same_gaps():
     english, dutch = ({key: gaps(text) for key, text in it["page"].items()} for it in (ENGLISH, DUTCH))
     assert english == dutch
-    assert all(gaps(dutch) <= gaps(english) for english, dutch in DUTCH["sentences"].items())
     used = {key for path in sources("*.js") for key in re.findall(r'\bt\("([^"]+)"', path.read_text("utf-8"))}
     assert len(used) > 100 and used <= set(ENGLISH["page"])
 
@@ -97,7 +96,7 @@ def test_a_message_keeps_its_dutch_when_reworded_raised_or_stored(in_dutch):
     assert in_dutch([reworded, str(InputError(reworded))]) == ["J. {n}, neem je mier terug."] * 2
 
 
-def test_logs_of_version_1_show_in_dutch(in_dutch, tmp_path):
+def test_logs_of_the_first_release_show_the_words_that_they_stored(in_dutch, tmp_path):
     said = []
     for script in (ROOT / "tests/stored").glob("games-1*.sql"):
         database = sqlite3.connect(tmp_path / script.stem)
@@ -105,5 +104,7 @@ def test_logs_of_version_1_show_in_dutch(in_dutch, tmp_path):
         database.close()
         match = Match(Log(tmp_path / script.stem), 1)
         said += [it.says for it in match.now.suspicions] + [it.chore.says for it in match.entries if it.chore]
-    dutch = in_dutch(said)
-    assert "South, neem je 1 terug." in dutch and len(dutch) > 10 and still_english(dutch) == []
+    with_ids = [it for it in said if parts_of(it)[0]["id"]]
+    without = [it for it in said if it not in with_ids]
+    assert "South, take the 1 back." in without and len(without) >= 10 and in_dutch(without) == without
+    assert with_ids and still_english(in_dutch(with_ids)) == []

@@ -20,7 +20,7 @@ from run import find_browser
 from tests.support.helpers import PATIENT, jpegs_of, looks, seat, serving, table_of, tap
 from vision.output.overlay import GOLD, SKY
 from vision.sources.open_source import Frame
-from web.http import server as server_module
+from web.http import addresses
 from web.storage.table_file import read_table
 
 NAMES = ["Zoë", "<b>🦋</b>", "=1+1", '"Q" #1']
@@ -139,7 +139,7 @@ def test_without_a_camera_the_score_is_kept_by_taps(server, page):
 
 
 def test_the_laptop_offers_its_addresses_and_explains_when_no_tablet_comes(server, page, monkeypatch):
-    monkeypatch.setattr(server_module, "addresses_of", lambda _: ["127.0.0.1", "127.0.0.2"])
+    monkeypatch.setattr(addresses, "addresses_of", lambda _: ["127.0.0.1", "127.0.0.2"])
     page.clock.install()
     page.goto(server.url)
     tap(page, "127.0.0.2")

@@ -6,6 +6,7 @@ import signal
 import subprocess
 from contextlib import suppress
 
+import av
 import pytest
 from selenium import webdriver
 from selenium.common.exceptions import WebDriverException
@@ -18,7 +19,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 from referee.observations import PileSeen, Reading
 from tests.support.flat_games import demo_table
 from tests.support.games import cheat
-from tests.support.helpers import free_port, see, table_without_camera
+from tests.support.helpers import PICTURE, free_port, see, table_without_camera
 from tests.support.live_sources import until
 
 
@@ -56,7 +57,9 @@ def webkit(tmp_path_factory):
         try:
             until(lambda: is_connectable(port, "127.0.0.1"))
             line = RemoteConnection(client_config=ClientConfig(f"http://127.0.0.1:{port}", timeout=60))
-            with webdriver.Remote(line, options=webdriver.WebKitGTKOptions()) as driver:
+            options = webdriver.WebKitGTKOptions()
+            options.accept_insecure_certs = True
+            with webdriver.Remote(line, options=options) as driver:
                 driver.set_window_size(1180, 860)
                 yield Tablet(driver)
         finally:
@@ -86,3 +89,22 @@ def test_a_turn_of_mbogo_by_taps(station, server, webkit):
     webkit.tap("Start", "Draw", "Herd", "lion", "3")
     webkit.shows("#history", "lion")
     assert [step.move.verb for step in station.umpire.match.now.steps] == ["draws", "herds"]
+
+
+def test_a_replay_plays_over_https_with_the_laptops_own_certificate(station, wifi_server, webkit, tmp_path):
+    station.lay_table(demo_table(), dealt=True)
+    see(station, PileSeen(0, Reading("3")))
+    (tmp_path / "replays").mkdir()
+    # Debian's WebKit comes without H.264, so this replay is in a format that it has.
+    with av.open(str(tmp_path / f"replays/alert{station.umpire.match.newest + 1:+}.mp4"), "w") as replay:
+        stream = replay.add_stream("libvpx-vp9", 10, width=320, height=240)
+        for frame in [*(av.VideoFrame.from_ndarray(PICTURE[:240, :320].copy()) for _ in range(20)), None]:
+            replay.mux(stream.encode(frame))
+    see(station, cheat(0, "West"))
+    webkit.driver.get(wifi_server.url)
+    webkit.shows("#alert", "out of sight")
+    script = (
+        "const it = document.querySelector('#alert video'); return it?.videoWidth && it.currentTime && it.src"
+    )
+    until(lambda: webkit.driver.execute_script(script))
+    assert webkit.driver.execute_script(script).startswith("blob:https://")

@@ -1,5 +1,6 @@
 """Fixtures for the tests that look at pictures or serve a table."""
 
+import sys
 from contextlib import closing
 
 import cv2
@@ -10,6 +11,7 @@ from referee.deck import read_deck
 from tests.support.flat_games import demo_table
 from tests.support.helpers import paired
 from vision.networks.detector import Detector
+from web.http import addresses
 from web.http.server import Server
 from web.live.station import Station
 from web.pipeline import Pipeline
@@ -44,6 +46,22 @@ def station(tmp_path, detector):
 @pytest.fixture
 def server(station):
     with closing(Server("127.0.0.1", 0)) as made:
+        made.start(station)
+        yield made
+
+
+@pytest.fixture
+def wifi(monkeypatch):
+    """A second loopback address, which Mothguard takes for the laptop's address on the Wi-Fi."""
+    if sys.platform == "darwin":
+        pytest.skip("macOS has one loopback address")
+    monkeypatch.setattr(addresses, "is_loopback", lambda host: host in ("127.0.0.1", "localhost"))
+    return "127.0.0.2"
+
+
+@pytest.fixture
+def wifi_server(station, wifi):
+    with closing(Server(wifi, 0)) as made:
         made.start(station)
         yield made
 

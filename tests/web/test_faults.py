@@ -149,7 +149,7 @@ def test_a_data_folder_of_version_1_opens_whole(tmp_path):
     with serving("--data", tmp_path) as (url, _):
         tablet = Tablet(url)
         state = tablet.post("games/1/resume")
-        assert url.endswith(json.loads((STORED / "settings-1.json").read_text())["secret"])
+        assert not url.endswith(json.loads((STORED / "settings-1.json").read_text())["secret"])
         assert (state["camera"]["table"], state["table"]["house"], state["warnings"]) == (
             "none",
             {"retire_mbogo": True},

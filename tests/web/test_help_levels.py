@@ -87,7 +87,8 @@ def test_full_names_the_player_and_plays_the_replay(play, page, tmp_path):
     with av.open(str(next((tmp_path / "replays").iterdir()))) as replay:
         assert (replay.streams.video[0].codec_context.name, replay.duration > 4e6) == ("h264", True)
     masked, clear = sorted((tmp_path / "replays").iterdir())
-    assert page.request.get(video.evaluate("video => video.src")).body() == masked.read_bytes()
+    assert video.evaluate("video => video.src").startswith("blob:")
+    assert get(page, f"replays/{served(page, 'replay')[0]}.mp4").body() == masked.read_bytes()
     assert masked.read_bytes() != clear.read_bytes()
     tap(page, "Innocent", "Menu", "Help: Full")
     with page.expect_response("**/api/help"):
@@ -130,8 +131,9 @@ def test_a_cheat_leaves_no_trace_until_the_game_is_over(play, page, level, tmp_p
     tap(page, "Show the cheats", "Show the cheats")
     expect(page.locator(".reel")).to_contain_text("East's hand took a card")
     expect_playing(page, page.locator(".reel video"))
-    saved = page.request.get(page.get_by_role("link", name="Save").first.evaluate("link => link.href"))
-    assert saved.body() == (tmp_path / "replays/clear-1.mp4").read_bytes()
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Save").first.tap()
+    assert saved.value.path().read_bytes() == (tmp_path / "replays/clear-1.mp4").read_bytes()
 
 
 def test_a_game_that_can_go_on_keeps_its_secrets_and_one_that_has_shown_them_cannot(play, page, tmp_path):

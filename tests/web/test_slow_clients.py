@@ -14,7 +14,7 @@ import pytest
 
 from tests.support.flat_games import demo_table
 from tests.support.live_sources import until
-from web.http import listener
+from web.http import connections, listener
 from web.http.server import Server
 
 CROWD = listener.THREADS + 8
@@ -53,9 +53,9 @@ def answer(connection):
         return response.status, json.loads(response.read() or "{}")
 
 
-def still_waiting(connections):
+def still_waiting(sockets):
     """So the server did not get to the others by waiting these out."""
-    return not select.select(connections, [], [], 0)[0]
+    return not select.select(sockets, [], [], 0)[0]
 
 
 @pytest.fixture
@@ -151,11 +151,26 @@ def test_a_command_may_come_in_chunks(clients):
 
 
 def test_idle_connections_do_not_pile_up(clients, monkeypatch):
-    monkeypatch.setattr(listener, "MOST_CONNECTIONS", 10)
+    monkeypatch.setattr(connections, "MOST_CONNECTIONS", 10)
     crowd = [clients.connect() for _ in range(30)]
     clients.others_are_served()
     until(lambda: sum(still_waiting([it]) for it in crowd) <= 10)
     assert still_waiting(crowd[-5:])
+
+
+def test_unfinished_handshakes_do_not_pile_up_and_a_request_outlasts_them(clients, server, monkeypatch):
+    monkeypatch.setattr(connections, "MOST_CONNECTIONS", 10)
+    port = urlsplit(server.pairing.phone_url("127.0.0.1", "table")).port
+    handshakes = [clients.connect(b"\x16\x03", port) for _ in range(30)]
+    until(lambda: sum(still_waiting([it]) for it in handshakes) <= 10)
+    begun, may_end = [], threading.Event()
+    server.app.view_functions["pairing.stop"] = lambda: begun.append(1) or {"ended": may_end.wait(PATIENCE)}
+    slow = clients.tap("quit")
+    until(lambda: begun)
+    crowd = [clients.connect() for _ in range(30)]
+    until(lambda: sum(still_waiting([it]) for it in crowd) <= 10)
+    may_end.set()
+    assert answer(slow) == (200, {"ended": True})
 
 
 def test_closing_ends_every_thread_though_clients_stall(station):

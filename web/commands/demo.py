@@ -31,7 +31,7 @@ def run(options: Namespace) -> int:
     with (
         # A made-up game does not belong among the family's own.
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-        closing(Server(options.host, options.port)) as server,
+        closing(Server(options.host, options.port, options.plain_http, options.certificate)) as server,
         data_folder.claimed(options.data or Path(scratch)) as (data, notices),
         closing(DemoCamera(options.game)) as camera,
         closing(Station(data, Detector(options.weights, options.device), camera.show)) as station,

@@ -22,7 +22,7 @@ def run(options: Namespace) -> int:
     for deck in decks:
         read_deck(deck)
     with (
-        closing(Server(options.host, options.port)) as server,
+        closing(Server(options.host, options.port, options.plain_http, options.certificate)) as server,
         data_folder.claimed(options.data or data_folder.usual_folder()) as (data, notices),
         closing(Station(data, Detector(options.weights, options.device), record=options.record)) as station,
     ):

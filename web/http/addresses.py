@@ -6,6 +6,7 @@ import sys
 
 import ifaddr
 
+LOOPBACK, EVERYWHERE = "127.0.0.1", ("0.0.0.0", "::")
 VIRTUAL = re.compile(
     r"^(ap\d|awdl|br-|bridge|cni|docker|feth|ipsec|llw|lx[cd]br|podman|ppp|tap|u?tun|vbox|veth|virbr|vm|vnic|wg|zt)"
     r"|bluetooth|hyper-v|tailscale|tunnel|virtual|vpn|wi-fi direct|wireguard|zerotier",
@@ -54,6 +55,17 @@ def _doubts(name: str, place: ipaddress.IPv4Interface) -> tuple[bool, ...]:
 
 def addresses_of(host: str) -> list[str]:
     """As they stand in a URL, for a server that listens on `host`."""
-    if host in ("0.0.0.0", "::"):
-        return home_addresses() or ["127.0.0.1"]
-    return [f"[{host}]" if ":" in host else host]
+    return (home_addresses() or [LOOPBACK]) if host in EVERYWHERE else [in_a_url(host)]
+
+
+def in_a_url(host: str) -> str:
+    """A socket for both kinds of address puts a prefix before the older kind."""
+    host = host.removeprefix("::ffff:")
+    return f"[{host}]" if ":" in host else host
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.strip("[]").removeprefix("::ffff:")).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"

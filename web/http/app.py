@@ -3,7 +3,6 @@
 import logging
 import mimetypes
 from functools import cache
-from html import escape
 from io import BytesIO
 
 from flask import Flask, Response, request, send_file
@@ -11,19 +10,22 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from referee.errors import InputError
-from referee.messages import Message, message
+from referee.messages import message
 from vision.output.video_writer import silent_video
 from web.http.pairing_state import PairingState
 from web.http.routes import decks, game_parts, games, limits, pairing, play, repeats, setup, video
 from web.http.state_json import said
+from web.http.unpaired import unpaired_page
 from web.live.live_pictures import LivePictures
 from web.live.station import Station
 from web.review.opened_video import OpenedVideo
 from web.teaching.lessons import Lessons
 
+POLICY = (
+    "default-src 'self'; media-src 'self' blob:; base-uri 'none'; form-action 'none'; object-src 'none'; "
+    "frame-ancestors 'none'"
+)
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; object-src 'none'; "
-    "frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -68,18 +70,7 @@ def create_app(station: Station, paired: PairingState | None = None) -> Flask:
     def refused(error: HTTPException) -> ResponseReturnValue:
         if request.path.startswith("/api/"):
             return said("error", error.description), error.code or 500
-        # A device that is not paired cannot fetch the page's texts.
-        if (
-            isinstance(error.description, Message)
-            and request.accept_languages.best_match(["en", "nl"]) == "nl"
-        ):
-            part = error.description.parts[0]
-            dutch = game_parts.texts("nl")["said"][part["id"]].format_map(part["values"])
-            return (
-                f'<!doctype html><html lang="nl"><title>Mothguard</title><h1>{escape(dutch)}</h1>',
-                error.code or 500,
-            )
-        return error
+        return unpaired_page(POLICY) if error.description == pairing.UNPAIRED else error
 
     @app.errorhandler(Exception)
     def failed(error: Exception) -> ResponseReturnValue:
@@ -90,6 +81,7 @@ def create_app(station: Station, paired: PairingState | None = None) -> Flask:
     @app.after_request
     def guard_the_page(response: Response) -> Response:
         response.headers.update(HEADERS)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
         if "max-age=3600" not in response.headers.get("Cache-Control", ""):
             response.headers["Cache-Control"] = "no-store"
         return response

@@ -1,6 +1,7 @@
-"""The certificate for the phone camera's HTTPS. It is made here, and vouches for this laptop alone."""
+"""The certificate for HTTPS. It is made here, and vouches for this laptop alone."""
 
 import ipaddress
+import ssl
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -10,6 +11,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
+from referee.errors import InputError
 from web.storage.atomic import write_whole
 
 VALID = timedelta(days=390)
@@ -17,15 +19,16 @@ VALID = timedelta(days=390)
 
 
 def certificate(data: Path, addresses: list[str]) -> Path:
-    """A file with the key and the certificate, kept while it fits, so that the phone warns only once."""
+    """A file with the key and the certificate, kept while it is valid, so that a browser warns only once.
+
+    The exception that a browser makes for it also covers an address that it does not name.
+    """
     path, now = data / "phone-camera.pem", datetime.now(UTC)
-    names = [_name(address) for address in addresses]
-    with suppress(OSError, ValueError, x509.ExtensionNotFound):
-        serialization.load_pem_private_key(path.read_bytes(), None)
-        old = x509.load_pem_x509_certificate(path.read_bytes())
-        covered = old.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
-        if old.not_valid_after_utc > now + timedelta(days=2) and set(names) <= set(covered):
+    with suppress(OSError, ValueError, InputError):
+        check_certificate(path)
+        if x509.load_pem_x509_certificate(path.read_bytes()).not_valid_after_utc > now + timedelta(days=2):
             return path
+    names = [_name(address) for address in addresses]
     key = ec.generate_private_key(ec.SECP256R1())
     owner = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "Mothguard on your laptop")])
     made = (
@@ -41,6 +44,15 @@ def certificate(data: Path, addresses: list[str]) -> Path:
     secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
     write_whole(path, (secret + made.public_bytes(pem)).decode())
     return path
+
+
+def check_certificate(path: Path) -> None:
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(path, password="")
+    except OSError:
+        raise InputError(
+            f"Cannot use {path}. Give one PEM file with a certificate and its key, with no password."
+        ) from None
 
 
 def _name(address: str) -> x509.GeneralName:

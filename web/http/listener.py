@@ -4,7 +4,6 @@ import asyncio
 import errno
 import socket
 import threading
-import time
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
@@ -12,17 +11,17 @@ from typing import Any
 
 import uvicorn
 from a2wsgi import WSGIMiddleware
-from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from referee.errors import InputError
+from web.http.connections import CountingSocket
 
 THREADS = 32
 """For each kind of request. A tablet holds one while it waits for news."""
 LARGEST_COMMAND = 20_000
 STALLED = 10.0
 """Seconds in the middle of a body after which its sender counts as gone."""
-MOST_CONNECTIONS = 100
-"""macOS lets a program have 256 files open, and there are two ports."""
+LAST_ANSWERS = 0.4
+"""Seconds before hanging up at the end, which is time enough to answer Quit."""
 CLOSE = [(b"connection", b"close")]
 
 App = Callable[[Any, Any], Iterable[bytes]]
@@ -72,32 +71,11 @@ class Lanes:
         return await lane(scope, more, send)
 
 
-class Connection(H11Protocol):
-    """uvicorn would keep a client for ever that never finishes its request."""
-
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        others = [it for it in self.connections if isinstance(it, Connection)]
-        if len(others) >= MOST_CONNECTIONS:
-            idlest = min(others, key=lambda it: (bool(it.cycle and not it.cycle.response_complete), it.heard))
-            self.connections.discard(idlest)
-            idlest.transport.abort()
-        self.heard: float = time.monotonic()
-        super().connection_made(transport)
-
-    def data_received(self, data: bytes) -> None:
-        self.heard = time.monotonic()
-        super().data_received(data)
-
-    def shutdown(self) -> None:
-        self.loop.call_later(0.3, self.transport.abort)  # time enough to answer Quit
-        super().shutdown()
-
-
 class Listener:
     def __init__(self, host: str, port: int) -> None:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
-            self._socket = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+            listening = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
         except (OSError, TypeError, ValueError) as error:
             if getattr(error, "errno", None) == errno.EADDRINUSE:
                 raise InputError(
@@ -106,15 +84,21 @@ class Listener:
             raise InputError(
                 f"Cannot listen on {host}, port {port}. Check --host, or pick another --port."
             ) from None
+        self._socket = CountingSocket(listening)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.port: int = self._socket.getsockname()[1]
         self._serving: tuple[uvicorn.Server, threading.Thread] | None = None
 
     def serve(self, app: App, certificate: Path | None = None) -> None:
         lanes = Lanes(app)
+
+        async def answer(scope: Any, receive: Any, send: Any) -> None:
+            with self._socket.answering(scope["client"]):
+                await lanes(scope, receive, send)
+
         config = uvicorn.Config(
-            lanes,
-            http=Connection,
+            answer,
+            http="h11",
             # Windows' usual loop stops listening when a client hangs up before it is accepted.
             loop="asyncio:SelectorEventLoop",
             ws="none",
@@ -142,6 +126,8 @@ class Listener:
         if self._serving:
             server, thread = self._serving
             server.should_exit = True
+            thread.join(LAST_ANSWERS)
+            self._socket.hang_up_on_all()
             thread.join(1)
         else:
             self._socket.close()

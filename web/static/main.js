@@ -18,7 +18,7 @@ import { isSettingUp, openSetup, openVideo, showSetup } from "./setup/wizard.js"
 import { showStage } from "./play/board.js";
 import { undoDeed } from "./play/undo.js";
 import { speakUp, unlockVoice } from "./play/voice.js";
-import { say, t, useNames } from "./lib/i18n.js";
+import { say, t } from "./lib/i18n.js";
 
 function showTrouble(text) {
   if (!byId("goodbye").hidden) return;
@@ -30,7 +30,8 @@ function showLost({ message, status }) {
   if (!byId("goodbye").hidden) return;
   closeSheet();
   for (const id of ["game", "recap", "setup", "tools", "trouble"]) byId(id).remove();
-  fill(Object.assign(byId("goodbye"), { hidden: false }), el("h1", {}, message));
+  const steps = ["open", "scan", "laptop"].map((key) => el("p", {}, t(`unpaired.${key}`)));
+  fill(Object.assign(byId("goodbye"), { hidden: false }), el("h1", {}, t("unpaired")), steps);
 }
 
 function showTools(state, inGame) {
@@ -61,7 +62,6 @@ function showLabels({ table: { camera }, alerts }) {
 
 function show(state = latest()) {
   if (!byId("goodbye").hidden) return;
-  useNames([...(state.players ?? []), ...(state.guard ? [state.guard] : [])]);
   closeOutdatedSheet(state);
   useDeck(state.deck_edition ?? "");
   showTrouble(say([...state.camera.trouble_ids, ...state.warnings_ids]));

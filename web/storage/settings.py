@@ -30,7 +30,7 @@ class Settings:
             values = json.loads(read_text(path))
             if values["version"] > VERSION:
                 raise NewerFormat(f"{path} was written by a newer Mothguard. Update Mothguard to open it.")
-            self._values = values if path == self._path else values | {"secret": None}
+            self._values = values if path == self._path else values | {"secret": None, "laptop_secret": None}
         except NewerFormat:
             raise
         except (InputError, ValueError, TypeError, KeyError, RecursionError):
@@ -55,10 +55,11 @@ class Settings:
                 self._unsaved = False
                 self._unpaired.unlink(missing_ok=True)
 
-    def replace_secret(self, secret: str) -> bool:
-        """False if a restart would bring the old one back."""
+    def replace_secrets(self, **secrets: str) -> bool:
+        """False if a restart would bring the old ones back."""
         with self._lock:
-            self.set("secret", secret)
+            self._values, self._unsaved = self._values | {"version": VERSION, **secrets}, True
+            self.save()
             if self._unsaved:
                 with suppress(OSError):
                     rename(self._path, self._unpaired)

@@ -4,14 +4,15 @@ import io
 import ipaddress
 import secrets
 import socket
-from typing import Any
 
 import segno
 from flask import Blueprint, Response, abort, g, make_response, redirect, request
 from flask.typing import ResponseReturnValue
+from werkzeug import Response as WerkzeugResponse
 
 from referee.messages import message
 from referee.spelling import choose
+from web.http import addresses
 from web.http.routes.request import pairing, station
 from web.http.state_json import said
 from web.live.cameras import ROLES
@@ -19,6 +20,11 @@ from web.live.cameras import ROLES
 blueprint = Blueprint("pairing", __name__)
 
 A_YEAR = 365 * 86_400
+UNPAIRED = message(
+    "device.unpaired", "This device is not paired. Scan the QR code that Mothguard shows on the laptop."
+)
+NOT_A_SCREEN = None, "pairing.pair", "static", "camera_page", "awake", "setup.frame", "setup.choose_camera"
+"""A phone that is a camera asks for these, and gets no role by that."""
 NOT_FOR_GOOD = message(
     "data.unpair-unsaved",
     "The other devices are unpaired, but only until Mothguard stops: I cannot save that in the data folder. "
@@ -46,31 +52,27 @@ def require_pairing() -> None:
     secret, _, g.device = request.cookies.get(_cookie(), "").partition(".")
     if request.endpoint == "pairing.pair":
         secret = (request.view_args or {})["secret"]
-    if not secrets.compare_digest(
-        secret.encode(errors="replace"), pairing.secret.encode()
-    ) or not _is_our_name(request.host):
-        abort(
-            403,
-            message(
-                "device.unpaired",
-                "This device is not paired. Scan the QR code that Mothguard shows on the laptop.",
-            ),
-        )
+    g.is_own = addresses.is_loopback(request.remote_addr or "") and not request.is_secure
+    known = [pairing.secret, *[pairing.own_secret] * g.is_own]
+    is_known = any(secrets.compare_digest(secret.encode(errors="replace"), it.encode()) for it in known)
+    if not is_known or not _is_our_name(request.host):
+        abort(403, UNPAIRED)
     if request.method not in ("GET", "HEAD"):
         if request.origin not in (None, request.host_url.rstrip("/")):
             abort(403, "Commands come from Mothguard's own page.")
         # Another site's page cannot send these types here without asking first, and nothing here says yes.
         if not (request.is_json or request.mimetype.startswith(("image/", "application/octet-stream"))):
             abort(415, "Send a command as JSON, with the header Content-Type: application/json.")
-    g.is_laptop = request.remote_addr in ("127.0.0.1", "::1", *pairing.addresses)
-    is_a_file = request.endpoint in ("static", "camera_page") or request.blueprint == "parts"
-    if request.endpoint != "pairing.pair" and not is_a_file and not request.is_secure:
+    g.is_laptop = g.is_own or request.remote_addr in pairing.addresses
+    if request.endpoint not in NOT_A_SCREEN and request.blueprint != "parts":
         station.devices.hear(g.device[:40], g.is_laptop)
 
 
-def _paired(response: Any) -> Any:
+def _paired(response: WerkzeugResponse) -> WerkzeugResponse:
     """With a name for the device, which tells the guard's from the others."""
-    value = f"{pairing.secret}.{g.device[:40] or secrets.token_urlsafe(9)}"
+    value = (
+        f"{pairing.own_secret if g.is_own else pairing.secret}.{g.device[:40] or secrets.token_urlsafe(9)}"
+    )
     response.set_cookie(
         _cookie(), value, max_age=A_YEAR, httponly=True, samesite="Lax", secure=request.is_secure
     )
@@ -80,17 +82,17 @@ def _paired(response: Any) -> Any:
 @blueprint.get("/pair/<secret>")
 def pair(secret: str) -> ResponseReturnValue:
     role = request.args.get("camera")
-    return _paired(redirect(f"/camera?role={role}" if role in ROLES else "/"))  # type: ignore[no-any-return]
+    return _paired(redirect(f"/camera?role={role}" if role in ROLES else "/"))
 
 
 @blueprint.post("/api/unpair")
 def unpair() -> ResponseReturnValue:
-    """Every device but this one."""
-    lasts = pairing.renew_secret()
+    """Every device but this one and the laptop."""
+    lasts = pairing.renew_secret(own_too=g.is_own)
     with station.changing():
         station.devices.guard = g.device
     answer = make_response({}) if lasts else make_response(said("error", NOT_FOR_GOOD), 400)
-    return _paired(answer)  # type: ignore[no-any-return]
+    return _paired(answer)
 
 
 def _url() -> str:
@@ -104,7 +106,7 @@ def _url() -> str:
 
 
 @blueprint.get("/api/pairing")
-def links() -> dict[str, Any]:
+def links() -> dict[str, str | list[str]]:
     return {"addresses": pairing.find_addresses(), "url": _url()}
 
 
@@ -116,6 +118,6 @@ def qr_code() -> Response:
 
 
 @blueprint.post("/api/quit")
-def stop() -> dict[str, Any]:
+def stop() -> dict[str, str]:
     pairing.quitting.set()
     return {}

@@ -75,7 +75,7 @@ def fresh_only(command: dict[str, Any], moves_matter: bool = True) -> None:
 
 def state() -> dict[str, Any]:
     with station.reading(request.args.get("after", type=int), PATIENCE):
-        return state_json.state(station, is_guard(), g.is_laptop)
+        return state_json.state(station, is_guard(), g.is_laptop) | {"pairing": pairing.edition}
 
 
 def jpeg(picture: bytes | None) -> Response:

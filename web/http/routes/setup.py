@@ -13,9 +13,19 @@ from vision.calibration.propose_layout import propose
 from vision.calibration.view_check import check_picture, check_view
 from vision.images.geometry import Picture, Points
 from vision.table.layout import Layout
+from web.http import addresses
 from web.http.lesson_json import kinds
 from web.http.routes.posted_table import posted_table
-from web.http.routes.request import body, guard_only_in_a_game, jpeg, pictures, state, station, upload
+from web.http.routes.request import (
+    body,
+    guard_only_in_a_game,
+    jpeg,
+    pairing,
+    pictures,
+    state,
+    station,
+    upload,
+)
 from web.http.routes.video import opened
 from web.live.practice import Practice
 from web.storage.table_file import describe_layout, read_layout
@@ -122,7 +132,9 @@ def demo() -> dict[str, str]:
     if station.running:
         raise InputError(message("demo.in-a-game", "The demo would slow this game. End the game first."))
     # The address on which this very request came in is one that the tablet can reach.
-    return {"url": station.demo.start(request.environ["SERVER_NAME"])}
+    address = request.environ["SERVER_NAME"].removeprefix("::ffff:")
+    encrypted = request.is_secure and not addresses.is_loopback(address)
+    return {"url": station.demo.start(address, pairing.links.certificate if encrypted else None)}
 
 
 @blueprint.post("/practice")

@@ -95,6 +95,13 @@ export function saveLink(href, label) {
   return el("a", { className: "button", href, onclick }, label);
 }
 
+// Safari's media player does not share the page's exception for our certificate, so the page fetches for it.
+export async function inMemory(address) {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(t("lost"));
+  return URL.createObjectURL(await response.blob());
+}
+
 // One picture at a time: unlike an MJPEG stream, this cannot freeze or pin a server thread.
 // A game's picture is masked about three times a second, so asking more often brings the same one.
 export async function playLive(picture, address = "live.jpg?", every = 280) {

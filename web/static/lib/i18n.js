@@ -1,7 +1,6 @@
 // The page's words, from the files in messages/ and in each game's texts/.
 
 import texts from "/texts.js";
-import { recognised } from "./old-sentences.js";
 import { recall } from "./storage.js";
 
 export const LANGUAGES = { en: "English", nl: "Nederlands" };
@@ -26,21 +25,13 @@ export const rulesOf = (game) => known(messages.rules, game) ?? [];
 
 export const cardName = (card) => (card === "?" ? t("card.unread") : (known(messages.cards, card) ?? card));
 
-let names = [];
-
-export const useNames = (players) => (names = players);
-
 function worded(text, values) {
   const cards = ["card", "seen"].filter((key) => key in values).map((key) => [key, cardName(values[key])]);
   return filled(text, { ...values, ...Object.fromEntries(cards) });
 }
 
-function sayPart({ id, values, text }) {
-  if (id) return known(messages.said, id) ? worded(messages.said[id], values) : text;
-  return recognised(text, messages.sentences, names)
-    .map(([sentence, gaps]) => (gaps ? worded(sentence, gaps) : sentence))
-    .join(" ");
-}
+// Text with no id, as in the logs of the first release, stays in the words that it came in.
+const sayPart = ({ id, values, text }) => (known(messages.said, id) ? worded(messages.said[id], values) : text);
 
 // What the laptop says: a list of parts, each with an id, its values and its English. Plain English does too.
 export const say = (parts) => (typeof parts === "string" ? [{ text: parts }] : (parts ?? [])).map(sayPart).join(" ");

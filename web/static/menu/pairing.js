@@ -3,6 +3,7 @@
 import { ask, latest, post } from "../lib/api.js";
 import { button, choice, choices, closeSheet, confirmFirst, el, fill, icon, openSheet, toast } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
+import { browserWarning } from "./warning.js";
 
 const EXPLAIN_AFTER = 30000;
 const opened = Date.now();
@@ -10,7 +11,9 @@ const opened = Date.now();
 // `connected` tells when the code has done its work. Until then, after a while, the panel says what may be in the way.
 function codePanel(camera, connected, since) {
   const [code, status] = [el("div", { className: "code" }), el("div", { role: "status" })];
+  let edition;
   async function showCode(address = "") {
+    edition = latest().pairing;
     const query = new URLSearchParams({ address, camera });
     const links = await ask(`pairing?${query}`).catch((error) => error);
     if (links instanceof Error) {
@@ -21,15 +24,17 @@ function codePanel(camera, connected, since) {
     fill(
       code,
       el("p", {}, t(camera ? "phone.scan" : "pair.says")),
-      el("img", { className: "qr", src: `/api/pairing.svg?${query}`, alt: t("pair.code") }),
+      el("img", { className: "qr", src: `/api/pairing.svg?${query}&${edition}`, alt: t("pair.code") }),
       el("p", { className: "link" }, links.url),
       links.addresses.length > 1 && choices(links.addresses.map((it) => choice(it, it === chosen, () => showCode(it)))),
-      camera && el("p", {}, t("phone.warning")),
+      links.url.startsWith("https") && browserWarning(),
     );
   }
   let shown;
   const timer = setInterval(() => {
     if (!status.isConnected) return clearInterval(timer);
+    // After unpairing, the code on show is dead.
+    if (edition !== latest().pairing) showCode();
     const now = connected() ? "connected" : Date.now() - since > EXPLAIN_AFTER ? "late" : "waiting";
     if (now === shown) return;
     shown = now;

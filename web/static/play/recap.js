@@ -7,7 +7,7 @@ import { exportButton } from "../menu/evening.js";
 import { sentence } from "./moves.js";
 import { creatureOf } from "./people.js";
 import { say, t } from "../lib/i18n.js";
-import { playButton } from "./replay.js";
+import { load, playButton } from "./replay.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [420, 200, 26];
 // The first time, the laptop plays every stored game through.
@@ -83,7 +83,8 @@ function reel({ game, uncaught, caught }) {
   let at = -1;
   const next = () => {
     at = (at + 1) % clips.length;
-    video.src = save.href = `/api/replays/${clips[at].id}.mp4?game=${game}`;
+    save.removeAttribute("href");
+    load(video, `/api/replays/${clips[at].id}.mp4?game=${game}`).then(() => video.src && (save.href = video.src));
     save.download = `game-${game}-cheat-${at + 1}.mp4`;
     fill(caption, words(clips[at]), el("small", {}, `${at + 1}/${clips.length}`));
   };

@@ -1,10 +1,29 @@
 // A replay that loops, with slow motion and a frame at a time.
 
+import { inMemory, pause } from "../lib/api.js";
 import { button, el } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 
 const FRAME = 0.1;
 const SLOW = 0.25;
+
+const wanted = new Map();
+
+// Plays it from memory, which earlier replays give back. It tries again while the video is on the page.
+export async function load(video, address) {
+  for (const it of wanted.keys())
+    if (it !== video && !it.isConnected) {
+      URL.revokeObjectURL(it.src);
+      wanted.delete(it);
+    }
+  wanted.set(video, address);
+  const held = await inMemory(address).catch(() => pause(1000));
+  if (wanted.get(video) !== address) URL.revokeObjectURL(held);
+  else if (held) {
+    URL.revokeObjectURL(video.src);
+    video.src = held;
+  } else if (video.isConnected) await load(video, address);
+}
 
 // In Low Power Mode nothing starts by itself, so the button says Play until the video does play.
 export function playButton(video) {
@@ -15,14 +34,15 @@ export function playButton(video) {
 }
 
 export function replayer(alert, touched = () => {}) {
-  const video = el("video", { className: "evidence", src: `/api/replays/${alert.id}.mp4`, ariaLabel: t("replay") });
+  const video = el("video", { className: "evidence", ariaLabel: t("replay") });
+  load(video, `/api/replays/${alert.id}.mp4`);
   Object.assign(video, { muted: true, playsInline: true, autoplay: true, loop: true });
   if (alert.picture) video.poster = `/api/pictures/${alert.picture}.jpg`;
   const step = (frames) => () => {
     video.pause();
     const last = video.duration - FRAME / 2;
-    const wanted = (Math.floor(video.currentTime / FRAME) + frames + 0.5) * FRAME;
-    if (last > 0) video.currentTime = Math.min(Math.max(wanted, 0), last);
+    const time = (Math.floor(video.currentTime / FRAME) + frames + 0.5) * FRAME;
+    if (last > 0) video.currentTime = Math.min(Math.max(time, 0), last);
   };
   const slow = button(t("replay.slow"), () => {
     video.playbackRate = video.playbackRate === 1 ? SLOW : 1;

@@ -80,6 +80,9 @@ export function isRenamed({ name, was }) {
 export const corrections = () =>
   Object.fromEntries(draft.players.filter((it) => isRenamed(it) && it.same).map((it) => [it.was, tidy(it.name)]));
 
+export const namesAreSaved = () =>
+  save({ players: draft.players.map(({ name, at }) => ({ name, at, was: tidy(name) })) });
+
 // A video is likely to be of the usual players, but not from the usual place.
 export function beginVideo(table) {
   const { video, before } = draft;

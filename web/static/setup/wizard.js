@@ -6,7 +6,7 @@ import { hasDeck, hasPiles } from "../lib/games.js";
 import { t } from "../lib/i18n.js";
 import { closeVideo, command, followWhile, look, upload, video } from "../video/opened.js";
 import { recapStep, showProgress, videoStep } from "../video/steps.js";
-import { begin, beginVideo, corrections, draft, isQuick, leaveVideo, save } from "./draft.js";
+import { begin, beginVideo, corrections, draft, isQuick, leaveVideo, namesAreSaved, save } from "./draft.js";
 import { gameStep, playersStep, tableFile } from "./game-steps.js";
 import { cameraStep, practiceStep, tableStep } from "./view-steps.js";
 
@@ -118,6 +118,7 @@ async function next({ target }) {
     const saved = await send("table", { ...tableFile(), corrected: corrections() });
     target.disabled = false;
     if (!saved) return;
+    namesAreSaved();
   }
   const goesOn = following && (following !== "practice" || latest().phase === "dealing");
   if ([draft.step, goesOn && following].includes("practice")) await send("practice", { on: Boolean(goesOn) });
