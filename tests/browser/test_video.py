@@ -4,7 +4,9 @@ import json
 import shutil
 from dataclasses import replace
 
+import cv2
 import platformdirs
+import pytest
 from playwright.sync_api import expect
 
 from models import DEMOS
@@ -14,6 +16,7 @@ from tests.support.games import cheat
 from tests.support.helpers import PATIENT, see, tap
 from tests.support.screens import moves
 from tests.web.test_faults import until
+from tests.web.test_video_upload import filmed
 from vision.sources.open_source import Recording
 from web.commands.main import main
 from web.http.routes import video as routes
@@ -124,7 +127,7 @@ def test_one_tap_exports_the_evening_as_a_folder_that_review_scores(
         see(station, cheat(0, player))
         tap(page, verdict)
         expect(page.locator("#alert")).to_be_hidden()
-        tap(page, "Menu", "End the game", "End the game", *["Rematch"] * (player == "East"))
+        tap(page, "Menu", "End the game", "End the game", *["Rematch"] * 2 * (player == "East"))
     tap(page, "Export the evening")
     folder = page.locator("dialog code").inner_text()
     check_screen(page, "exported")
@@ -134,3 +137,17 @@ def test_one_tap_exports_the_evening_as_a_folder_that_review_scores(
     *games, score = map(json.loads, capsys.readouterr().out.splitlines())
     assert [it["folder"][-6:] for it in games if it["event"] == "recording"] == ["game-1", "game-2"]
     assert (score["event"], score["cheats"], score["cheats_found"]) == ("score", 1, 0)
+
+
+def test_the_marks_lie_on_a_video_that_was_filmed_upright(server, page, tmp_path):
+    upright = cv2.rotate(next(Recording(CLIP).frames()).picture, cv2.ROTATE_90_CLOCKWISE)
+    page.goto(server.url)
+    drop(page, filmed(tmp_path / "upright.mp4", [cv2.resize(upright, (720, 1280))] * 3))
+    expect(page.locator(".step h2").first).to_have_text("The game starts at 0:00", timeout=PATIENT)
+    tap(page, "Next")
+    expect(page.locator(".corner").first).to_be_visible(timeout=PATIENT)
+    for size in ((1180, 820), (820, 1180), (390, 844), (844, 390)):
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        picture, marks = (page.locator(it).bounding_box() for it in (".view img", ".marks"))
+        assert marks == pytest.approx(picture, abs=1)
+        assert picture["width"] / picture["height"] == pytest.approx(720 / 1280, abs=0.01)

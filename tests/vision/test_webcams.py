@@ -19,6 +19,7 @@ from tests.support.live_sources import goes_on, until, watching
 from vision.sources import macos, newest_frame, webcams
 from vision.sources.open_source import open_source
 from vision.sources.webcams import list_webcams
+from web.commands import doctor
 from web.http.server import Server
 
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
@@ -28,6 +29,7 @@ UNASKED, DENIED, ALLOWED = 0, 2, 3
 class Device:
     def __init__(self, name="Cam", socket="1-1", level=100, abilities=0x04200001):
         self.name, self.socket, self.level, self.abilities = name, socket, level, abilities
+        self.size, self.slow_grabs = (1920, 1080), 0
         self.noisy, self.captures = True, []
         self.opens, self.answers = threading.Event(), threading.Event()
         self.opens.set()
@@ -48,6 +50,8 @@ class Capture:
             desk.mac.status != ALLOWED or self.device not in desk.mac.seen
         ):
             self.device = None
+        if backend == cv2.CAP_DSHOW and self.device and tuple(settings[3::2]) != self.device.size:
+            self.format = None
         self.frozen = self.released = False
         self.picture, self.noise = None, np.random.default_rng()
         if self.device:
@@ -62,7 +66,16 @@ class Capture:
         elif self.backend == cv2.CAP_DSHOW:
             self.format = None
 
+    def get(self, setting):
+        return float(self.device.size[setting == cv2.CAP_PROP_FRAME_HEIGHT]) if self.device else 0.0
+
+    def isOpened(self):
+        return self.device is not None
+
     def grab(self):
+        if self.device and self.device.slow_grabs:
+            self.device.slow_grabs -= 1
+            return False
         if self.device and self.backend != cv2.CAP_DSHOW:
             self.wait()
         return self.device is not None
@@ -88,7 +101,10 @@ class Mac:
 
     AVMediaTypeVideo, AVAuthorizationStatusNotDetermined, AVAuthorizationStatusAuthorized = "vide", 0, ALLOWED
 
+    AVCaptureCenterStageControlModeApp = 1
+
     def __init__(self, desk):
+        self.center_stage, self.its_control = True, 0
         self.AVCaptureDevice = self.NSRunLoop = self.NSDate = self
         self.desk, self.seen, self.status = desk, [], ALLOWED
         self.answers, self.on_answer = [], None
@@ -98,6 +114,13 @@ class Mac:
 
     def requestAccessForMediaType_completionHandler_(self, _, handler):
         self.on_answer = handler
+
+    def setCenterStageControlMode_(self, mode):
+        self.its_control = mode
+
+    def setCenterStageEnabled_(self, enabled):
+        assert self.its_control, "NSInvalidArgumentException"
+        self.center_stage = enabled
 
     def dateWithTimeIntervalSinceNow_(self, seconds):
         return seconds
@@ -274,6 +297,29 @@ def test_a_driver_that_always_hangs_does_not_pile_up_threads(desk, monkeypatch):
         monkeypatch.setattr(newest_frame, "OPENING", 15)
         device.opens.set()
         goes_on(source, frames)
+
+
+def test_windows_is_asked_for_mjpg_again_at_the_size_that_it_grants(desk):
+    desk.system.platform = "win32"
+    desk.plug(device := Device())
+    device.size = 1280, 720
+    with watching("0"):
+        assert [(it.format, it.released) for it in device.captures] == [(None, True), (MJPG, False)]
+
+
+@pytest.mark.parametrize(("rate", "slow"), [(10, True), (15, False)])
+def test_doctor_judges_the_rate(desk, clock, detector, tmp_path, rate, slow):
+    desk.wait_for_frame = tick(clock, rate)
+    desk.plug(Device())
+    _, says = next(doctor._camera(SimpleNamespace(camera="0", table=None), detector, tmp_path))
+    assert f"at {rate} frames" in says and ("too few" in says) == slow
+
+
+def test_a_mac_waits_for_a_slow_camera_and_stops_center_stage(desk):
+    desk.system.platform = "darwin"
+    desk.plug(device := Device(level=7))
+    device.slow_grabs = 5
+    assert (level_of("0"), len(device.captures), desk.mac.center_stage) == (7, 1, False)
 
 
 def level_of(name):

@@ -2,6 +2,7 @@
 
 import ast
 import os
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -15,7 +16,9 @@ from models import MATCHER, WEIGHTS
 from referee.errors import InputError
 from vision.networks.detector import Detector
 from vision.networks.matcher import Matcher
+from vision.networks.ultralytics_loader import import_ultralytics, load_checkpoint
 from web.commands import launcher
+from web.commands.main import main
 
 posix = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX system")
 
@@ -96,11 +99,41 @@ def test_a_macs_launcher_starts_a_program_with_any_path(tmp_path):
 
 
 def test_the_other_launchers_quote_their_program():
-    assert launcher.launcher("win32", r"C:\Zoë 100%\mothguard") == (
+    assert launcher.launcher("win32", r"C:\Zoë 100%\python.exe") == (
         "Mothguard.cmd",
-        '@chcp 65001 >nul\r\n@"C:\\Zoë 100%%\\mothguard.exe" || pause\r\n',
+        '@chcp 65001 >nul\r\n@"C:\\Zoë 100%%\\python.exe" -P -m web.commands || pause\r\n',
     )
-    assert '\nExec="/a b/\\\\$5 100%%/mothguard"\n' in launcher.launcher("linux", "/a b/$5 100%/mothguard")[1]
+    entry = launcher.launcher("linux", "/a b/$5 100%/python")[1]
+    assert '\nExec="/a b/\\\\$5 100%%/python" -P -m web.commands\n' in entry
+
+
+@posix
+def test_the_launcher_starts_mothguard_beside_a_folder_called_web(tmp_path):
+    (tmp_path / "web").mkdir()
+    (tmp_path / "web/__init__.py").touch()
+    script = launcher.launcher("darwin", sys.executable)[1].strip() + " --help"
+    assert "A camera referee" in subprocess.check_output(["sh", "-c", script], cwd=tmp_path, text=True)
+
+
+@pytest.mark.parametrize("error", [ImportError, InputError], ids=["opencv", "onnxruntime"])
+def test_a_dll_that_does_not_load_may_also_be_blocked(monkeypatch, capsys, error):
+    def blocked(_):
+        raise error("DLL load failed: An Application Control policy has blocked this file. Visual C++")
+
+    monkeypatch.setattr(launcher, "run", blocked)
+    assert main(["launcher"]) == 1
+    assert "Smart App Control" in capsys.readouterr().err
+
+
+def test_weights_load_from_a_folder_with_an_apostrophe_and_nothing_is_asked_of_github(monkeypatch, tmp_path):
+    downloads, asked = import_ultralytics().utils.downloads, []
+    monkeypatch.setattr(downloads, "get_github_assets", lambda *it: asked.append(it) or ("", []))
+    monkeypatch.setattr(downloads, "safe_download", lambda **it: asked.append(it))
+    (folder := tmp_path / "O'Neil").mkdir()
+    model, _ = load_checkpoint(Path(shutil.copy(WEIGHTS.with_suffix(".pt"), folder)), "cpu")
+    with pytest.raises(FileNotFoundError):
+        load_checkpoint(folder / "yolo11n.pt", "cpu")
+    assert model.names and asked == []
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="would write to the real desktop")

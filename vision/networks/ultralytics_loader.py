@@ -20,13 +20,20 @@ def import_ultralytics() -> Any:
     try:
         import ultralytics.cfg
         import ultralytics.nn.tasks
+        import ultralytics.utils.downloads
     except ImportError as error:
         raise InputError(
             f"Training and .pt weights need PyTorch ({error}). Install it with: python run.py setup"
         ) from None
     cv2.setNumThreads(threads)
     Image.open = open_picture
+    ultralytics.utils.downloads.attempt_download_asset = _local_file
     return ultralytics
+
+
+def _local_file(file: str | Path, **_: object) -> str:
+    """Its own drops each apostrophe from a path, and asks GitHub for what it then misses, offline or not."""
+    return str(Path(file).resolve(strict=True))
 
 
 def select_device(device: str) -> Any:

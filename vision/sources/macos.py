@@ -58,3 +58,15 @@ def ask_for_camera() -> None:
             notice_replugs()
     if devices.authorizationStatusForMediaType_(video) != AVFoundation.AVAuthorizationStatusAuthorized:
         raise InputError(f"macOS does not let me use the camera. Answer its question, or {ALLOW}.")
+
+
+def stop_center_stage() -> None:
+    """It pans and zooms after faces. A program may switch it off only once it has taken control of it."""
+    if not is_mac():
+        return
+    import AVFoundation
+
+    devices = AVFoundation.AVCaptureDevice
+    if hasattr(devices, "setCenterStageControlMode_"):  # since macOS 12.3
+        devices.setCenterStageControlMode_(AVFoundation.AVCaptureCenterStageControlModeApp)
+        devices.setCenterStageEnabled_(False)

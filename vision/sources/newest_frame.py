@@ -44,6 +44,8 @@ class Connection:
 class Live:
     def __init__(self, camera: Camera) -> None:
         self.granted: str | None = None
+        self.rate: float | None = None
+        """Frames a second, once measured."""
         self._camera, self._zero, self._look = camera, time.monotonic(), -1
         self._newest: Frame | None = None
         self._came = self._zero
@@ -114,7 +116,7 @@ class Live:
                 self._newest, self._look = Frame(t, picture, came), look_number(t)
                 self._came, self._lost, connection.heard, connection.worked = came, None, came, True
                 if rate := meter.rate(count, came):
-                    self.granted = size_and_rate(picture, rate)
+                    self.granted, self.rate = size_and_rate(picture, rate), rate
                 self._changed.notify_all()
 
     def frames(self) -> Iterator[Frame]:

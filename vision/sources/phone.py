@@ -21,6 +21,8 @@ LONGEST_SIDE = 4096
 class Phone:
     def __init__(self) -> None:
         self.granted: str | None = None
+        self.sender: str | None = None
+        """The one phone whose frames are taken. Another may have the page open too."""
         self._zero = time.monotonic()
         self._came: float | None = None
         self._newest: bytes | None = None
@@ -35,8 +37,10 @@ class Phone:
             return message("phone.silent", "No picture from the phone. Unlock it, and check its Wi-Fi.")
         return None
 
-    def receive(self, jpeg: bytes, taken: float) -> None:
-        """`taken` is in seconds on the phone's clock: two frames on their way can overtake each other."""
+    def receive(self, jpeg: bytes, taken: float, sender: str = "") -> bool:
+        """Whether it is wanted. `taken` is on the phone's clock, as frames can overtake each other."""
+        if self.sender and sender != self.sender:
+            return False
         try:
             with (
                 warnings.catch_warnings(action="ignore"),
@@ -48,9 +52,11 @@ class Phone:
         if not 100 <= min(size) <= max(size) <= LONGEST_SIDE:
             raise InputError(f"A frame is a JPEG with sides of 100 to {LONGEST_SIDE} pixels.")
         with self._changed:
+            self.sender = sender
             if not 0 < self._taken - taken < 2:
                 self._newest, self._taken, self._came = jpeg, taken, time.monotonic()
                 self._changed.notify_all()
+        return True
 
     def frames(self) -> Iterator[Frame]:
         meter, count = Meter(), 0

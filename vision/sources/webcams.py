@@ -9,6 +9,7 @@ import zlib
 from collections import Counter
 from collections.abc import Generator
 from dataclasses import dataclass
+from itertools import chain
 
 import cv2
 
@@ -120,6 +121,7 @@ class Webcam:
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         self._number = number
         macos.ask_for_camera()
+        macos.stop_center_stage()
 
     def _look_up(self) -> int:
         return self._number
@@ -128,8 +130,11 @@ class Webcam:
         capture = None
         try:
             capture = _open_at_1080p(self._look_up())
-            while capture.grab():
-                if sys.platform == "win32":
+            # A Mac's grab() gives up after a second, though the camera may only be slow to start.
+            while (grabbed := capture.grab()) or (sys.platform == "darwin" and capture.isOpened()):
+                if not grabbed:
+                    yield lambda: None
+                elif sys.platform == "win32":
                     # DirectShow's grab() never waits for a frame: only retrieve() does.
                     picture = self._retrieve(capture)
                     yield lambda picture=picture: picture
@@ -182,7 +187,13 @@ def _open_at_1080p(number: int) -> cv2.VideoCapture:
     }
     if sys.platform == "win32":
         # DirectShow starts the camera anew for each setting, and forgets MJPG when it gets a size.
-        return cv2.VideoCapture(number, _backend(), [part for pair in wanted.items() for part in pair])
+        capture = cv2.VideoCapture(number, _backend(), [*chain(*wanted.items())])
+        granted = {it: round(capture.get(it)) for it in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT)}
+        if not capture.isOpened() or wanted | granted == wanted:
+            return capture
+        # It tries MJPG at the exact size only. At the nearest size it takes YUY2, at 10 frames a second.
+        capture.release()
+        return cv2.VideoCapture(number, _backend(), [*chain(*(wanted | granted).items())])
     # The others would not open at all if they were given a setting that the camera lacks.
     capture = cv2.VideoCapture(number, _backend())
     for setting, value in wanted.items():

@@ -38,21 +38,29 @@ class View:
     """What the camera saw when the table was set up. No picture can be made from it."""
 
     size: tuple[int, int]
+    outline: Points
     marks: Landmarks
     keypoints: Keypoints
+    warp: Points
+    """To the picture in which it was last found."""
 
     def is_spanned_by(self, which: Points) -> bool:
         return self.marks.spread(which) > ALL_OVER * min(self.size)
 
 
 class Registration:
-    def __init__(self, layout: Layout, view: View | None = None) -> None:
-        """With no `view`, the table lies in the first picture as `layout` says."""
-        self.view, self._is_given = view, view is not None
-        self._layout, self._outline = layout, project(layout.outline, _to_glance(layout.size))
+    def __init__(self, start: Layout | View) -> None:
+        """From a view that was kept; or from the first picture, in which the table lies as a layout says."""
+        self.view: View | None = None
+        self._layout: Layout | None = None
+        if isinstance(start, View):
+            self.view = replace(start, marks=replace(start.marks, trust=start.marks.trust.copy()))
+            self._outline = start.outline
+        else:
+            self._layout, self._outline = start, project(start.outline, _to_glance(start.size))
         self._share = 0.0
         """Of the landmarks that were in place in the last picture; 0 if the view was not found in it."""
-        self._held: Points = np.eye(3)
+        self._held: Points = self.view.warp if self.view else np.eye(3)
         """The warp in use, which follows the fit only in steps: each is a change of the whole picture."""
         self._t = self._renewed = self._searched = -math.inf
         self._lately: tuple[Picture, Points] | None = None
@@ -67,10 +75,15 @@ class Registration:
         return not np.array_equal(self._held, np.eye(3))
 
     @property
+    def kept(self) -> View | None:
+        """To go on from."""
+        return self.view and replace(self.view, warp=self._held)
+
+    @property
     def is_turned(self) -> bool:
-        """Or mirrored: so far that a seat lies where another did."""
-        right, down = np.diag(self._held)[:2] / np.linalg.norm(self._held[:2, :2], axis=0)
-        return bool(min(right, down) < math.cos(math.radians(30)))
+        """Or mirrored, since the start: so far that a seat lies where another did."""
+        turn = (self._held @ np.linalg.inv(self.view.warp) if self.view else self._held)[:2, :2]
+        return bool((np.diag(turn) / np.linalg.norm(turn, axis=0)).min() < math.cos(math.radians(30)))
 
     def warp(self, view: tuple[int, int], picture: tuple[int, int]) -> Points:
         """From the view at one size to the camera's picture at its size."""
@@ -96,8 +109,9 @@ class Registration:
         With `may_begin`, a picture that does not fit replaces a view that was only the first picture's.
         """
         glance = Glance(reduced)
+        fits_layout = self._layout is not None and self._layout.has_shape(glance.size)
         if (view := self.view) is None:
-            if not 0 <= t - self._renewed < SEARCH_EVERY:
+            if fits_layout and not 0 <= t - self._renewed < SEARCH_EVERY:
                 self._begin(t, glance)
         elif fit := self._found(t, view, glance):
             if self._apart(fit.warp, np.eye(3)) < (STEP if self.has_moved else SWAY):
@@ -106,7 +120,7 @@ class Registration:
                 self._held = fit.warp
             self._share = max(fit.share, LOST_BELOW)
             self._learn(t, view, glance, fit)
-        elif may_begin and not self._is_given and self._layout.has_shape(glance.size):
+        elif may_begin and fits_layout:
             self._begin(t, glance)
         else:
             self._share = 0
@@ -115,7 +129,7 @@ class Registration:
     def _begin(self, t: float, glance: Glance) -> None:
         self._held, self._renewed, self._share, self._lately = np.eye(3), t, 1, None
         marks = pick(glance, self._held, self._outline, FIRST_TRUST)
-        view = View(glance.size, marks, keypoints(glance.small, self._held))
+        view = View(glance.size, self._outline, marks, keypoints(glance.small, self._held), self._held)
         self.view = view if len(marks) >= FEWEST and view.is_spanned_by(marks.trust > 0) else None
 
     def _found(self, t: float, view: View, glance: Glance) -> Fit | None:

@@ -29,6 +29,7 @@ from vision.images.geometry import Picture
 from vision.networks.detector import Detector
 from vision.networks.matcher import Matcher
 from vision.networks.number_reader import NumberReader
+from vision.sources.newest_frame import Live
 from vision.sources.open_source import Frame, open_source
 from vision.sources.webcams import list_webcams
 from web.http.addresses import firewall_advice, no_tablet_advice
@@ -60,6 +61,10 @@ GREY = (
     "The picture is grey, as in a camera's night mode. I read the cards by their shapes, "
     "and cannot tell two apart that differ only in colour. More light brings the colours back."
 )
+TOO_SMALL = " Cards need 1280x720 or more: try a phone as the camera."
+TOO_SLOW = " That is too few for a quick hand. Switch on more light, or try another USB port or camera."
+LEAST_WEBCAM_RATE, LEAST_STREAM_RATE = 12, 8
+"""Frames a second. A webcam that falls to 10 blurs each hand too; a snapshot is never fetched more often."""
 BUSY_PATCH = 256, 256
 """About what the detector is shown of one frame while hands move."""
 
@@ -101,11 +106,9 @@ def _camera(options: Namespace, detector: Detector, data: Path) -> Iterator[Find
             return
         picture, saved = frames[0].picture, options.table or data / data_folder.TABLE
         sharp = max(picture.shape) >= 1280
-        yield (
-            sharp,
-            f"It gives {source.granted}."
-            + " Cards need 1280x720 or more: try a phone as the camera." * (not sharp),
-        )
+        least = LEAST_STREAM_RATE if "://" in name else LEAST_WEBCAM_RATE
+        slow = isinstance(source, Live) and source.rate is not None and source.rate < least
+        yield sharp and not slow, f"It gives {source.granted}." + TOO_SMALL * (not sharp) + TOO_SLOW * slow
         table = read_table(saved) if options.table or saved.exists() else None
         layout = table.layout if table else None
         for finding in check_view(picture, layout, detector) if layout else check_picture(picture, detector):

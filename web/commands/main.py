@@ -17,6 +17,11 @@ from referee.rules.registry import GAMES, shop_decks
 from web.commands.output import complain
 
 PORT = 8642
+NO_DLL = "DLL load failed"
+BLOCKED = (
+    "If that is there already, Smart App Control may be blocking the file: see Windows Security > "
+    "App & browser control."
+)
 M_ARENA_MAX, POOLS = -8, 2
 
 
@@ -182,12 +187,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return int(importlib.import_module(f"web.commands.{options.command.replace('-', '_')}").run(options))
     except InputError as error:
-        return complain(error)
+        return complain(f"{error} {BLOCKED}" if NO_DLL in str(error) else error)
     except ImportError as error:
-        if "DLL load failed" in str(error):
+        if NO_DLL in str(error):
             return complain(
-                f"Windows lacks a part that I need ({error}). Install the Visual C++ runtime from "
-                "aka.ms/vcredist, and on an N edition also the Media Feature Pack."
+                f"Windows cannot load a part that I need ({error}). Install the Visual C++ runtime from "
+                f"aka.ms/vcredist, and on an N edition also the Media Feature Pack. {BLOCKED}"
             )
         if "libGL" not in str(error) and "libg" not in str(error) and "libxcb" not in str(error):
             raise

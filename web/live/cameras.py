@@ -86,6 +86,14 @@ class Cameras:
             if camera != GIVEN:
                 self._settings.set(ROLES[role], camera)
 
+    def offer_phone(self, role: str, sender: str, tapped: bool) -> None:
+        """A page that has merely loaded does not replace the camera of a game."""
+        if not tapped and self._started() and self.chosen[choose(role, ROLES, "camera's role")] != NONE:
+            return
+        self.choose(role, PHONE)
+        if phone := self.phone(role):
+            phone.sender = sender
+
     def _watch(self, role: str, camera: str) -> None:
         camera_thread = self._threads[role]
         camera_thread.watch(None)  # a webcam can be open only once

@@ -9,6 +9,8 @@ from web.live.blindness import SAYS
 from web.live.camera_thread import CameraThread
 
 ASLEEP_AFTER, SLEEP_SHOWS_FOR = 15.0, 60.0
+WORTH_TELLING, LOSS_SHOWS_FOR = 1.5, 20.0
+"""Seconds."""
 
 
 class Health:
@@ -39,7 +41,10 @@ class Health:
             return message("camera.opening", "Opening the camera.")
         return SAYS[eyes.blind] if eyes and eyes.blind else None
 
-    def warnings(self, unsaved: bool, recorder: str | None) -> list[str]:
+    def warnings(self, unsaved: bool, recorder: str | None, watching: Eyes | None) -> list[str]:
+        """`watching` are the eyes of a game that is being played."""
+        outages = watching.outages.past if watching else []
+        lost = sum(it.until - it.since for it in outages if self._table.now - it.until < LOSS_SHOWS_FOR)
         found = {
             joined(
                 message("floor.trouble", "Floor camera:"),
@@ -59,5 +64,10 @@ class Health:
             message(
                 "laptop.slept", "The laptop was asleep, so I may have missed moves. Check the piles."
             ): time.monotonic() < self._woke_at + SLEEP_SHOWS_FOR,
+            message(
+                "camera.lost",
+                "I just lost the picture for {n} seconds, so I may have missed moves. Check the piles.",
+                n=round(lost),
+            ): lost >= WORTH_TELLING,
         }
         return [*self.notices, *(says for says, holds in found.items() if holds)]

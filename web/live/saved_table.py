@@ -5,8 +5,10 @@ from pathlib import Path
 from referee.errors import InputError
 from referee.messages import message
 from vision.sources.open_source import Frame
+from vision.table.registration import Registration
 from web.live import usual_view
 from web.live.rematch import remember_choices
+from web.live.table_view import TableView
 from web.storage.data_folder import TABLE
 from web.storage.decks import DeckStore
 from web.storage.settings import Settings
@@ -48,7 +50,26 @@ class SavedTable:
             self.in_use and frame is not None and usual_view.has_changed(self._settings, frame.picture)
         )
 
-    def accept_view(self, frame: Frame | None) -> None:
-        if self.in_use and frame:
-            usual_view.remember(self._settings, frame.picture)
+    def hand_view_on(self, old: TableView | None, new: TableView, running: bool) -> None:
+        """The camera may have moved since the table was drawn, which new eyes would not know."""
+        if not (new.eyes and (layout := new.table.layout)):
+            return
+        view = usual_view.kept(self._settings, layout) if self.in_use else None
+        if old and old.eyes and old.table.layout:
+            # During a game a table is drawn on the picture as it was turned back.
+            drawn_on_it = running and not old.eyes.registration.is_lost
+            if drawn_on_it or usual_view.geometry(old.table.layout) == usual_view.geometry(layout):
+                view = old.eyes.registration.kept or view
+        if view:
+            new.eyes.registration = Registration(view)
+
+    def accept_view(self, frame: Frame | None, table: TableView | None) -> None:
+        """If the view is not found in `frame`, the table lies in that as it was drawn."""
+        if frame and table and table.eyes and (layout := table.table.layout):
+            registration = Registration(table.eyes.registration.kept or layout)
+            if not registration.update(frame.t, frame.picture):
+                (registration := Registration(layout)).update(frame.t, frame.picture)
+            table.eyes.registration = Registration(registration.kept or layout)
+            if self.in_use:
+                usual_view.remember(self._settings, frame.picture, layout, registration.kept)
         self.view_changed = False

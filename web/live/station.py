@@ -129,7 +129,8 @@ class Station:
 
     @property
     def warnings(self) -> list[str]:
-        found = self._health.warnings(bool(self.log.unsaved), self.recorder.trouble)
+        eyes = self.view.eyes if self.view and self.running else None
+        found = self._health.warnings(bool(self.log.unsaved), self.recorder.trouble, eyes)
         return found + self.saved_table.warnings + (game.warnings if (game := self._watching.game) else [])
 
     @property
@@ -220,6 +221,7 @@ class Station:
         return TableView(table, Pipeline(self.detector, table.deck), self.buffer)
 
     def _sit_down(self, view: TableView) -> None:
+        self.saved_table.hand_view_on(self.view, view, self.running)
         self._watching.view, self.usual_help = view, view.table.help
         self._help_the_guard()
         if view.table.deck.folder:
@@ -289,7 +291,7 @@ class Station:
     def accept_view(self) -> None:
         """The table has been set up on this picture, or a game starts on it."""
         with self.changing():
-            self.saved_table.accept_view(self._table_frame)
+            self.saved_table.accept_view(self._table_frame, self.view)
 
     def _keep_time(self) -> None:
         """For what has to go on while no frames come."""

@@ -6,6 +6,7 @@ from referee.errors import InputError
 from referee.observations import Observation
 from vision.decks.learning_reader import LearningReader
 from vision.sources.open_source import Frame
+from vision.table.outages import Blind
 from vision.zones.laid_cards import count_laid_cards
 from web.live.blindness import BlindSeats
 from web.pipeline import Pipeline
@@ -54,5 +55,8 @@ class TableView:
             # The picture no longer fits the table, which has to be set up again on it.
             self._buffer.add_unknown(frame)
             raise
+        if eyes.outages.now and eyes.outages.now.cause is Blind.NO_TABLE:
+            self._buffer.add_unknown(frame)  # so that the camera can be put back, or the table drawn again
+            return []
         self._buffer.add(eyes, keep)
         return [pictured(seen, self._buffer, eyes.stages.ruler) for seen in observations if eyes.stages]

@@ -4,6 +4,8 @@ import "./lib/old-safari.js";
 import { pause, timeout } from "./lib/api.js";
 import { stayAwake, watchOverScreen } from "./lib/sound-and-wake.js";
 import { say, t } from "./lib/i18n.js";
+import { keep, recall } from "./lib/storage.js";
+import { drawFrame } from "./lib/turned-frames.js";
 
 const BETWEEN_FRAMES = 100;
 const MOST_UNDER_WAY = 2;
@@ -14,6 +16,9 @@ const role = new URLSearchParams(location.search).get("role") === "floor" ? "flo
 const [video, again] = [document.querySelector("video"), document.getElementById("again")];
 const canvas = document.createElement("canvas");
 const track = () => video.srcObject?.getVideoTracks()[0];
+// It tells this phone from an old tab on another, also after a reload.
+const sender = recall("sender") ?? Math.random().toString(36).slice(2);
+keep("sender", sender);
 let underWay = 0;
 let refused = false;
 
@@ -25,10 +30,11 @@ function tell(text) {
 const post = (path, type, body) =>
   fetch(`/api/${path}`, { method: "POST", headers: { "Content-Type": type }, body, signal: timeout(4000) });
 
-async function offerCamera() {
+// A browser reloads an old tab by itself, so only a tap takes a running game's camera.
+async function offerCamera(tapped) {
   [again.hidden, refused] = [true, false];
   if (track()?.muted) track().stop();
-  await post("cameras", "application/json", JSON.stringify({ role, id: "phone" })).catch(() => {});
+  await post("cameras", "application/json", JSON.stringify({ role, id: "phone", sender, tapped })).catch(() => {});
 }
 
 // A locked screen ends the track, or mutes it for a while. Asking anew would bring back iOS's question,
@@ -62,17 +68,14 @@ function jpeg() {
 
 async function sendFrame() {
   const taken = Date.now() / 1000;
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
-  const [width, height] = [video.videoWidth * scale, video.videoHeight * scale].map(Math.round);
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  canvas.getContext("2d", { alpha: false }).drawImage(video, 0, 0, width, height);
-  const response = await post(`frames?role=${role}&taken=${taken}`, "image/jpeg", jpeg());
+  drawFrame(canvas, video, LONGEST_SIDE);
+  const response = await post(`frames?role=${role}&taken=${taken}&sender=${sender}`, "image/jpeg", jpeg());
   const answer = await response.json();
   again.hidden = Boolean(answer.wanted || answer.error);
   tell(
     answer.error
-      ? say(answer.error)
-      : t(answer.wanted ? "phone.sending" : "phone.unused", { size: `${width}×${height}` }),
+      ? say(answer.error_ids)
+      : t(answer.wanted ? "phone.sending" : "phone.unused", { size: `${canvas.width}×${canvas.height}` }),
   );
   if (!answer.wanted) await pause(1000);
 }
@@ -103,7 +106,7 @@ async function keepSending() {
 
 document.querySelector("h1").textContent = t(`phone.${role}`);
 document.getElementById("advice").textContent = t(`phone.${role}.advice`);
-Object.assign(again, { textContent: t("phone.use"), onclick: offerCamera });
+Object.assign(again, { textContent: t("phone.use"), onclick: () => offerCamera(true) });
 tell(t("phone.allow"));
 watchOverScreen();
-offerCamera().then(keepSending);
+offerCamera(false).then(keepSending);

@@ -9,7 +9,6 @@ from flask import Blueprint, Response, request
 from referee.deck import BACK
 from referee.errors import InputError
 from referee.messages import message
-from vision.calibration.propose_layout import propose
 from vision.calibration.view_check import check_picture, check_view
 from vision.images.geometry import Picture, Points
 from vision.table.layout import Layout
@@ -27,7 +26,9 @@ from web.http.routes.request import (
     upload,
 )
 from web.http.routes.video import opened
+from web.live.cameras import PHONE
 from web.live.practice import Practice
+from web.review.proposed_table import propose_inside_bars
 from web.storage.table_file import describe_layout, read_layout
 
 blueprint = Blueprint("setup", __name__, url_prefix="/api")
@@ -38,6 +39,10 @@ LARGEST_FRAME = 4_000_000
 def _picture() -> Picture:
     if station.camera_thread.frame is None:
         raise InputError(message("camera.no-picture", "There is no picture from the camera yet."))
+    eyes = station.view.eyes if station.view and station.running else None
+    # During a game the page shows the picture as it was turned back.
+    if eyes and eyes.frame and not eyes.registration.is_lost:
+        return eyes.frame.picture
     return station.camera_thread.frame.picture
 
 
@@ -63,7 +68,11 @@ def preview() -> Response:
 @blueprint.post("/cameras")
 def choose_camera() -> dict[str, Any]:
     values = body()
-    station.cameras.choose(str(values.get("role", "table")), str(values.get("id")))
+    role, camera = str(values.get("role", "table")), str(values.get("id"))
+    if camera == PHONE and "sender" in values:
+        station.cameras.offer_phone(role, str(values["sender"]), values.get("tapped") is True)
+    else:
+        station.cameras.choose(role, camera)
     with station.changing():
         return state()
 
@@ -71,9 +80,12 @@ def choose_camera() -> dict[str, Any]:
 @blueprint.post("/frames")
 def frame() -> dict[str, bool]:
     picture = upload(LARGEST_FRAME)
-    if phone := station.cameras.phone(request.args.get("role", "table")):
-        phone.receive(picture, request.args.get("taken", 0.0, float))
-    return {"wanted": phone is not None}
+    phone, asked = station.cameras.phone(request.args.get("role", "table")), request.args
+    return {
+        "wanted": bool(
+            phone and phone.receive(picture, asked.get("taken", 0.0, float), asked.get("sender", ""))
+        )
+    }
 
 
 @blueprint.get("/proposal")
@@ -85,7 +97,7 @@ def proposal() -> dict[str, Any]:
         face = reader.read(picture, corners).reading.face if reader else None
         return face == BACK if face else None
 
-    found = propose(picture, station.detector.quick, is_back)
+    found = propose_inside_bars(picture, station.detector.quick, is_back)
     layout = Layout((picture.shape[1], picture.shape[0]), found.table, found.discard, found.draw, {})
     return describe_layout(layout) | {
         "seats": np.rint(found.seats).astype(int).tolist(),

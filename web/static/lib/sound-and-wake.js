@@ -7,10 +7,11 @@ let sound = null;
 let video = null;
 
 // Only HTTPS has a wake lock. On plain HTTP a video with a sound track does the same, once a tap lets it play.
+// That stops the tablet's music on iOS, so a lock that is refused is only asked for again at the next tap.
 export async function stayAwake() {
   if (document.hidden || (lock && !lock.released)) return;
   lock = await navigator.wakeLock?.request("screen").catch(() => null);
-  if (lock) return;
+  if (navigator.wakeLock) return;
   if (!video) {
     video = Object.assign(document.createElement("video"), {
       id: "awake",

@@ -6,9 +6,20 @@ import { countMeans, shouldHold } from "./count.js";
 
 const PUBLIC = ["foul", "question", "choice", "lost", "accusation"];
 
-// Another kind of voice would send the names to its maker.
-export const ownVoice = () =>
-  window.speechSynthesis?.getVoices().find((voice) => voice.localService && voice.lang.startsWith(language));
+const USUAL = { en: "en-GB", nl: "nl-NL" };
+const plain = (tag) => tag.replace("_", "-").toLowerCase();
+
+// A voice that is not local would send the names to its maker. Android calls every voice local, installed or
+// not, and Apple lists Flemish before Dutch. So the device's own language comes first: that one is installed.
+export function ownVoice() {
+  const voices = window.speechSynthesis?.getVoices() ?? [];
+  const local = voices.filter((voice) => voice.localService && plain(voice.lang).split("-")[0] === language);
+  const fitting = [...navigator.languages, USUAL[language]]
+    .map((tag) => local.filter((voice) => plain(voice.lang) === plain(tag)))
+    .concat([local])
+    .find((some) => some.length);
+  return fitting?.find((voice) => voice.default) ?? fitting?.[0];
+}
 
 // Unless it is chosen, one screen speaks: the guard's, and a tablet rather than the laptop.
 export const speaks = ({ device }) => recall("voice") ?? (device.guard && !(device.laptop && device.tablets > 0));

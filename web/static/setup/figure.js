@@ -24,18 +24,25 @@ function picture() {
 }
 
 const outline = svg("polygon");
-const drawOutline = () =>
+let view = null;
+
+function drawOutline() {
   outline.setAttribute("points", draft.outline && !draft.byTaps ? edge(draft.outline).join(" ") : "");
+  // Each pile's name is on the side away from the other.
+  view.classList.toggle("draw-below", draft.draw?.[1] > draft.discard?.[1]);
+}
+
 const inPicture = (point) => point.map((share) => Math.min(Math.max(share, 0), 1));
 
 export function figure(...marks) {
-  drawOutline();
   const lines = svg(
     "svg",
     { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true },
     marks.length > 0 && outline,
   );
-  return el("figure", { className: "view" }, picture(), lines, el("div", { className: "marks" }, marks));
+  view = el("figure", { className: "view" }, picture(), lines, el("div", { className: "marks" }, marks));
+  drawOutline();
+  return view;
 }
 
 // `moved` gets the new place, and may answer with another, to which the handle then snaps.
