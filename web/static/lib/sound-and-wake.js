@@ -11,7 +11,7 @@ let video = null;
 export async function stayAwake() {
   if (document.hidden || (lock && !lock.released)) return;
   lock = await navigator.wakeLock?.request("screen").catch(() => null);
-  if (navigator.wakeLock) return;
+  if ("wakeLock" in navigator) return;
   if (!video) {
     video = Object.assign(document.createElement("video"), {
       id: "awake",
