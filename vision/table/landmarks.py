@@ -173,7 +173,8 @@ def pick(glance: Glance, warp: Points, outline: Points, trust: float) -> Landmar
     )
     on_the_rim = (np.abs(before) < RIM) & (np.abs(before - behind) > 0.9)
     worth = np.where(layer == 0, OF_BRIGHTNESS, 1) * np.where(on_the_rim, ON_THE_RIM, 1)
-    return replace(marks, profile=profile - profile.mean(axis=1, keepdims=True), worth=ones * worth)
+    marks = replace(marks, profile=profile - profile.mean(axis=1, keepdims=True), worth=ones * worth)
+    return marks[np.ptp(profile, axis=1) > FAINTEST]
 
 
 def _steepest(slope: Picture) -> Points:

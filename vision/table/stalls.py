@@ -9,9 +9,8 @@ import numpy as np
 
 from vision.images.geometry import Picture
 from vision.images.pixels import difference, scaled
-from vision.sources.frames import Frame
 
-WIDTH = 160
+WIDTH, WHITE = 160, 200
 REPEATED, CHANGED = 2, 14
 """Levels: a sensor's noise exceeds the first somewhere in every picture, and only movement the second."""
 MOVES, JUMPS = 0.002, 0.006
@@ -28,28 +27,34 @@ class Stalls:
         self.since: float | None = None
         """When the last new picture came, if the table has gone on without the camera since then."""
         self._last: Picture | None = None
-        self._t = self._new_at = 0.0
-        self._moved_at = -math.inf
+        self._t = 0.0
+        self._noisy_at = self._new_at = self._moved_at = -math.inf
+        """When the picture last differed at all, by more than noise, and by a moving hand or more."""
         self._repeats = False
         self._gaps: deque[float] = deque(maxlen=9)
 
-    def update(self, frame: Frame, reduced: Picture, with_hands: bool) -> None:
+    def update(self, t: float, reduced: Picture, with_hands: bool) -> None:
         """Only `with_hands` in sight is a sudden stop impossible."""
-        t, small = frame.t, cv2.blur(scaled(reduced, WIDTH / reduced.shape[1]), (2, 2))
-        gap, self._t, self.since = t - self._t, t, None
-        if self._last is None or self._last.shape != small.shape:
-            self._last, self._new_at, self._repeats, self.is_frozen = small, t, False, False
+        small = cv2.blur(scaled(reduced, WIDTH / reduced.shape[1]), (2, 2))
+        before, last_t, self._last, self._t, self.since = self._last, self._t, small, t, None
+        if before is None or before.shape != small.shape:
+            self._noisy_at = self._new_at = t
+            self._repeats = self.is_frozen = False
             return
-        change = difference(small, self._last)
-        # Compression touches a frozen picture up now and then.
-        if change.max() <= (CHANGED if self._repeats else REPEATED):
-            self._repeats = t - self._new_at > FROZEN_AFTER
-            self.is_frozen = self._repeats and with_hands and self._new_at - self._moved_at < STOPS_WITHIN
-        else:
-            share = np.count_nonzero(change > CHANGED) / change.size
-            is_late = bool(self._gaps) and gap > max(LONGEST_GAP, USUAL_GAPS * median(self._gaps))
-            if (share > JUMPS and self._repeats) or (share > MOVES and is_late):
+        # In a dim picture all differences are smaller.
+        change = difference(small, before) * np.float32(WHITE / np.clip(small.max(), WHITE / 4, WHITE))
+        # Compression goes on touching up a frozen picture, at first and now and then.
+        self._noisy_at = t if change.max() > REPEATED else self._noisy_at
+        if share := np.count_nonzero(change > CHANGED) / change.size:
+            is_late = bool(self._gaps) and t - last_t > max(LONGEST_GAP, USUAL_GAPS * median(self._gaps))
+            if self._repeats and share > JUMPS:
                 self.since = self._new_at
+            elif is_late and share > MOVES:
+                self.since = last_t
             self._moved_at = t if share > MOVES else self._moved_at
-            self._last, self._new_at, self._repeats, self.is_frozen = small, t, False, False
-        self._gaps.append(gap)
+            self._new_at, self._repeats = t, False
+        self._repeats |= t - self._noisy_at > FROZEN_AFTER
+        self.is_frozen = self._repeats and with_hands and self._new_at - self._moved_at < STOPS_WITHIN
+        if self.is_frozen:
+            self.since = self._new_at
+        self._gaps.append(t - last_t)
