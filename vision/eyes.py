@@ -75,7 +75,7 @@ class Eyes:
     def update(self, frame: Frame) -> list[Observation]:
         t, reduced = frame.t, halved(frame.picture, REDUCED)
         self._fit_to(frame.picture)
-        self._stalls.update(t, reduced, with_hands=bool(self.stages and self.stages.scanner.sight.hands))
+        self._stalls.update(frame, reduced, with_hands=bool(self.stages and self.stages.scanner.sight.hands))
         if self.stages and self._stalls.since is not None:
             self.outages.lose(t, Blind.FROZEN, self._stalls.since)
         if self.stages and self.frame and not self.outages.now and self._idle_skip.skips(t, reduced):

@@ -13,6 +13,7 @@ import pytest
 from referee.errors import InputError
 from tests.support.helpers import looks
 from vision.sources.open_source import Frame, Recording, open_source
+from vision.sources.split_recording import SplitRecording
 
 # Felt, paper, red and blue ink, skin, black, yellow and wood, in BGR.
 PATCHES = [(60, 110, 30), (235, 240, 240), (40, 30, 200), (170, 70, 30)]
@@ -46,7 +47,9 @@ def colour_error(picture):
     return np.abs(picture[24::48, 16::32].astype(int) - TABLE[24::48, 16::32]).max()
 
 
-def write(path, codec="libx264", times=EVEN, draw=drawn, muxer=None, turn=0, pixels="yuv420p", **tags):
+def write(
+    path, codec="libx264", times=EVEN, draw=drawn, muxer=None, turn=0, pixels="yuv420p", flips=None, **tags
+):
     tick = Fraction(1, 30 if path.suffix == ".avi" else 3000)
     with av.open(str(path), "w", options=muxer or {}) as file:
         stream = file.add_stream(codec, 30, OPTIONS[codec])
@@ -55,8 +58,8 @@ def write(path, codec="libx264", times=EVEN, draw=drawn, muxer=None, turn=0, pix
         encoder.pix_fmt, encoder.time_base = "yuvj420p" if codec == "mjpeg" else pixels, tick
         for tag, value in tags.items():
             setattr(encoder, tag, value)
-        if turn:
-            stream.set_display_rotation(turn)
+        if turn or flips:
+            stream.set_display_rotation(turn, **(flips or {}))
         matrix = {1: "ITU709", 9: "BT2020"}.get(tags.get("colorspace"))
         for index, t in enumerate(times):
             picture = draw(index)
@@ -343,3 +346,38 @@ def test_a_file_as_a_camera_plays_at_its_own_pace_until_it_is_closed(tmp_path):
     assert third.came - began >= third.t - first.t - 0.02
     source.close()
     assert not list(frames)
+
+
+@pytest.mark.parametrize("turn", [0, 90, 180, 270])
+@pytest.mark.parametrize(("flip", "axis"), [("hflip", 1), ("vflip", 0)])
+def test_a_display_matrix_that_mirrors_is_honoured(tmp_path, turn, flip, axis):
+    def stored(index):
+        return np.rot90(np.flip(drawn(index), axis), -turn // 90).copy()
+
+    path = write(tmp_path / "it.mp4", times=EVEN[:3], draw=stored, turn=turn, flips={flip: True})
+    assert colour_error(next(Recording(path).frames()).picture) < 12
+
+
+@pytest.mark.parametrize("name", ["it.ts", "it.m2ts"])
+def test_a_transport_stream_that_is_cut_off_says_so(tmp_path, name):
+    def noisy(index):
+        return np.random.default_rng(index).integers(0, 255, TABLE.shape, np.uint8)
+
+    path = write(tmp_path / name, times=[n / 30 for n in range(60)], draw=noisy)
+    whole, packet = path.read_bytes(), 188 if name == "it.ts" else 192
+    half = (len(whole) // packet // 2 + 25) * packet
+    for kept in (len(whole), half + 100, half):
+        path.write_bytes(whole[:kept])
+        assert len(list((video := Recording(path)).frames())) > 5
+        assert ("cut off" in video.flaws) == (kept < len(whole))
+
+
+def test_a_split_recording_has_the_frames_and_times_of_the_whole(tmp_path):
+    parts = [
+        write(tmp_path / f"{n}.mp4", times=EVEN[:15], draw=lambda it, n=n: drawn(it + n)) for n in (0, 15)
+    ]
+    frames = list((video := SplitRecording(parts)).frames())
+    assert [it.t for it in frames] == pytest.approx([number(it.picture) / 30 for it in frames], abs=1e-3)
+    assert (len(frames), video.seconds) == (10, pytest.approx(1))
+    with pytest.raises(InputError, match="no video file"):
+        SplitRecording([*parts, tmp_path / "3.mp4"])

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import platformdirs
+import psutil
 import pytest
 
 from models import DECKS, DEMOS
@@ -17,6 +18,7 @@ from vision.output.video_writer import VideoWriter
 from vision.sources.open_source import Recording
 from web.commands.main import main
 from web.review.opened_video import OpenedVideo
+from web.review.proposed_table import propose_table
 from web.storage.evenings import export_evening, exportable_games
 from web.storage.table_file import read_table, write_table
 
@@ -124,3 +126,28 @@ def test_an_evening_runs_past_midnight_and_takes_its_own_deck_along(tmp_path, mo
     moved = first.rename(tmp_path / "elsewhere")
     assert sorted(it.name for it in moved.iterdir()) == names[1:]
     assert read_table(moved / names[1] / "table.toml").deck.folder == moved / names[1] / "deck"
+
+
+def test_a_video_is_closed_before_it_is_deleted_as_windows_needs(tmp_path, monkeypatch):
+    def rmtree(folder, ignore_errors, really=shutil.rmtree):
+        if not any(it.path.startswith(str(folder)) for it in psutil.Process().open_files()):
+            really(folder, ignore_errors)
+
+    monkeypatch.setattr(shutil, "rmtree", rmtree)
+    data, opened = filmed(tmp_path / "it.mp4", [PICTURE] * 30).read_bytes(), OpenedVideo(tmp_path, bool)
+    opened.open(len(data))
+    opened.add(opened.id, 0, data)
+    opened.begin_at(1)
+    opened.begin_at(0)
+    beginning = opened.ready()  # as a request that is still being answered would hold it
+    opened.close()
+    assert beginning.frame and not (tmp_path / "opened-video").exists()
+
+
+@pytest.mark.parametrize(("top", "left", "level"), [(120, 300, 0), (0, 240, 16), (200, 0, 0)])
+def test_black_bars_change_nothing_about_the_proposed_table(detector, top, left, level):
+    picture = next(Recording(CLIP).frames()).picture
+    barred = np.pad(picture, ((top, top), (left, left), (0, 0)), constant_values=level)
+    plain, found = (propose_table(it, detector).contents["camera"] for it in (picture, barred))
+    assert np.allclose(found["table"], np.add(plain["table"], (left, top)), atol=1)
+    assert list(found["seats"]) == list(plain["seats"])

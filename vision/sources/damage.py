@@ -22,6 +22,8 @@ WEBM_NAMES = {EBML, SEGMENT, CLUSTER} | {
 MP4_STARTS = (b"ftyp", b"moov", b"mdat", b"wide")
 TS_PACKETS = (0, 188), (4, 192)
 """Where the mark "G" is in a packet of MPEG-TS, and its length: as broadcast, and from a camcorder."""
+TS_TAIL = 8000
+"""Packets, among which even a large frame begins."""
 PART_NAME = re.compile(rb"[\w ]{4}")
 
 
@@ -76,10 +78,22 @@ def _avi_is_cut_off(file: BinaryIO, size: int) -> bool:
 
 
 def _transport_stream_is_cut_off(file: BinaryIO, size: int) -> bool:
-    """It states no length, but its packets are all of one. A cut between two leaves a damaged last frame."""
+    """It states no length. But its packets are all of one, so the last of a whole frame is padded."""
     file.seek(0)
     head = file.read(1024)
-    return any(head[first::length][:4] == b"GGGG" and size % length for first, length in TS_PACKETS)
+    first, length = next(((at, step) for at, step in TS_PACKETS if head[at::step][:4] == b"GGGG"), (0, 0))
+    if not length or size % length:
+        return bool(length)
+    file.seek(max(size - TS_TAIL * length, 0))
+    tail = file.read()
+    packets = [tail[at + first : at + length] for at in range(0, len(tail), length)]
+    video = {_channel(it) for it in packets if it[1] & 0x40 and b"\0\0\1\xe0" in it[:32]}
+    last = next((it for it in reversed(packets) if _channel(it) in video), None)
+    return last is not None and not last[3] & 0x20 and last[-2:] not in (b"\0\0", b"\xff\xff")
+
+
+def _channel(packet: bytes) -> int:
+    return int.from_bytes(packet[1:3]) & 0x1FFF
 
 
 def _webm_part(file: BinaryIO, at: int) -> tuple[bytes, int, int | None]:

@@ -19,6 +19,7 @@ Shot = Callable[[], Picture | None]
 class Frame:
     t: float
     picture: Picture
+    """The very same array as before only where a video is held on purpose, as in the demo's pauses."""
     came: float = 0
     """`time.monotonic()` when a live or paced frame was handed over."""
 

@@ -138,7 +138,7 @@ class Registration:
             return stayed  # a close-up of hands and cards, in which nothing is fixed
         fit = self._followed(view, glance, stayed)
         if self.is_lost or fit.share < max(JUMPED_BELOW * self._share, LOST_BELOW):
-            if self.is_lost and 0 <= t - self._searched < SEARCH_EVERY and fit.share < JUMPED_BELOW:
+            if self.is_lost and 0 <= t - self._searched < SEARCH_EVERY and fit.share < LOST_BELOW:
                 return None
             fit, self._searched = self._searched_for(view, glance, fit), t
         if fit is not stayed and not self.is_lost and self._refutes(view, stayed, fit):

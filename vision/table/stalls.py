@@ -9,6 +9,7 @@ import numpy as np
 
 from vision.images.geometry import Picture
 from vision.images.pixels import difference, scaled
+from vision.sources.frames import Frame
 
 WIDTH, WHITE = 160, 200
 REPEATED, CHANGED = 2, 14
@@ -26,6 +27,7 @@ class Stalls:
         self.is_frozen = False
         self.since: float | None = None
         """When the last new picture came, if the table has gone on without the camera since then."""
+        self._picture: Picture | None = None
         self._last: Picture | None = None
         self._t = 0.0
         self._noisy_at = self._new_at = self._moved_at = -math.inf
@@ -33,11 +35,12 @@ class Stalls:
         self._repeats = False
         self._gaps: deque[float] = deque(maxlen=9)
 
-    def update(self, t: float, reduced: Picture, with_hands: bool) -> None:
+    def update(self, frame: Frame, reduced: Picture, with_hands: bool) -> None:
         """Only `with_hands` in sight is a sudden stop impossible."""
-        small = cv2.blur(scaled(reduced, WIDTH / reduced.shape[1]), (2, 2))
+        t, small = frame.t, cv2.blur(scaled(reduced, WIDTH / reduced.shape[1]), (2, 2))
+        is_held, self._picture = frame.picture is self._picture, frame.picture
         before, last_t, self._last, self._t, self.since = self._last, self._t, small, t, None
-        if before is None or before.shape != small.shape:
+        if is_held or before is None or before.shape != small.shape:
             self._noisy_at = self._new_at = t
             self._repeats = self.is_frozen = False
             return
