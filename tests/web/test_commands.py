@@ -104,6 +104,8 @@ def test_the_wheel_holds_all_that_the_demo_needs(tmp_path):
     )
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
+    modules = [it.name for it in (tmp_path / "site" / "models").rglob("*.py")]
+    assert modules == ["__init__.py"], "the workshop stays behind"
     code = "import web.commands.main as m, models;"
     code += "print(m.__file__, models.WEIGHTS, flush=True); m.main()"
     command = [sys.executable, "-c", code, "demo", "--host", "127.0.0.1", "--port", "0", "--no-browser"]
