@@ -1,5 +1,6 @@
 // The screen stays on, an alert can be heard, and the colours suit the room.
 
+import { inMemory } from "./api.js";
 import { keep, recall } from "./storage.js";
 
 let lock = null;
@@ -15,7 +16,6 @@ export async function stayAwake() {
   if (!video) {
     video = Object.assign(document.createElement("video"), {
       id: "awake",
-      src: "/awake.mp4",
       playsInline: true,
       hidden: true,
     });
@@ -23,6 +23,8 @@ export async function stayAwake() {
     video.ontimeupdate = () => video.currentTime > 1 && (video.currentTime = 0);
     document.body.append(video);
   }
+  // Safari's player does not share the page's exception for the certificate.
+  if (!video.src) await inMemory("/awake.mp4").then((src) => (video.src = src), () => {});
   video.play().catch(() => {});
 }
 
