@@ -1,12 +1,12 @@
 """What Undo and Redo would do, as the page words it, and whether that is the guard's to do."""
 
 from itertools import takewhile
-from typing import Any
 
 from referee.game import Move
 from referee.match.entries import Accused, Answered, Corrected, Entry, Moved, Removed
 from referee.match.history import History
 from referee.verbs import Verb
+from web.http.state_types import Deed
 
 GUARDS_VERBS = (Verb.CAUGHT, Verb.CLEARED)
 
@@ -28,10 +28,10 @@ def is_guards(now: History, entry: Entry) -> bool:
     return not moves or any(move.verb in GUARDS_VERBS for move in moves)
 
 
-def described(now: History, entry: Entry | None, is_guard: bool) -> dict[str, Any] | None:
+def described(now: History, entry: Entry | None, is_guard: bool) -> Deed | None:
     if entry is None or (not is_guard and is_guards(now, entry)):
         return None
-    told: dict[str, Any] = {"id": entry.id, "kind": entry.kind}
+    told: Deed = {"id": entry.id, "kind": entry.kind}
     match entry.body:
         case Moved():
             step = now.find(entry.id) or entry.body

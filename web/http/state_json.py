@@ -2,13 +2,13 @@
 
 from collections import Counter
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from referee.game import UNREAD
 from referee.match.alerts import Alert, AlertKind
 from referee.match.counting import can_count, counted
+from referee.match.entries import Answer
 from referee.match.guarding import answers_to, opinion
 from referee.match.history import History, Step
 from referee.match.recap import recap
@@ -17,12 +17,13 @@ from vision.table.layout import Layout
 from web.http import seats_json
 from web.http.deeds import described
 from web.http.lesson_json import new_card
+from web.http.state_types import Checklist, Hint, Play, Said, ShownAlert, State, Status
 from web.live.rematch import other_games, winner_of
 from web.live.rounds import standings
 from web.live.secrecy import keeps_secrets
 from web.live.station import Station
 from web.replays.stills import may_see
-from web.storage.table_file import describe
+from web.storage.table_file import Table, describe
 
 ListedMove = dict[str, object]
 """The keys of its game's move, with `id`, `by`, `guessed`, `picture` and `fouls`."""
@@ -38,7 +39,7 @@ SIDES = (
     message("hint.top", "Keep an eye on the top of the table."),
     message("hint.top-right", "Keep an eye on the top right of the table."),
 )
-_NO_GAME: dict[str, Any] = {
+_NO_GAME: State = {
     "phase": "setup",
     **dict.fromkeys(("turn", "winner", "guard", "top", "table")),
     "hands": {},
@@ -49,19 +50,28 @@ _NO_GAME: dict[str, Any] = {
 }
 
 
-def said(key: str, text: str | None) -> dict[str, Any]:
+def said(key: str, text: str | None) -> dict[str, object]:
     """The English under `key`, and beside it the ids and values by which the page translates it."""
     return {key: text, f"{key}_ids": parts_of(text)}
 
 
-def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
-    frame, devices = station.camera_thread.frame, station.devices
-    shared = {
+def _says(text: str) -> Said:
+    return {"says": text, "says_ids": parts_of(text)}
+
+
+def state(station: Station, is_guard: bool, is_laptop: bool, pairing: int) -> State:
+    frame, devices, chosen = station.camera_thread.frame, station.devices, station.cameras.chosen
+    status: Status = {
         "revision": station.revision,
-        "camera": said("trouble", station.trouble)
-        | {"size": frame.picture.shape[1::-1] if frame else None}
-        | {"working": station.cameras.working}
-        | station.cameras.chosen,
+        "pairing": pairing,
+        "camera": {
+            "trouble": station.trouble,
+            "trouble_ids": parts_of(station.trouble),
+            "size": frame.picture.shape[1::-1] if frame else None,
+            "working": station.cameras.working,
+            "table": chosen["table"],
+            "floor": chosen["floor"],
+        },
         "warnings": station.warnings,
         "warnings_ids": parts_of(joined(*station.warnings)),
         "recording": station.recording,
@@ -73,7 +83,11 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
         },
     }
     if (table := station.table) is None:
-        return shared | _NO_GAME
+        return {**status, **_NO_GAME}
+    return {**status, **station.umpire.match.judged(), **_play(station, table, is_guard)}
+
+
+def _play(station: Station, table: Table, is_guard: bool) -> Play:
     umpire = station.umpire
     match, now, game = umpire.match, umpire.match.now, umpire.match.now.game
     starter = umpire.starter if now.phase == "dealing" else now.setup.starter
@@ -84,67 +98,68 @@ def state(station: Station, is_guard: bool, is_laptop: bool) -> dict[str, Any]:
     learning = (
         [it.step for it in station.learner.waiting] if station.learner and now.phase == "playing" else []
     )
-    return (
-        shared
-        | match.judged()
-        | {
-            "phase": now.phase,
-            "paused": now.paused,
-            "game": match.number,
-            "game_revision": match.revision,
-            "undo": described(now, now.undoing.to_undo, is_guard),
-            "redo": described(now, now.undoing.to_redo, is_guard),
-            "table": describe(replace(table, help=station.usual_help))
-            | {"deck": station.decks.name_of(table.deck_name)},
-            "deck_edition": station.view.edition if station.view else "",
-            "new_card": new_card(station.learner) if is_guard or not station.running else None,
-            "people": station.players.at_table(station.game.people),
-            "handover": station.game.handover is not None and now.phase == "playing",
-            "view_changed": station.saved_table.view_changed,
-            "alerts_wait": station.game.holds_alerts,
-            "hunches": [
-                {"player": player} | said("says", why)
-                for player, why in station.game.hunches.items()
-                if is_guard
-            ],
-            "other_games": other_games(table),
-            "deal": game.deal,
-            "starter": None if starter == UNREAD else starter,
-            "on_top": umpire.on_top,
-            "cards": game.cards_in_order(),
-            **said("advice", "" if game.has_ended else game.advice()),
-            "legal": [move.as_json() for move in game.legal_moves()],
-            **said("chore", now.chore.says if now.chore else None),
-            "question": question
-            and vars(question) | {"answers": [move.as_json() for move in question.answers]},
-            "checklist": now.checklist
-            and {
-                "move": now.checklist.step.move.as_json(),
-                "tasks": [
-                    {"player": task.player, "done": task.player in now.checklist.ticked}
-                    | said("says", task.says)
-                    for task in now.checklist.tasks
-                ],
-            },
-            "moves": listed(now, now.steps[-LISTED:]),
-            "earlier_moves": max(len(now.steps) - LISTED, 0),
-            "help": now.help.level,
-            "sensitivity": now.help.sensitivity,
-            "alerts": [
-                _alert(station, alert) | {"answers": answers_to(match, alert) if is_guard else []}
-                for alert in now.alerts
-                if is_guard or alert.kind == AlertKind.FOUL
-                if alert.kind != AlertKind.QUESTION or alert.id not in learning
-            ],
-            "wins": {player: wins[who] for player, who in match.identities.items() if player in game.players},
-            "look_for": evening.look_for,
-            "evening": (rounds := standings(evening.games, match)) and vars(rounds),
-            "to_find": recap(now).to_find if now.phase == "over" and not secret else 0,
-            "keeps_secrets": secret,
-            "practice": seats_json.practice(station),
-            "blind_spots": seats_json.blind_spots(station) if is_guard or now.phase == "dealing" else [],
-        }
-    )
+    advice, chore = "" if game.has_ended else game.advice(), now.chore.says if now.chore else None
+    return {
+        "phase": now.phase,
+        "paused": now.paused,
+        "game": match.number,
+        "game_revision": match.revision,
+        "undo": described(now, now.undoing.to_undo, is_guard),
+        "redo": described(now, now.undoing.to_redo, is_guard),
+        "table": describe(replace(table, help=station.usual_help))
+        | {"deck": station.decks.name_of(table.deck_name)},
+        "deck_edition": station.view.edition if station.view else "",
+        "new_card": new_card(station.learner) if is_guard or not station.running else None,
+        "people": station.players.at_table(station.game.people),
+        "handover": station.game.handover is not None and now.phase == "playing",
+        "view_changed": station.saved_table.view_changed,
+        "alerts_wait": station.game.holds_alerts,
+        "hunches": [
+            {"player": player, **_says(why)} for player, why in station.game.hunches.items() if is_guard
+        ],
+        "other_games": other_games(table),
+        "deal": game.deal,
+        "starter": None if starter == UNREAD else starter,
+        "on_top": umpire.on_top,
+        "cards": game.cards_in_order(),
+        "advice": advice,
+        "advice_ids": parts_of(advice),
+        "legal": [move.as_json() for move in game.legal_moves()],
+        "chore": chore,
+        "chore_ids": parts_of(chore),
+        "question": vars(question) | {"answers": [move.as_json() for move in question.answers]}
+        if question
+        else None,
+        "checklist": _checklist(now),
+        "moves": listed(now, now.steps[-LISTED:]),
+        "earlier_moves": max(len(now.steps) - LISTED, 0),
+        "help": now.help.level,
+        "sensitivity": now.help.sensitivity,
+        "alerts": [
+            _alert(station, alert, answers_to(match, alert) if is_guard else [])
+            for alert in now.alerts
+            if is_guard or alert.kind == AlertKind.FOUL
+            if alert.kind != AlertKind.QUESTION or alert.id not in learning
+        ],
+        "wins": {player: wins[who] for player, who in match.identities.items() if player in game.players},
+        "look_for": evening.look_for,
+        "evening": vars(rounds) if (rounds := standings(evening.games, match)) else None,
+        "to_find": recap(now).to_find if now.phase == "over" and not secret else 0,
+        "keeps_secrets": secret,
+        "practice": seats_json.practice(station),
+        "blind_spots": seats_json.blind_spots(station) if is_guard or now.phase == "dealing" else [],
+    }
+
+
+def _checklist(now: History) -> Checklist | None:
+    if (it := now.checklist) is None:
+        return None
+    return {
+        "move": it.step.move.as_json(),
+        "tasks": [
+            {"player": task.player, "done": task.player in it.ticked, **_says(task.says)} for task in it.tasks
+        ],
+    }
 
 
 def listed(now: History, steps: list[Step]) -> list[ListedMove]:
@@ -157,15 +172,21 @@ def listed_move(step: Step, foul_waits: bool = False) -> ListedMove:
     return {"id": step.id, **step.move.as_json(), **seen, "fouls": fouls}
 
 
-def _alert(station: Station, alert: Alert) -> dict[str, Any]:
+def _alert(station: Station, alert: Alert, answers: list[Answer]) -> ShownAlert | Hint:
     """Built up from what may be told, so that nothing else slips out."""
     if alert.kind == AlertKind.HINT:
-        return {"id": alert.id, "kind": "hint"} | _hint(
-            alert.pair, station.table.layout if station.table else None
-        )
-    told = {key: getattr(alert, key) for key in ("id", "kind", "player", "picture", "rules")} | said(
-        "says", alert.says
-    )
+        return _hint(alert, answers, station.table.layout if station.table else None)
+    told: ShownAlert = {
+        "id": alert.id,
+        "kind": alert.kind,
+        "player": alert.player,
+        "picture": alert.picture,
+        "rules": alert.rules,
+        "replay": station.replays.status(alert.id) if may_see(station.umpire.match, alert.id) else None,
+        "answers": answers,
+        "says": alert.says,
+        "says_ids": parts_of(alert.says),
+    }
     now = station.umpire.match.now
     if alert.kind == AlertKind.QUESTION:
         told["move"] = now.step(alert.id).move.as_json()
@@ -174,22 +195,28 @@ def _alert(station: Station, alert: Alert) -> dict[str, Any]:
         choices = [it.as_json() for it in asked.choices]
         told |= {"step": asked.step, "place": asked.place, "choices": choices, "guess": asked.guess}
     if thinks := opinion(now, alert):
-        told |= said("opinion", thinks)
+        told |= {"opinion": thinks, "opinion_ids": parts_of(thinks)}
     if can_count(now, alert):
         told["should"] = now.game.holds(alert.player)
         if count := counted(now, alert.id):
             told["count"] = {"held": count[0].held, "means": count[1], "cards": count[2]}
-    return told | {
-        "replay": station.replays.status(alert.id) if may_see(station.umpire.match, alert.id) else None
+    return told
+
+
+def _hint(alert: Alert, answers: list[Answer], layout: Layout | None) -> Hint:
+    anywhere = message("hint.table", "Keep an eye on the table.")
+    told: Hint = {
+        "id": alert.id,
+        "kind": "hint",
+        "answers": answers,
+        "says": anywhere,
+        "says_ids": anywhere.parts,
     }
-
-
-def _hint(pair: tuple[str, ...], layout: Layout | None) -> dict[str, Any]:
     if layout is None:
-        return said("says", message("hint.table", "Keep an eye on the table."))
-    spot = np.mean([layout.seats[name] for name in pair], axis=0)
+        return told
+    spot = np.mean([layout.seats[name] for name in alert.pair], axis=0)
     x, y = (spot - layout.outline.mean(axis=0)) / np.ptp(layout.outline, axis=0)
     side = round(np.arctan2(y, x) * 4 / np.pi)
     # For a screen that draws the table a quarter turn further each time.
     turned = [parts_of(SIDES[(side + 2 * quarters) % 8]) for quarters in range(4)]
-    return said("says", SIDES[side % 8]) | {"spot": spot.round().tolist(), "turned_ids": turned}
+    return {**told, **_says(SIDES[side % 8]), "spot": spot.round().tolist(), "turned_ids": turned}

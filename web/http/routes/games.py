@@ -1,7 +1,6 @@
 """Earlier games and the next one: the list, the recap with its replays, export, deleting and the rematch."""
 
 from io import BytesIO
-from typing import Any
 
 from flask import Blueprint, Response, abort, request, send_file
 
@@ -23,6 +22,7 @@ from web.http.routes.request import (
     station,
 )
 from web.http.routes.video import opened
+from web.http.state_types import State
 from web.live.records import records
 from web.live.secrecy import keeps_secrets
 from web.live.stored_games import delete_game
@@ -108,7 +108,7 @@ def replay(number: int) -> Response:
 
 
 @blueprint.post("/games")
-def new_game() -> dict[str, Any]:
+def new_game() -> State:
     values = body()
     game = values.get("game")
     with station.reading():
@@ -119,14 +119,14 @@ def new_game() -> dict[str, Any]:
 
 
 @blueprint.post(f"/games/{ID}/resume")
-def resume(number: int) -> dict[str, Any]:
+def resume(number: int) -> State:
     guard_only_in_a_game()
     station.resume(number)
     return state()
 
 
 @blueprint.post(f"/games/{ID}/delete")
-def delete(number: int) -> dict[str, Any]:
+def delete(number: int) -> State:
     if number == match().number:
         guard_only_in_a_game()
     delete_game(station, number)

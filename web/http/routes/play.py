@@ -24,7 +24,8 @@ from web.http.routes.request import (
     state,
     station,
 )
-from web.http.state_json import listed
+from web.http.state_json import ListedMove, listed
+from web.http.state_types import State
 from web.live.secrecy import keeps_secrets
 from web.replays.stills import may_see
 
@@ -70,7 +71,7 @@ def card() -> Response:
 
 
 @blueprint.post("/start")
-def start() -> dict[str, Any]:
+def start() -> State:
     starter = body().get("starter")
     with station.changing():
         if starter is not None or match().now.phase == "dealing":
@@ -81,13 +82,13 @@ def start() -> dict[str, Any]:
 
 
 @blueprint.get("/moves")
-def all_moves() -> list[dict[str, Any]]:
+def all_moves() -> list[ListedMove]:
     with station.reading():
         return listed(match().now, match().now.steps)
 
 
 @blueprint.post("/moves")
-def enter() -> dict[str, Any]:
+def enter() -> State:
     values = body()
     with station.changing():
         fresh_only(values)
@@ -99,7 +100,7 @@ def enter() -> dict[str, Any]:
 
 
 @blueprint.post(f"/moves/{ID}")
-def correct(number: int) -> dict[str, Any]:
+def correct(number: int) -> State:
     values = body()
     with station.changing():
         _check_step(number)
@@ -108,7 +109,7 @@ def correct(number: int) -> dict[str, Any]:
 
 
 @blueprint.post(f"/moves/{ID}/remove")
-def remove(number: int) -> dict[str, Any]:
+def remove(number: int) -> State:
     with station.changing():
         _check_step(number)
         match().remove(number)
@@ -116,7 +117,7 @@ def remove(number: int) -> dict[str, Any]:
 
 
 @blueprint.post("/tick")
-def tick() -> dict[str, Any]:
+def tick() -> State:
     player = str(body().get("player"))
     with station.changing():
         if body().get("done") is False:
@@ -127,7 +128,7 @@ def tick() -> dict[str, Any]:
 
 
 @blueprint.post("/undo")
-def undo_move() -> dict[str, Any]:
+def undo_move() -> State:
     values = body()
     with station.changing():
         fresh_only(values)
@@ -139,7 +140,7 @@ def undo_move() -> dict[str, Any]:
 
 
 @blueprint.post(f"/deeds/{ID}/<any(undo, redo):command>")
-def undo_deed(number: int, command: str) -> dict[str, Any]:
+def undo_deed(number: int, command: str) -> State:
     with station.changing():
         if any(entry.id == number and is_guards(match().now, entry) for entry in match().entries):
             guard_only()
@@ -148,7 +149,7 @@ def undo_deed(number: int, command: str) -> dict[str, Any]:
 
 
 @blueprint.post("/handed-over")
-def handed_over() -> dict[str, Any]:
+def handed_over() -> State:
     with station.changing():
         guard_only()
         station.game.handover = None
@@ -156,7 +157,7 @@ def handed_over() -> dict[str, Any]:
 
 
 @blueprint.post("/players")
-def choose_for_player() -> dict[str, Any]:
+def choose_for_player() -> State:
     player, key, value = (str(body().get(it)) for it in ("player", "choice", "value"))
     if fold(key) == "help":
         guard_only()
@@ -165,14 +166,14 @@ def choose_for_player() -> dict[str, Any]:
 
 
 @blueprint.post("/guard")
-def take_over() -> dict[str, Any]:
+def take_over() -> State:
     with station.changing():
         station.devices.guard = g.device
     return state()
 
 
 @blueprint.post(f"/alerts/{ID}")
-def answer(number: int) -> dict[str, Any]:
+def answer(number: int) -> State:
     verdict = str(body().get("answer"))
     with station.changing():
         guard_only()
@@ -181,7 +182,7 @@ def answer(number: int) -> dict[str, Any]:
 
 
 @blueprint.post(f"/alerts/{ID}/choose")
-def choose(number: int) -> dict[str, Any]:
+def choose(number: int) -> State:
     choice = whole_number(body().get("choice"), "A choice", LARGEST_COUNT)
     with station.changing():
         guard_only()
@@ -190,7 +191,7 @@ def choose(number: int) -> dict[str, Any]:
 
 
 @blueprint.post(f"/alerts/{ID}/count")
-def count(number: int) -> dict[str, Any]:
+def count(number: int) -> State:
     held = whole_number(body().get("held"), "A count of cards", LARGEST_COUNT)
     with station.changing():
         guard_only()
@@ -210,7 +211,7 @@ def look_at_laid_cards(number: int) -> dict[str, int | None]:
 
 
 @blueprint.post(f"/alerts/{ID}/cancel")
-def withdraw(number: int) -> dict[str, Any]:
+def withdraw(number: int) -> State:
     with station.changing():
         guard_only()
         guarding.withdraw(match(), number)
@@ -218,14 +219,14 @@ def withdraw(number: int) -> dict[str, Any]:
 
 
 @blueprint.post("/hold")
-def hold() -> dict[str, Any]:
+def hold() -> State:
     with station.reading():
         station.umpire.hold()
     return state()
 
 
 @blueprint.post("/accuse")
-def accuse() -> dict[str, Any]:
+def accuse() -> State:
     player, frame = str(body().get("player")), station.camera_thread.frame
     with station.changing():
         guard_only()
@@ -234,7 +235,7 @@ def accuse() -> dict[str, Any]:
 
 
 @blueprint.post("/help")
-def set_help() -> dict[str, Any]:
+def set_help() -> State:
     values = body()
     guard_only()
     station.set_help(values.get("help"), values.get("sensitivity"))
@@ -242,21 +243,21 @@ def set_help() -> dict[str, Any]:
 
 
 @blueprint.post("/go-on")
-def go_on() -> dict[str, Any]:
+def go_on() -> State:
     with station.changing():
         match().go_on(station.umpire.on_top)
     return state()
 
 
 @blueprint.post("/<any(done, pause):command>")
-def anyones(command: str) -> dict[str, Any]:
+def anyones(command: str) -> State:
     with station.changing():
         {"done": Match.finish_chore, "pause": Match.pause}[command](match())
     return state()
 
 
 @blueprint.post("/<any(confirm, end, reveal):command>")
-def finish(command: str) -> dict[str, Any]:
+def finish(command: str) -> State:
     """The guard's, who has the last word."""
     values = body()
     with station.changing():

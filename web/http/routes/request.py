@@ -10,6 +10,7 @@ from referee.match.match import MOVED_ON, Match
 from referee.messages import message
 from web.http import state_json
 from web.http.pairing_state import PairingState
+from web.http.state_types import State
 from web.live.live_pictures import LivePictures
 from web.live.station import Station
 
@@ -73,9 +74,9 @@ def fresh_only(command: dict[str, Any], moves_matter: bool = True) -> None:
             raise InputError(MOVED_ON)
 
 
-def state() -> dict[str, Any]:
+def state() -> State:
     with station.reading(request.args.get("after", type=int), PATIENCE):
-        return state_json.state(station, is_guard(), g.is_laptop) | {"pairing": pairing.edition}
+        return state_json.state(station, is_guard(), g.is_laptop, pairing.edition)
 
 
 def jpeg(picture: bytes | None) -> Response:

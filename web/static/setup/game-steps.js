@@ -34,7 +34,7 @@ export const playersStep = {
         placeholder: t("players.n", { n: index + 1 }),
         ariaLabel: t("players.n", { n: index + 1 }),
       });
-      const who = el("div", { className: "who" });
+      const who = el("div", { className: "same-player" });
       const answer = (key, same) =>
         choice(t(key, { player: player.was }), player.same === same, () => {
           player.same = same;
