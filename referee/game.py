@@ -148,6 +148,7 @@ class Game(ABC):
     """The cheat spotter knows it: a card goes from its fan to the piles or back, never to a player."""
     excused: ClassVar[tuple[str, ...]] = ()
     """The fouls that a move which the camera missed would explain."""
+    changes_direction: ClassVar[bool] = False
     rank: ClassVar[int] = 9
     """Set-up lists games by this, and then by title."""
     printable: ClassVar[bool] = False
@@ -319,6 +320,7 @@ class Game(ABC):
     def all_phrases(cls) -> tuple[str, ...]:
         """Its own moves, and what can be said at any table as far as this game has turns and counts."""
         lacks = [Verb.IS_NEXT] * (not cls.own_deck) + [Verb.HAS] * (cls._set_count is Game._set_count)
+        lacks += [Verb.REVERSES] * (not cls.changes_direction)
         return (*cls.phrases, *(it for it in TABLE_PHRASES if not any(verb in it for verb in lacks)))
 
     def card(self, word: str) -> str:
@@ -359,7 +361,8 @@ class Game(ABC):
             case Verb.SWAPS:
                 other = {player: str(move.owner), str(move.owner): player}
                 self.players = tuple(other.get(it, it) for it in self.players)
-            case Verb.IS_NEXT:
+            case Verb.IS_NEXT | Verb.REVERSES:
+                self.clockwise ^= move.verb == Verb.REVERSES
                 self.away.discard(player)
                 self._give_turn(player)
             case _:

@@ -31,6 +31,10 @@ class Unobserved(Observation):
 class AtThePiles(Observation):
     or_seats: tuple[str, ...] = field(default=(), kw_only=True)
     """Those whose hand it could as well have been."""
+    stock_stirred: float = field(default=math.inf, kw_only=True)
+    """When something else last moved over the draw pile, if that is known."""
+    pile_stirred: float = field(default=math.inf, kw_only=True)
+    """When a card may last have come to the discard pile or left it with nothing told, likewise."""
 
 
 @dataclass(frozen=True)
@@ -46,13 +50,21 @@ class PileSeen(AtThePiles):
     came_empty: bool = False
     """Or it was seen well enough to say that it had none."""
     same_face: bool = False
-    """The top card moved but reads as before: a twin, or the same card pushed."""
+    """The top card reads as before: one with the same name, or the same card pushed."""
+    another: bool | None = None
+    """Whether that is another piece of card than before, by its colours or as the old one still shows."""
+    tossed: bool = False
+    """It flew there, and `seat` is where it came from."""
     uncovered: bool = False
     """The top card lies exactly where it lay before another came on it."""
-    stock_stirred: float = math.inf
-    """When something last moved over the draw pile, if that is known."""
+    bare: bool = False
+    """With no `top`: the table shows there, so the pile is gone and not just covered."""
     glimpsed: bool = False
     """It showed only between two hands. What lies there now is told next."""
+
+    @property
+    def face(self) -> str | None:
+        return self.top.face if self.top else None
 
 
 @dataclass(frozen=True)
@@ -62,11 +74,7 @@ class CardDrawn(AtThePiles):
     seat: str | None
     card_seen: bool
     """It was seen to leave with a card."""
-    pile_changed: float = math.inf
-    """When the discard pile last changed or could not be seen, if that is known."""
     began: float = 0
-    stock_stirred: float = math.inf
-    """When something else last moved over the draw pile, likewise."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +113,13 @@ class Visit(Observation):
 
     seat: str
     host: str
+
+
+@dataclass(frozen=True)
+class SeatsEmpty(Observation):
+    """Neither a hand nor a fan has shown at these seats for a while. Said whenever that changes."""
+
+    seats: tuple[str, ...]
 
 
 @dataclass(frozen=True)

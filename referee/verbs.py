@@ -19,6 +19,7 @@ class Verb(StrEnum):
     COMES_BACK = "comes back"
     SWAPS = "swaps with"
     IS_NEXT = "is next"
+    REVERSES = "reverses"
     HAS = "has"
 
 
@@ -27,10 +28,11 @@ TABLE_PHRASES = (
     "PLAYER comes back",
     "PLAYER swaps with OWNER",
     "PLAYER is next",
+    "PLAYER reverses",
     "PLAYER has COUNT",
 )
 """What a person can tell the referee in any game. None is a turn, and none is a foul."""
-TABLE_VERBS = (Verb.STEPS_OUT, Verb.COMES_BACK, Verb.SWAPS, Verb.IS_NEXT, Verb.HAS)
+TABLE_VERBS = (Verb.STEPS_OUT, Verb.COMES_BACK, Verb.SWAPS, Verb.IS_NEXT, Verb.REVERSES, Verb.HAS)
 
 
 class Rule(StrEnum):

@@ -1,179 +1,343 @@
-"""Follows a game in which each turn lays a card on the discard pile, or draws one."""
+"""What the sights of two piles cost, in a game whose turns lay a card on the one or draw from the other."""
 
-import copy
 import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import ClassVar
 
 from referee.deck import BACK
-from referee.following.duplicates import Duplicates, Told
+from referee.following import costs
+from referee.following.costs import against
 from referee.following.follower import Follower
-from referee.following.hindsight import mend_for
+from referee.following.readings import Booking, Explanation, Hypothesis, revised
 from referee.game import UNREAD, ChoreKind, Game, Move
-from referee.match.events import Event, EventKind, step_events
-from referee.match.history import Step
 from referee.match.match import Match
 from referee.messages import message
-from referee.observations import CardDrawn, Observation, PileSeen
+from referee.observations import CardDrawn, Observation, PileSeen, Reading, SeatsEmpty, Unobserved
 from referee.verbs import Verb
 
 AFTER_A_MOVE = 0.5
-"""Seconds in which the hand that made a move may still stir the draw pile."""
+"""Seconds in which the hand that made a move may still stir a pile."""
+READ_WITHIN = 2.5
+"""Seconds in which a card that has landed is read."""
+QUICKEST_MOVE = 0.8
+"""Seconds."""
 PICKED_UP_WITHIN = 15.0
 """Seconds after a late play in which a vanished pile was taken by the caught player."""
 
 
+class LaidOdds:
+    """Log odds that a changed pile has gained a card."""
+
+    NEW_NAME, NEW_GUESS, OLDER_NAME, UNREAD, SAME_NAME, AS_LOGGED = 8.5, 5.5, 4.0, 1.0, -0.5, -3.0
+    ANOTHER_CARD, SAME_CARD = 5.5, -5.0
+    BROUGHT, TOSSED, CAME_EMPTY, NO_HAND = 2.0, 2.5, -2.0, -1.5
+    UNCOVERED, GLIMPSED, WHILE_SHUFFLING = -4.5, -3.0, -3.0
+
+
+class DrawnOdds:
+    """Log odds that a hand at the draw pile drew."""
+
+    CARD_SEEN, NO_CARD_SEEN, WHILE_SHUFFLING = 6.5, 0.7, -4.0
+
+
+class GoneCosts:
+    """Of a discard pile that shows no more."""
+
+    COVERED, CAUGHT_IF_BARE, CAUGHT_IF_COVERED = 0.0, 1.5, 6.0
+    NEVER_BACK = 4.0
+    """The table was bare, a new card lies there, and yet nobody has picked the pile up."""
+
+
 class PileFollower(Follower):
-    def __init__(self, match: Match, duplicates: Duplicates) -> None:
-        super().__init__(match, duplicates)
-        self._lost_pile = False
-        """The log has a discard pile, and the camera saw none: it is covered, or was picked up untold."""
+    lays: ClassVar[tuple[str, ...]] = (Verb.PLAYS,)
+    """The verbs that put a card on the discard pile. The first is that of a turn."""
+
+    def __init__(self, match: Match) -> None:
+        super().__init__(match)
+        self._gone: PileSeen | None = None
+        """The last sight of the pile, if it showed none."""
+        self._dark = -math.inf, -math.inf
+        """The last stretch in which the table or its pile could not be seen."""
+        self._empty_seats: tuple[str, ...] = ()
+        self._joined_at: int | None = None
+        """How many moves the log had when the camera joined the game, until it has caught on."""
+        self._acting: list[str] | None = None
         self._played_on_at: float | None = None
         """When a card was played on a pile that a caught player still had to pick up."""
-        self._twin_at = -math.inf
-        """When the top card last moved or showed again with no play seen. Its twin may have come on it."""
 
-    def observe(self, seen: Observation) -> list[Event]:
+    def joins(self) -> None:
+        self._joined_at = len(self.match.now.steps)
+
+    def overlook(self, seen: Observation) -> None:
+        if isinstance(seen, SeatsEmpty):
+            self._empty_seats = seen.seats
+
+    def sift(self, seen: Observation) -> list[Observation]:
         now = self.match.now
+        if isinstance(seen, SeatsEmpty):
+            self._empty_seats = seen.seats
+        if isinstance(seen, Unobserved):
+            is_one_stretch = max((it.t or 0 for it in now.steps[-1:]), default=0) < self._dark[0]
+            self._dark = self._dark[0] if is_one_stretch else seen.since, seen.t
+        if not isinstance(seen, PileSeen | CardDrawn) or self._is_part_of_a_chore(seen):
+            return []
         if isinstance(seen, PileSeen):
-            events, self._lost_pile = self._pile(seen), seen.top is None and bool(now.game.discard)
-            return events
-        if not isinstance(seen, CardDrawn) or not now.game.turn or (now.chore and now.chore.stops_play):
-            return []
-        # An empty draw pile is visited to put the shuffled cards there.
-        if not seen.card_seen and (seen.seat != now.game.turn or not now.game.draw):
-            return []
-        sure = seen.card_seen and seen.seat is not None
-        return self._move(Move(seen.seat or now.game.turn, Verb.DRAWS), seen, guessed=not sure)
-
-    def hidden_moves(self, game: Game) -> list[tuple[Move, str]]:
-        player = str(game.turn)
-        passes = Move(player, Verb.PASSES), message("ask.pass", "Did {player} pass?", player=player)
-        plays = (
-            Move(player, Verb.PLAYS, UNREAD),
-            message("ask.play", "Did {player} play a card?", player=player),
-        )
-        return [*([passes] if passes[0] in game.legal_moves() else super().hidden_moves(game)), plays]
-
-    def _pile(self, seen: PileSeen) -> list[Event]:
-        now, top = self.match.now, seen.top
-        game = now.game
-        if game.turn is None:
-            return []
-        if (chore := now.chore) and chore.stops_play:
-            face = top.face if top else None
-            if top is None or (chore.kind != ChoreKind.PICK_UP and face == game.top):
-                self.match.finish_chore()
+            face = seen.face
+            if face == BACK:
                 return []
-            if face is None or (face in chore.cards and not seen.brought):
+            if seen.top is None:
+                self._pile_gone(seen.t)
+            elif self._is_the_starter(seen, face):
+                self.match.start(str(face))
                 return []
-            if chore.kind == ChoreKind.PICK_UP:
-                self._played_on_at = seen.t
-        if top is None:
-            self._pile_gone(seen.t)
-            return []
-        if top.face == BACK:
-            return []
-        if top.face and game.top == UNREAD and seen.seat is None:
-            self._name_top(top.face)
-            return []
-        if not self._is_play(seen, top.face):
-            was_hidden = self._lost_pile and top.face == game.top and game.draw > 0
-            if was_hidden or (seen.same_face and seen.seat in (None, game.turn) and not seen.uncovered):
-                self._twin_at = seen.t
-            return []
-        player = seen.seat or game.turn
-        card = top.face or next((card for card in top.maybe if card in game.playable(player)), UNREAD)
-        blind = seen.seat is None or self._lost_pile
-        sure = top.face is not None and seen.seat is not None and (seen.brought or not seen.same_face)
-        return self._move(Move(player, Verb.PLAYS, card), seen, guessed=blind or not sure, blind=blind)
+        return [seen]
+
+    def _is_the_starter(self, seen: PileSeen, face: str | None) -> bool:
+        """It could not be read when the game began."""
+        now = self.match.now
+        is_unread = now.game.has_starter and now.game.discard == [UNREAD] == [now.setup.starter]
+        return is_unread and face in now.game.counts and not seen.seat and not now.marked
+
+    def decoded(self, seen: Observation) -> None:
+        if isinstance(seen, PileSeen):
+            self._gone = None if seen.top else self._gone or seen
+        if self._joined_at is not None and len(self.match.now.steps) > self._joined_at:
+            self._joined_at = None
+
+    def restart(self) -> None:
+        if self._joined_at != len(self.match.now.steps):
+            self._joined_at = None
+
+    def _is_part_of_a_chore(self, seen: PileSeen | CardDrawn) -> bool:
+        chore, game = self.match.now.chore, self.match.now.game
+        if not chore or not chore.stops_play:
+            return False
+        if isinstance(seen, CardDrawn):
+            return True
+        face = seen.face
+        if seen.top is None or (face and face == game.top):
+            self.match.finish_chore()
+            return True
+        if face is None or (face in chore.cards and not (seen.brought or seen.tossed)):
+            return True
+        if chore.kind == ChoreKind.PICK_UP:
+            self._played_on_at = seen.t
+        return False
 
     def _pile_gone(self, t: float) -> None:
         """A caught player takes the pile as it is by then, with any card played after the verdict."""
         played_on_at, self._played_on_at = self._played_on_at, None
-        catches = [step for step in self.match.now.steps if step.move.verb == Verb.CAUGHT]
-        if catches and played_on_at is not None and t - played_on_at < PICKED_UP_WITHIN:
-            self.match.postpone(catches[-1])
+        if played_on_at is not None and t - played_on_at < PICKED_UP_WITHIN:
+            for catch in [step for step in self.match.now.steps if step.move.verb == Verb.CAUGHT][-1:]:
+                self.match.postpone(catch)
 
-    def _is_play(self, seen: PileSeen, face: str | None) -> bool:
-        game = self.match.now.game
-        if face is not None and face == game.top and not seen.same_face:
-            return False  # the camera has caught up with the log
-        if seen.glimpsed and face is None and seen.seat != game.turn:
-            return False  # more likely the next card, on its way down
-        if seen.brought:
-            return not (seen.same_face and self._is_far_from_turn(seen.seat))
-        # No card was seen to come, so the pile may just have been pushed, squared up or reshuffled.
-        expected = seen.seat == game.turn and game.draw > 0 and not seen.came_empty
-        if seen.same_face:
-            return face is not None and expected
-        could_be_uncovered = game.discard[-2:] if game.draw else game.discard
-        return expected or (face is not None and face not in could_be_uncovered)
+    def explanations(self, reading: Hypothesis, seen: Observation) -> Iterable[Explanation]:
+        if isinstance(seen, CardDrawn):
+            return self._drawn(reading, seen)
+        assert isinstance(seen, PileSeen)
+        return self._laid(reading, seen, seen.top) if seen.top else self._vanished(reading, seen)
 
-    def _is_far_from_turn(self, seat: str | None) -> bool:
-        """By more than one missed move. Such a player's twin is far likelier the top card, pushed."""
-        now = self.match.now
-        unsure = self._lost_pile or any(step.blind or step.called for step in now.steps[-1:])
-        return not unsure and seat not in (None, now.game.turn, now.game.after(str(now.game.turn)))
+    def _drawn(self, reading: Hypothesis, seen: CardDrawn) -> Iterator[Explanation]:
+        game, odds = reading.game, self.drawn_odds(reading, seen)
+        yield Explanation(against(odds))
+        if game.turn and game.can_draw:
+            for player, cost in self.movers(reading, seen, seen.card_seen).items():
+                guessed = not seen.card_seen or player != seen.seat
+                yield Explanation(
+                    against(-odds) + cost, (Booking(Move(player, Verb.DRAWS), seen.t, guessed),)
+                )
 
-    def _name_top(self, face: str) -> None:
-        plays = [step for step in self.match.now.steps if step.move.verb == Verb.PLAYS]
-        if plays:
-            self.match.see_again(plays[-1], Move(plays[-1].move.player, Verb.PLAYS, face))
-        else:
-            self.match.start(face)
+    def drawn_odds(self, reading: Hypothesis, seen: CardDrawn) -> float:
+        odds = DrawnOdds.CARD_SEEN if seen.card_seen else DrawnOdds.NO_CARD_SEEN
+        return odds + DrawnOdds.WHILE_SHUFFLING * (not reading.game.draw)
 
-    def _move(
-        self, move: Move, seen: PileSeen | CardDrawn, guessed: bool, blind: bool = False
-    ) -> list[Event]:
-        if self._duplicates.pair(move, seen.t, tapped=False):
-            return []
-        t = round(seen.t, 2)
-        overtook = self._overtook(move, seen.began) if isinstance(seen, CardDrawn) else None
-        filled = [] if overtook else self._catch_up(move, t, seen.stock_stirred)
-        explained = not overtook and not filled and mend_for(self.match, move)
-        step = self.match.see(move, t, guessed, seen.picture, blind, before=overtook)
-        self._duplicates.note(Told(seen.t, move, step.id, tapped=False))
-        return filled + [
-            it for it in step_events(step, t) if not (explained and it["event"] == EventKind.FOUL)
+    def movers(self, reading: Hypothesis, seen: PileSeen | CardDrawn, had_a_card: bool) -> dict[str, float]:
+        """Whose move it may be, each with its cost."""
+        game = reading.game
+        another = costs.NO_ARM if seen.seat is None else costs.WRONG_ARM if had_a_card else costs.IDLE_ARM
+        due = [
+            it for it in game.players if it == game.turn or (isinstance(seen, CardDrawn) and game.owes(it))
         ]
+        movers = dict.fromkeys(due, another) | dict.fromkeys(seen.or_seats, costs.EITHER_ARM)
+        movers |= {seen.seat: 0} if seen.seat else {}
+        return {player: cost for player, cost in movers.items() if player not in game.left}
 
-    def _overtook(self, draw: Move, began: float) -> Step | None:
-        """The last move, if it is a foul only for want of this draw, which was under way by then."""
-        now = self.match.now
-        last = now.steps[-1] if now.steps else None
-        if last is None or not 0 < began < (last.t or 0) or not now.foul_waits(last):
-            return None
-        asked = (it for it in now.questions_on(last).values() if it.excuses)
-        return last if any(it.choices[0].move == draw for it in asked) else None
+    def _laid(self, reading: Hypothesis, seen: PileSeen, top: Reading) -> Iterator[Explanation]:
+        game, odds = reading.game, self.laid_odds(reading, seen, top)
+        blind = self._gone is not None and bool(game.discard)
+        is_lost = self._gone is not None and self._gone.bare and blind and top.face not in game.discard[-1:]
+        lost = GoneCosts.NEVER_BACK * (is_lost and game.draw > 0 and game.guarded)
+        yield Explanation(against(odds) + lost + costs.NEXT_GUESS * (game.top == UNREAD and bool(top.face)))
+        yield from self._better_look(reading, seen, top)
+        had_a_card = seen.brought or seen.tossed
+        for player, cost in self.movers(reading, seen, had_a_card).items() if game.turn else ():
+            for card, naming in self.names(game, seen, top):
+                guessed = blind or player != seen.seat or card != top.face or odds < costs.LIKELY / 2
+                for verb, choosing in self.laying_verbs(reading, seen):
+                    booking = Booking(
+                        Move(player, verb, card), seen.t, guessed, blind=blind, was_read=card == top.face
+                    )
+                    yield Explanation(against(-odds) + cost + naming + choosing + lost, (booking,))
 
-    def _catch_up(self, move: Move, t: float, stock_stirred: float) -> list[Event]:
-        """Doubts the camera before the child: those who were skipped may have drawn unseen.
+    def laying_verbs(self, reading: Hypothesis, seen: PileSeen) -> list[tuple[str, float]]:
+        return [(self.lays[0], 0)]
 
-        That is so for all of them after a blind spell, and for one if something has moved at the draw pile.
-        If only the top card has moved, that one laid its twin.
-        """
-        now, events = self.match.now, []
-        if move.player in now.game.left:
-            return []
-        last = now.steps[-1] if now.steps else None
-        since = ((last.t or t) if last else AFTER_A_MOVE) + AFTER_A_MOVE
-        stirred = since < stock_stirred < t
-        twin = not stirred and since < self._twin_at < t
-        most = math.inf if last and last.blind and last.guessed else int(stirred or twin)
-        trial, missed = copy.deepcopy(now.game), list[Move]()
-        while trial.turn and (
-            trial.turn != move.player or (move.verb == Verb.PLAYS and trial.owes(move.player))
+    def laid_odds(self, reading: Hypothesis, seen: PileSeen, top: Reading) -> float:
+        game, face = reading.game, top.face
+        is_new = face is not None and not seen.same_face and face != game.top
+        if is_new and game.top != UNREAD:
+            under = game.discard[-3:] if game.draw else game.discard
+            name = LaidOdds.OLDER_NAME if face in under and not seen.brought else LaidOdds.NEW_NAME
+        elif seen.same_face:
+            name = LaidOdds.SAME_NAME
+        elif face == game.top or (face is None and game.top in top.maybe[:1]):
+            name = LaidOdds.AS_LOGGED
+        elif top.maybe and game.top not in (*top.maybe, UNREAD):
+            name = LaidOdds.NEW_GUESS
+        else:
+            name = LaidOdds.UNREAD
+        clues = (
+            (LaidOdds.ANOTHER_CARD, seen.another is True and (face is not None or not seen.came_empty)),
+            (LaidOdds.SAME_CARD, seen.another is False and not is_new),
+            (LaidOdds.BROUGHT, seen.brought),
+            (LaidOdds.TOSSED, seen.tossed),
+            (LaidOdds.CAME_EMPTY, seen.came_empty),
+            (LaidOdds.NO_HAND, seen.seat is None and not seen.another and name <= LaidOdds.OLDER_NAME),
+            (LaidOdds.UNCOVERED, seen.uncovered),
+            (LaidOdds.GLIMPSED, seen.glimpsed),
+            (LaidOdds.WHILE_SHUFFLING, not game.draw and not (seen.brought or seen.tossed)),
+        )
+        return name + sum(odds for odds, holds in clues if holds)
+
+    def _better_look(self, reading: Hypothesis, seen: PileSeen, top: Reading) -> Iterator[Explanation]:
+        """The card that was guessed, and no other."""
+        place = reading.last(*self.lays)
+        if place is None or top.face not in reading.game.counts or top.face == reading.game.top:
+            return
+        laid = reading.bookings[place]
+        if not laid.was_read and laid.move.card == reading.game.top and not seen.same_face:
+            odds = self.laid_odds(reading, seen, Reading(None)) + (laid.move.card != UNREAD)
+            yield revised(
+                reading,
+                place,
+                replace(laid, move=replace(laid.move, card=top.face), was_read=True),
+                against(odds),
+            )
+
+    def names(self, game: Game, seen: PileSeen, top: Reading) -> list[tuple[str, float]]:
+        """What the card may be, each with its cost. The rules never overrule a card that was read."""
+        if top.face in game.counts:
+            return [(str(top.face), 0)]
+        guesses = [card for card in top.maybe if card in game.counts]
+        other = costs.UNNAMED / len(guesses) if guesses else 0
+        names = {UNREAD: other} | dict.fromkeys(self.acting_cards(game), other + costs.ACTING_CARD)
+        return list((names | {card: costs.NEXT_GUESS * rank for rank, card in enumerate(guesses)}).items())
+
+    def acting_cards(self, game: Game) -> list[str]:
+        """Those after which the game goes on otherwise than after an unread one."""
+        if self._acting is None:
+            fresh = type(game)(replace(game.setup, starter=UNREAD))
+
+            def effect(card: str) -> object:
+                trial = fresh.copy()
+                trial.push(Move(str(fresh.turn), self.lays[0], card))
+                return trial.turn, trial.clockwise, [trial.owes(it) for it in trial.players]
+
+            self._acting = [card for card in fresh.cards_in_order() if effect(card) != effect(UNREAD)]
+        return self._acting
+
+    def _vanished(self, reading: Hypothesis, seen: PileSeen) -> Iterator[Explanation]:
+        """It is covered, or a player was caught and nobody said so."""
+        game = reading.game
+        yield Explanation(GoneCosts.COVERED)
+        for player in game.players if game.turn else ():
+            chore = game.after_catch(player)
+            if (
+                chore
+                and chore.kind == ChoreKind.PICK_UP
+                and player != game.guard
+                and game.is_at_table(player)
+            ):
+                cost = GoneCosts.CAUGHT_IF_BARE if seen.bare else GoneCosts.CAUGHT_IF_COVERED
+                arm = (
+                    0
+                    if player == seen.seat
+                    else costs.EITHER_ARM
+                    if player in seen.or_seats
+                    else costs.IDLE_ARM
+                )
+                yield Explanation(cost + arm, (Booking(Move(player, Verb.CAUGHT), seen.t, guessed=True),))
+
+    def unseen_moves(self, reading: Hypothesis, seen: Observation) -> Iterable[Booking]:
+        if not isinstance(seen, PileSeen | CardDrawn):
+            return
+        game, player = reading.game, str(reading.game.turn)
+        yield from self.other_turns(reading, seen.t)
+        for drawer in (it for it in game.players if it == player or game.owes(it)):
+            if game.can_draw:
+                yield self.unseen(reading, Move(drawer, Verb.DRAWS), seen.stock_stirred, seen.t)
+        if not game.can_draw and Move(player, Verb.PASSES) in game.legal_moves():
+            yield Booking(Move(player, Verb.PASSES), reading.last_at, cost=costs.PASS)
+        laid = self.unseen(reading, Move(player, self.lays[0], UNREAD), self.pile_stirred(seen), seen.t)
+        yield laid
+        for card in self.acting_cards(game):
+            yield replace(laid, move=replace(laid.move, card=card), cost=laid.cost + costs.ACTING_CARD)
+
+    def pile_stirred(self, seen: PileSeen | CardDrawn) -> float:
+        """A pile that does not show can take any card."""
+        return seen.t if self._gone and not self._gone.bare else seen.pile_stirred
+
+    def other_turns(self, reading: Hypothesis, t: float) -> Iterator[Booking]:
+        """The turn may be another's with no move made."""
+        game = reading.game
+        if reading.bookings and reading.bookings[-1].move.verb in (Verb.IS_NEXT, Verb.REVERSES):
+            return
+        is_first = self._joined_at is not None and not reading.bookings
+        for player in (it for it in game.players if it not in game.left):
+            is_next = game.turn in self._empty_seats and player == game.after(str(game.turn))
+            is_back = player in game.away and game.turn == game.after(player)
+            if player != game.turn and (is_first or is_next or is_back):
+                cost = costs.EMPTY_SEAT if is_next or is_back else costs.JOINED
+                yield Booking(Move(player, Verb.IS_NEXT), t, cost=cost)
+            if game.changes_direction:
+                cost = costs.JOINED + costs.NEXT_GUESS if is_first else costs.OTHER_WAY
+                yield Booking(Move(player, Verb.REVERSES), t, cost=cost)
+
+    def unseen(self, reading: Hypothesis, move: Move, stirred: float, t: float) -> Booking:
+        """Its cost and its time come from when its pile was last stirred."""
+        last, (dark_from, dark_until) = reading.last_at, self._dark
+        if (
+            last < dark_until + QUICKEST_MOVE
+            and dark_until <= t
+            and not self._was_seen_since(reading, dark_until)
         ):
-            if len(missed) >= most:
-                return []
-            laid = Move(trial.turn, Verb.PLAYS, trial.top)
-            if twin and not missed and laid in trial.legal_moves():
-                missed.append(laid)
-            elif stirred or most > 1:
-                missed.append(Move(trial.turn, Verb.DRAWS))
-            else:
-                return []
-            trial.push(missed[-1])
-        at = round(stock_stirred if stirred else self._twin_at if twin else t, 2)
-        for hidden in missed:
-            events += step_events(self.match.see(hidden, at, True, None), at)
-        return events
+            return Booking(
+                move, min(max(last, dark_from - QUICKEST_MOVE) + QUICKEST_MOVE, t), cost=costs.IN_THE_DARK
+            )
+        if stirred == math.inf:
+            return Booking(move, max(last, t - 2 * QUICKEST_MOVE), cost=costs.UNWATCHED)
+        if stirred > last + AFTER_A_MOVE:
+            return Booking(move, min(stirred, t), cost=costs.STIRRED)
+        return Booking(move, (last + t) / 2, cost=costs.UNSTIRRED)
+
+    @staticmethod
+    def _was_seen_since(reading: Hypothesis, t: float) -> bool:
+        """The first sight of the pile after a blind spell tells of a card, and not of the draws since."""
+        return any(not it.guessed and it.t > t for it in reading.bookings)
+
+    def may_precede(self, seen: Observation, booking: Booking) -> bool:
+        """A draw is told once the hand has left, and a card once it can be read."""
+        if isinstance(seen, CardDrawn):
+            return 0 < seen.began < booking.t + AFTER_A_MOVE * booking.unseen
+        is_recent = isinstance(seen, PileSeen) and 0 < seen.t - booking.t < READ_WITHIN
+        return is_recent and booking.move.verb == Verb.DRAWS
+
+    def question_about(self, unseen: Move) -> str | None:
+        if unseen.verb == Verb.DRAWS:
+            return message("ask.draw", "Did {player} draw?", player=unseen.player)
+        if unseen.verb == Verb.PASSES:
+            return message("ask.pass", "Did {player} pass?", player=unseen.player)
+        if unseen.verb == Verb.PLAYS:
+            return message("ask.play", "Did {player} play a card?", player=unseen.player)
+        return None

@@ -42,6 +42,9 @@ def choose(match: Match, number: int, choice: int) -> None:
     elif move:
         place = steps.index(match.now.step(asked.step)) + (asked.place == Place.AFTER)
         body = Moved(move, "tap", before=steps[place].id if place < len(steps) else None)
+    elif asked.excuses and match.now.step(asked.step).doubted:
+        # The camera was not sure of the foul, and the guard is.
+        body = Corrected(asked.step, match.now.step(asked.step).move, by="tap")
     else:
         body = Answered(Answer.NO)
     match.write(body, answers=number)

@@ -10,10 +10,11 @@ from playwright.sync_api import expect
 from models.lab.simulator.table_state import Lying
 from referee.cheats.scoring import weigh
 from referee.errors import InputError
+from referee.game import Move
 from referee.match.help_levels import Help
 from referee.observations import PileSeen, Reading
 from tests.support.flat_games import demo_game, demo_table
-from tests.support.games import cheat
+from tests.support.games import book, cheat
 from tests.support.helpers import PATIENT, seat, see, table_without_camera, tap
 from tests.support.screens import enter, from_the_wifi, moves
 from vision.sources.open_source import Frame
@@ -150,12 +151,12 @@ def test_the_moves_of_a_long_game_are_fetched_when_they_are_wanted(moths, screen
 
 def test_after_the_camera_was_wrong_no_row_of_fouls_follows(moths, screens):
     (page,) = screens(1)
-    for player, card in (("South", "9"), ("East", "4")):
-        see(moths, PileSeen(0, Reading(card), player, brought=True))
+    book(moths, Move("South", "plays", "9"), unless=Move("East", "draws"))
+    book(moths, Move("East", "plays", "4"))
     expect(page.locator("#alert")).to_contain_text("1 more waiting")
     tap(page, "No", "The camera was wrong")
     expect(page.locator("#alert")).to_be_hidden()
-    see(moths, PileSeen(0, Reading("2"), "West", brought=True))
+    book(moths, Move("West", "plays", "2"))
     expect(page.locator("#history li")).to_have_count(3)
     expect(page.locator("#alert, #history .foul").filter(visible=True)).to_have_count(0)
 
@@ -172,7 +173,7 @@ def test_a_foul_that_a_hidden_draw_explains_is_first_a_question(moths, server, n
     page = new_page(locale=locale)
     page.add_init_script(VOICES)
     page.goto(server.url)
-    see(moths, PileSeen(0, Reading("9"), "South", brought=True))
+    book(moths, Move("South", "plays", "9"), unless=Move("East", "draws"))
     expect(page.locator("#alert.choice")).to_contain_text(asks)
     expect(page.locator("#history .foul")).to_have_count(0)
     assert page.evaluate("spoken")[-1][2] == asks

@@ -5,9 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from referee.game import Move
 from referee.observations import PileSeen, Reading
 from tests.support.flat_games import demo_table
-from tests.support.games import cheat
+from tests.support.games import book, cheat
 from tests.support.helpers import PICTURE, seat, see, table_without_camera, tap
 from vision.sources.open_source import Frame
 
@@ -60,7 +61,7 @@ def test_caught_hands_over_the_pile_and_the_guards_role(game, page):
 
 
 def test_a_foul_is_taken_back_and_an_unread_card_is_named(game, page):
-    see(game, PileSeen(0, Reading(None), "East", brought=True))
+    book(game, Move("East", "plays", "?"))
     expect(page.locator("#alert")).to_contain_text("Which card did East play?")
     tap(page.locator("#alert"), "1")
     expect(page.locator("#alert")).to_contain_text("1 is lower than 3")
@@ -235,7 +236,7 @@ def test_the_rules_are_one_tap_away_and_all_is_also_in_dutch(game, page):
     expect(page.locator("dialog")).to_contain_text("Spider: the direction changes")
     tap(page, "Close", "Menu", "Nederlands")
     expect(page.locator("#stage h1")).to_have_text("East is aan de beurt")
-    see(game, PileSeen(0, Reading("1"), "South", brought=True))
+    book(game, Move("South", "plays", "1"), unless=Move("East", "plays", "?"))
     expect(page.locator("#alert")).to_contain_text("Heeft East een kaart gespeeld?")
     tap(page, "Nee")
     expect(page.locator("#alert")).to_contain_text("East was aan de beurt. 1 is lager dan 3.")

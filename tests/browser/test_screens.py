@@ -10,10 +10,9 @@ from playwright.sync_api import expect
 from models.lab.simulator.mbogo.game import MbogoGame
 from referee.game import Move
 from referee.match import guarding
-from referee.observations import PileSeen, Reading
 from tests.browser.test_setup import type_names
 from tests.support.flat_games import demo_game, demo_table
-from tests.support.games import cheat
+from tests.support.games import book, cheat
 from tests.support.helpers import see, table_without_camera, tap
 from vision.sources.open_source import Frame
 from web.storage.table_file import make_table
@@ -116,7 +115,7 @@ def test_false_moths(station, server, screen):
     check("pause", "#stage .big")
     tap(page, "Resume")
     expect(page.locator("#advice")).to_be_visible()
-    see(station, PileSeen(0, Reading(None), "East", brought=True))
+    book(station, Move("East", "plays", "?"))
     check("question", "#alert.question")
     tap(page, "6")
     see(station, cheat(0, "West"))

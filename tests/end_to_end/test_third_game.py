@@ -63,8 +63,7 @@ def test_it_is_set_up_tapped_and_seen(ladder, station, server, page):
         tap(page, "Rules")
         expect(page.locator(".rules")).to_have_text("Climb.")
         tap(page, "Close")
-    see(station, CardDrawn(0, "B", True))
-    see(station, PileSeen(0, Reading("9"), "A", brought=True))
-    see(station, PileSeen(0, Reading("2"), "B", brought=True))
-    tap(page.locator("#alert"), "No")  # A played no card unseen
+    see(station, PileSeen(0, Reading("4"), "A", brought=True))
+    see(station, CardDrawn(0, "B", True, pile_stirred=0))
+    see(station, PileSeen(0, Reading("9"), "A", brought=True, pile_stirred=0, stock_stirred=0))
     expect(page.locator("#alert")).to_contain_text("Lay the next number up.")

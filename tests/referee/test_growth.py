@@ -61,10 +61,9 @@ def test_a_move_replays_no_earlier_one(monkeypatch):
     assert len(match.now.steps) == 5
 
 
-def test_a_large_log_opens_with_no_check_of_its_pictures(tmp_path, monkeypatch):
+def test_a_log_with_pictures_opens_and_one_that_is_cut_off_is_refused(tmp_path):
     match = started_match(Log(tmp_path / "games.sqlite"))
     match.see(Move("East", "draws"), 0, False, bytes(9000))
-    monkeypatch.setattr("referee.match.log.CHECKED_WHOLE", 0)
     assert Match(Log(tmp_path / "games.sqlite"), 1).text() == match.text()
     (tmp_path / "cut.sqlite").write_bytes((tmp_path / "games.sqlite").read_bytes()[:5000])
     with pytest.raises(InputError, match="malformed"):

@@ -6,12 +6,11 @@ from models.lab.evaluation.mbogo_games import noisy
 from referee.following.umpire import Umpire
 from referee.game import Move
 from referee.match import guarding
-from referee.match.questions import choose
 from referee.observations import CardDrawn, PileSeen, Reading, Row, RowsSeen, Visit
 from tests.support.games import cheat, started_match
 
 
-class Table:
+class Players:
     def __init__(self):
         self.umpire, self.t = Umpire(started_match(header="game mbogo\nplayers Ann Bo Cas\n")), 0.0
         self.match, self.rows, self.stock, self.pile = self.umpire.match, {}, 0.0, 0.0
@@ -27,11 +26,11 @@ class Table:
 
     def draws(self, seat):
         self.stock = self.t
-        self.show(CardDrawn(self.t, seat, True, self.pile))
+        self.show(CardDrawn(self.t, seat, True, stock_stirred=0, pile_stirred=self.pile))
 
     def discards(self, seat, face):
-        self.pile = self.t
-        self.show(PileSeen(self.t, Reading(face), seat, brought=True, stock_stirred=self.stock))
+        piles, self.pile = {"stock_stirred": self.stock, "pile_stirred": self.pile}, self.t
+        self.show(PileSeen(self.t, Reading(face), seat, brought=True, **piles))
 
     def lays(self, by, place, faces, sure=True):
         """`place` begins with the seat before which the row lies."""
@@ -43,11 +42,6 @@ class Table:
     def moves(self):
         return self.match.text().splitlines()[3:]
 
-    def say_no(self, to):
-        (alert,) = self.match.now.alerts
-        assert alert.says == to
-        choose(self.match, alert.id, 1)
-
     @property
     def fouls(self):
         return [(alert.player, *alert.rules) for alert in self.match.now.alerts]
@@ -55,7 +49,7 @@ class Table:
 
 @pytest.fixture
 def table():
-    table = Table()
+    table = Players()
     table.wait(1)
     table.draws("Ann")
     return table
@@ -129,8 +123,8 @@ def test_a_lone_card_that_is_older_than_the_turn_is_no_part_of_its_plays(table, 
     table.lays("Bo", "Bo", f"{tool} gorilla lion lion lion")
     table.discards("Bo", "warthog")
     assert "Bo herds lion 3" in table.moves
-    assert any("gorilla" in move for move in table.moves) != is_older
-    assert not (is_older and table.fouls)
+    assert ("Bo captures gorilla" in table.moves) == (bool(tool) and not is_older)
+    assert table.fouls == []
 
 
 def test_an_addition_that_shows_only_after_the_discard_goes_before_it(herd):
@@ -152,14 +146,12 @@ def test_a_draw_is_guessed_only_if_something_moved_at_the_stock(table, stirred, 
     table.stock = table.t if stirred else table.stock
     table.wait(1)
     table.discards("Bo", "lion")
-    if not stirred:
-        table.say_no("Did Bo draw?")
     assert (table.fouls, "Bo draws" in table.moves) == (fouls, stirred)
 
 
 def test_a_missing_discard_is_charged_to_its_player(table):
     table.draws("Bo")
-    table.say_no("Did Ann discard?")
+    table.discards("Bo", "lion")
     assert table.fouls == [("Ann", "no-discard")]
 
 
@@ -212,4 +204,5 @@ def test_a_card_that_goes_over_the_edge_is_lost_and_one_laid_on_the_table_is_not
 def test_games_with_observations_dropped_or_misread_right_themselves():
     clean, spoilt = noisy(range(5), 0), noisy(range(25), 0.05)
     assert (clean["turns right"], clean["false fouls"]) == (clean["turns"], 0)
-    assert spoilt["faults mended"] >= 0.92 * spoilt["faults"] > 50
+    assert spoilt["faults mended"] >= 0.94 * spoilt["faults"] > 50
+    assert spoilt["false fouls"] <= 2

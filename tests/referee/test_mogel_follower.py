@@ -12,7 +12,7 @@ from tests.support.games import cheat, started_match
 HEADER = "game mogel\nplayers Ann Bo Cas Dee\nguard Ann\nstarter 3\n"
 
 
-class Table:
+class Players:
     def __init__(self):
         self.umpire, self.t = Umpire(started_match(header=HEADER)), 10.0
         self.match = self.umpire.match
@@ -23,7 +23,8 @@ class Table:
 
     def see(self, kind, *values, after=1.0, **more):
         self.wait(after)
-        self.umpire.observe(kind(self.t, *values, **more))
+        watched = {} if kind is Visit else {"pile_stirred": 0}
+        self.umpire.observe(kind(self.t, *values, **watched | more))
 
     def lays(self, seat, card, *maybe, **more):
         self.see(PileSeen, Reading(card, maybe), seat, brought=True, **more)
@@ -49,7 +50,7 @@ class Table:
 
 @pytest.fixture
 def table():
-    return Table()
+    return Players()
 
 
 def test_a_wrong_number_and_a_moth_are_fouls(table):
@@ -72,14 +73,12 @@ def test_a_draw_lost_in_the_crowd_is_filled_in_and_a_late_one_counts_once(table)
     table.lays("Bo", "5")
     table.draws("Dee")
     table.wait(5)
-    assert (table.moves, table.alerts) == ("Ann plays ant-4; Cas draws; Bo draws; Dee draws; Bo plays 5", [])
+    assert (table.moves, table.alerts) == ("Ann plays ant-4; Bo draws; Cas draws; Bo plays 5; Dee draws", [])
 
 
-def test_with_no_hand_at_the_draw_pile_the_guard_is_asked_about_the_ants_card(table):
+def test_with_no_hand_at_the_draw_pile_a_play_after_an_ant_is_a_foul(table):
     table.lays("Ann", "ant-4")
     table.lays("Bo", "5", stock_stirred=0)
-    assert table.match.now.alerts[0].says == "Did Bo draw?"
-    table.choose(1)
     assert table.alerts == [("foul", "owes-card")]
 
 
@@ -92,8 +91,7 @@ def test_an_unread_card_that_everyone_draws_for_is_an_ant(table):
 
 
 def test_a_draw_out_of_turn_is_still_called(table):
-    table.draws("Dee", stock_stirred=0)
-    table.wait(3)
+    table.draws("Cas", "Dee", "Ann", stock_stirred=0)
     assert table.alerts == [("foul", "out-of-turn")]
 
 
@@ -144,10 +142,8 @@ def test_a_slap_is_no_play_and_no_draw_and_the_guess_can_be_changed(table):
     for giver in ("Ann", "Bo", "Dee"):
         table.see(Visit, giver, "Cas")
     table.wait(3)
-    assert (table.moves, table.alerts) == ("Ann plays mosquito-4; Cas loses", [("choice",)])
-    (asked,) = table.match.now.questions.values()
-    assert asked.choices[asked.guess].move == Move("Cas", "loses")
-    table.choose(2)
+    assert (table.moves, table.alerts) == ("Ann plays mosquito-4; Cas loses", [])
+    table.match.correct(table.match.now.steps[-1].id, Move("Dee", "loses"))
     assert (table.moves, table.alerts) == ("Ann plays mosquito-4; Dee loses", [])
 
 
@@ -158,7 +154,7 @@ def test_hands_that_pass_the_pile_or_a_seat_after_a_slap_mislead_nobody(table):
     for seat, host in [("Ann", "Bo"), ("Dee", "Bo"), ("Ann", "Cas"), ("Bo", "Cas")]:
         table.see(Visit, seat, host)
     table.lays("Dee", None, after=3)
-    assert (table.moves, table.alerts) == ("Ann plays mosquito-4; Cas loses", [("choice",)])
+    assert (table.moves, table.alerts) == ("Ann plays mosquito-4; Cas loses", [])
 
 
 def test_play_that_goes_on_after_a_guess_emptied_a_hand_mends_the_guess(table):
@@ -171,20 +167,19 @@ def test_play_that_goes_on_after_a_guess_emptied_a_hand_mends_the_guess(table):
     assert table.moves == "Dee shows 1; Ann plays mosquito-4; Dee loses; Bo plays 5"
 
 
-def test_two_draws_out_of_turn_at_once_are_both_called(table):
-    table.draws("Bo", "Dee", stock_stirred=0)
-    table.wait(3)
+def test_two_draws_out_of_turn_are_both_called(table):
+    table.draws("Bo", "Cas", "Ann", "Bo", "Cas", stock_stirred=0)
     assert table.alerts == [("foul", "out-of-turn")] * 2
 
 
-def test_a_gift_is_guessed_even_as_play_goes_on_and_no_takes_it_back_for_good(table):
+def test_a_gift_is_guessed_even_as_play_goes_on_and_can_be_removed_for_good(table):
     table.lays("Ann", "spider-4")
     table.see(Visit, "Ann", "Bo")
     table.see(Visit, "Ann", "Cas", after=0.3)
     table.lays("Bo", "5")
     table.wait(3)
     assert table.moves == "Ann plays spider-4; Ann gives Cas; Bo plays 5"
-    table.choose(3)
+    table.match.remove(table.match.now.steps[1].id)
     table.wait(5)
     assert (table.moves, table.alerts) == ("Ann plays spider-4; Bo plays 5", [])
 
@@ -234,13 +229,13 @@ def test_a_guessed_number_is_mended_by_the_next_card(table):
 
 
 def test_a_skipped_player_and_a_skipped_number_are_a_missed_play(table):
-    table.lays("Bo", "5")
+    table.lays("Bo", "5", pile_stirred=9)
     assert (table.moves, table.alerts) == ("Ann plays ?; Bo plays 5", [])
 
 
 def test_a_mistaken_arm_is_mended_when_play_goes_on(table):
     table.lays("Dee", "4", stock_stirred=0)
-    assert table.alerts == [("foul", "out-of-turn")]
+    assert table.alerts == []
     table.lays("Bo", "5", stock_stirred=0)
     assert (table.moves, table.alerts) == ("Ann plays 4; Bo plays 5", [])
 
@@ -251,6 +246,6 @@ def test_whole_rounds_are_followed_without_a_fault_from_perfect_observations():
         assert (count[f"{what} found"], count[f"{what} false"]) == (count[what], 0) and count[what]
 
 
-def test_one_spoilt_observation_in_forty_costs_few_moves_and_fouls():
-    count = noisy(range(2000, 2012), share=0.025)
-    assert count["moves found"] >= 0.95 * count["moves"] and count["fouls false"] <= count["rounds"]
+def test_one_spoilt_observation_in_twenty_costs_few_moves_and_fouls():
+    count = noisy(range(2000, 2012), share=0.05)
+    assert count["moves found"] >= 0.96 * count["moves"] and count["fouls false"] <= 1

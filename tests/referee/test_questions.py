@@ -1,8 +1,11 @@
 """Questions to the guard. East starts, on a 3."""
 
+import math
+
 import pytest
 
 from referee.errors import InputError
+from referee.following import costs
 from referee.following.umpire import Umpire
 from referee.game import Move
 from referee.match.entries import Choice, ChoiceForm, Place
@@ -26,27 +29,29 @@ def pick(umpire, choice):
     choose(umpire.match, umpire.match.now.alerts[0].id, choice)
 
 
-@pytest.mark.parametrize(
-    ("plays", "asks"),
-    [
-        ([("South", "5")], ["Did East draw?"]),
-        ([("South", "2")], ["Did East play a card?"]),
-        ([("East", "cockroach"), ("South", "5")], ["Did South draw?"]),
-        ([("East", "2")], [("East", "too-low")]),
-        ([("North", "5")], [("North", "out-of-turn")]),
-    ],
-)
-def test_only_a_foul_that_one_hidden_move_explains_is_a_question(umpire, plays, asks):
-    for t, (player, card) in enumerate(plays):
-        events = umpire.observe(laid(t, player, card, stock_stirred=0))
-    assert (shown(umpire), events[-1]["event"]) == (asks, "foul")
+def in_doubt(umpire):
+    """South seems not to draw for a Cockroach, but the draw pile was not in view."""
+    umpire.observe(laid(2, "East", "cockroach"))
+    umpire.observe(laid(4, "South", "5", stock_stirred=math.inf))
+    umpire.observe(laid(6, "North", "6"))
+    assert shown(umpire) == []
+    umpire.observe(laid(8, "East", "7"))
 
 
-def test_two_fouls_that_come_at_once_are_both_asked_about(umpire):
-    for t, move in enumerate([Move("South", "plays", "5"), Move("East", "plays", "6")]):
-        umpire.match.see(move, t, False, None)
-    umpire.observe(laid(3, "South", "7"))
-    assert [it.kind for it in umpire.match.now.alerts] == ["choice"] * 2
+@pytest.fixture
+def dear_draws(monkeypatch):
+    """So that the foul is the best reading, and the draw a likely one."""
+    monkeypatch.setattr(costs, "UNWATCHED", costs.FOUL + 1)
+
+
+def test_a_foul_that_one_hidden_move_would_explain_is_a_question_after_two_turns(umpire, dear_draws):
+    in_doubt(umpire)
+    assert shown(umpire) == ["Did South draw?"]
+
+
+def test_a_hidden_move_that_is_likelier_than_the_foul_is_booked_with_no_question(umpire):
+    in_doubt(umpire)
+    assert (moves(umpire)[1], shown(umpire)) == ("South draws", [])
 
 
 def test_the_same_number_laid_on_a_hidden_pile_is_a_play_once_the_next_player_moves(umpire):
@@ -58,41 +63,40 @@ def test_the_same_number_laid_on_a_hidden_pile_is_a_play_once_the_next_player_mo
     assert (moves(umpire), shown(umpire)) == (["East plays 4", "South plays 4", "North draws"], [])
 
 
-def test_yes_books_the_move_no_calls_the_foul_and_both_can_be_undone(umpire):
+def test_yes_books_the_move_no_calls_the_foul_and_both_can_be_undone(umpire, dear_draws):
     match = umpire.match
-    umpire.observe(laid(1, "South", "5"))
-    umpire.observe(laid(3, "North", "6"))
+    in_doubt(umpire)
     pick(umpire, 0)
-    assert (moves(umpire), shown(umpire)) == (["East draws", "South plays 5", "North plays 6"], [])
+    assert (moves(umpire)[1:3], shown(umpire)) == (["South draws", "South plays 5"], [])
     match.undo_deed(match.now.undoing.to_undo.id)
     pick(umpire, 1)
-    assert shown(umpire) == [("South", "out-of-turn")]
+    assert shown(umpire) == [("South", "owes-card")]
     match.undo_deed(match.now.undoing.to_undo.id)
-    assert shown(umpire) == ["Did East draw?"]
+    assert shown(umpire) == ["Did South draw?"]
     with pytest.raises(InputError, match="choices 0 to 1"):
         pick(umpire, 2)
 
 
-def test_with_no_answer_the_foul_is_only_listed(umpire):
-    umpire.observe(laid(1, "South", "5"))
-    for t in (2, 40):
+def test_with_no_answer_nobody_is_blamed(umpire, dear_draws):
+    in_doubt(umpire)
+    for t in (9, 49):
         umpire.tick(t)
-    assert (shown(umpire), len(umpire.match.now.steps[0].called)) == ([], 1)
+    assert (shown(umpire), umpire.match.now.steps[1].called) == ([], [])
 
 
-def test_a_draw_that_is_seen_late_answers_the_question(umpire):
+def test_a_draw_that_is_seen_late_goes_before_the_next_play(umpire):
     umpire.observe(laid(2, "South", "5"))
     umpire.observe(CardDrawn(2.5, "East", True, began=0.5))
     assert (moves(umpire), shown(umpire)) == (["East draws", "South plays 5"], [])
 
 
-def test_a_question_outlasts_a_restart_and_a_new_name(umpire):
-    umpire.observe(laid(1, "South", "5"))
-    umpire.match.rename({"East": "Sam"})
+def test_a_question_outlasts_a_restart_and_a_new_name(umpire, dear_draws):
+    in_doubt(umpire)
+    umpire.match.rename({"South": "Sam"})
     again = Umpire(Match(umpire.match.log, umpire.match.number))
     assert shown(again) == ["Did Sam draw?"]
     pick(again, 0)
-    assert moves(again)[0] == "Sam draws"
+    assert moves(again)[1] == "Sam draws"
 
 
 @pytest.mark.parametrize(
@@ -130,6 +134,6 @@ def test_a_correction_that_turns_the_game_round_sets_off_no_row_of_fouls(first):
     for turn, card in enumerate([first, *"44556677889"]):
         if turn == 4:
             umpire.match.correct(umpire.match.now.steps[0].id, Move("East", "plays", "spider"))
-        umpire.observe(laid(3 * turn, seats[turn % 4], card, same_face=True))
-    assert sum(bool(step.called) for step in umpire.match.now.steps) == 11
-    assert len(shown(umpire)) == 1
+        umpire.observe(laid(3 * turn, seats[turn % 4], card, same_face=True, another=True))
+    assert len(shown(umpire)) <= 1
+    assert umpire.match.now.game.turn == "East" and not umpire.match.now.steps[-1].fouls

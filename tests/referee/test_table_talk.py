@@ -63,6 +63,7 @@ def test_a_slip_of_the_pen_names_its_cause(lines, cause):
         ),
         ("South steps out; East plays 10; North draws; East draws; North plays 1", HEADER, "East"),
         ("East swaps with North; East plays 4", HEADER, "North"),
+        ("North reverses; North plays 4", HEADER, "South"),
         ("North is next; North plays 4", HEADER, "East"),
         ("Ann draws; Ann steps out; Bo draws; Bo discards lion; Cas draws; Cas discards lion", MBOGO, "Bo"),
         ("Ann draws; Cas is next; Cas draws; Cas discards lion", MBOGO, "Ann"),

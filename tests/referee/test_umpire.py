@@ -7,11 +7,11 @@ import pytest
 
 from referee.errors import InputError
 from referee.following.umpire import Umpire
-from referee.game import UNREAD, Move
-from referee.match import counting, guarding, questions
+from referee.game import Move
+from referee.match import counting, guarding
 from referee.match.log import Log
 from referee.match.match import Match
-from referee.observations import CardDrawn, PileSeen, Reading
+from referee.observations import CardDrawn, PileSeen, Reading, Unobserved
 from referee.rules.game_text import read_game
 from tests.support.games import HEADER, cheat, started_match
 
@@ -22,7 +22,17 @@ def umpire():
 
 
 def laid(t, seat, face, **more):
-    return PileSeen(t, Reading(face), seat, brought=True, **more)
+    """With both piles in plain view since the last move, unless `more` says otherwise."""
+    return PileSeen(t, Reading(face), seat, brought=True, **{"stock_stirred": 0, "pile_stirred": 0} | more)
+
+
+def follow(umpire, *seen):
+    """What `review` prints of these observations."""
+    return [event for it in seen for event in umpire.observe(it)] + umpire.finish(seen[-1].t)
+
+
+def fouls(umpire):
+    return [(alert.player, *alert.rules) for alert in umpire.match.now.alerts]
 
 
 def moves(umpire):
@@ -41,21 +51,29 @@ def test_nothing_is_judged_while_dealing_and_start_reads_the_starter():
     assert (umpire.match.now.game.top, umpire.match.now.steps, umpire.match.now.alerts) == ("7", [], [])
 
 
-def test_a_clear_sight_of_an_illegal_move_shows(umpire):
-    events = umpire.observe(laid(1, "South", "2"))
-    assert [event.get("rule", event["event"]) for event in events] == ["play", "out-of-turn", "too-low"]
+def test_a_low_card_is_called_at_once(umpire):
+    umpire.observe(laid(1, "East", "2"))
+    assert fouls(umpire) == [("East", "too-low")]
+
+
+def test_a_play_out_of_turn_is_called_once_the_next_move_bears_the_arm_out(umpire):
+    umpire.observe(laid(1, "South", "4"))
+    assert fouls(umpire) == []
+    events = follow(umpire, laid(3, "North", "5"))
+    assert [it.get("rule", it["event"]) for it in events] == ["play", "out-of-turn", "play"]
+    assert (fouls(umpire), events[1]["t"]) == ([("South", "out-of-turn")], 1)
 
 
 def test_the_rules_settle_an_unclear_sight_and_the_guess_is_marked(umpire):
-    (event,) = umpire.observe(PileSeen(1, Reading(None, ("2", "5")), None, brought=True))
+    (event,) = follow(umpire, PileSeen(1, Reading(None, ("2", "5")), None, brought=True))
     assert (event["player"], event["card"], event["guessed"]) == ("East", "5", True)
 
 
-def test_an_unread_card_is_a_question_and_play_goes_on(umpire):
+def test_play_goes_on_after_an_unread_card_and_its_name_can_show_a_foul(umpire):
     umpire.observe(laid(1, "East", None))
     umpire.observe(laid(3, "South", "4"))
-    (question,) = umpire.match.now.alerts
-    umpire.match.correct(question.id, Move("East", "plays", "9"))
+    assert umpire.match.now.alerts == []
+    umpire.match.correct(umpire.match.now.steps[0].id, Move("East", "plays", "9"))
     assert [(alert.player, alert.rules) for alert in umpire.match.now.alerts] == [("South", ("too-low",))]
 
 
@@ -74,7 +92,7 @@ def test_a_player_who_seems_to_lay_a_twin_on_their_own_card_has_only_pushed_it(u
     umpire.observe(laid(1, "East", "4"))
     umpire.observe(laid(3, "East", "4", same_face=True))
     assert (moves(umpire), umpire.match.now.alerts) == (["East plays 4"], [])
-    umpire.observe(laid(8, "East", "5"))
+    follow(umpire, laid(8, "East", "5"), laid(10, "South", "6"))
     assert umpire.match.now.alerts[0].rules == ("out-of-turn",)
 
 
@@ -83,7 +101,8 @@ def test_a_reshuffle_is_no_move():
     for player, verb, card in (("East", "draws", None), ("South", "draws", None), ("North", "plays", "7")):
         umpire.match.enter(Move(player, verb, card))
     for seen in (PileSeen(1, Reading("3"), "East"), PileSeen(2, None, "East"), laid(3, "East", "7")):
-        assert umpire.observe(seen) == []
+        umpire.observe(seen)
+    assert len(moves(umpire)) == 3
 
 
 def test_a_hand_at_the_draw_pile_with_no_card_seen_counts_only_in_turn(umpire):
@@ -103,28 +122,33 @@ def test_a_move_both_tapped_and_seen_counts_once_and_the_tap_wins(umpire):
 
 
 def test_after_a_blind_spell_the_turn_follows_the_table_and_nobody_is_blamed(umpire):
-    events = umpire.observe(PileSeen(1, Reading("1"))) + umpire.observe(laid(3, "North", "4"))
-    assert [(it["event"], it["guessed"]) for it in events] == [
-        ("play", True),
-        ("draw", True),
-        ("play", False),
-    ]
-    assert (moves(umpire), umpire.match.now.alerts) == (["East plays 1", "South draws", "North plays 4"], [])
+    events = follow(
+        umpire,
+        Unobserved(5, since=1),
+        PileSeen(5.1, Reading("4")),
+        laid(7, "North", "5"),
+        laid(9, "East", "6"),
+    )
+    assert [(it["event"], it["guessed"]) for it in events[:2]] in (
+        [("play", True), ("draw", True)],
+        [("draw", True), ("play", True)],
+    )
+    assert (moves(umpire)[-2:], umpire.match.now.alerts) == (["North plays 5", "East plays 6"], [])
 
 
-@pytest.mark.parametrize(
-    ("stirred", "player", "said"),
-    [(3.5, "North", ["draw", "play"]), (1.2, "North", ["play", "foul"]), (3.5, "East", ["play", "foul"])],
-)
-def test_one_draw_is_filled_in_if_something_moved_at_the_draw_pile(umpire, stirred, player, said):
-    umpire.observe(laid(1, "East", "4"))
-    assert [it["event"] for it in umpire.observe(laid(6, player, "5", stock_stirred=stirred))] == said
+@pytest.mark.parametrize(("stirred", "said"), [(3.5, ["draw", "play"]), (1.2, ["play", "foul"])])
+def test_one_draw_is_filled_in_if_something_moved_at_the_draw_pile(umpire, stirred, said):
+    events = follow(
+        umpire, laid(1, "East", "4"), laid(6, "North", "5", stock_stirred=stirred), laid(8, "East", "6")
+    )
+    assert [it["event"] for it in events] == ["play", *said, "play"]
 
 
 def test_a_twin_that_landed_unseen_is_filled_in_once_the_next_player_moves(umpire):
     umpire.observe(laid(1, "East", "4"))
-    assert umpire.observe(PileSeen(4, Reading("4"), same_face=True)) == []
-    umpire.observe(CardDrawn(6, "North", True, stock_stirred=0))
+    umpire.observe(PileSeen(4, Reading("4"), same_face=True))
+    assert len(moves(umpire)) == 1
+    umpire.observe(CardDrawn(6, "North", True, stock_stirred=0, pile_stirred=0))
     assert (moves(umpire)[1:], umpire.match.now.alerts) == (["South plays 4", "North draws"], [])
 
 
@@ -143,31 +167,32 @@ def test_an_unread_card_is_named_by_what_it_does_to_the_turn(then, card):
     assert (umpire.match.now.steps[0].move.card, umpire.match.now.alerts) == (card, [])
 
 
-@pytest.mark.parametrize("next_player", ["South", "North"])
-def test_an_unread_card_stays_a_question_if_several_cards_would_do_that(umpire, next_player):
-    umpire.observe(laid(1, "East", None))
-    umpire.observe(laid(5, next_player, "7"))
-    assert umpire.match.now.alerts[0].says == "Which card did East play?"
+def test_an_unread_card_is_asked_about_only_if_it_still_lies_on_top_two_turns_later(umpire):
+    for seen in (laid(1, "East", None), CardDrawn(3, "South", True)):
+        umpire.observe(seen)
+        assert umpire.match.now.alerts == []
+    umpire.observe(CardDrawn(5, "North", True))
+    assert [it.says for it in umpire.match.now.alerts] == ["Which card did East play?"]
+    umpire.observe(laid(7, "East", "7"))
+    assert umpire.match.now.alerts == []
 
 
 @pytest.mark.parametrize(("third", "card"), [("East", "ant"), ("South", "spider")])
 def test_with_three_players_the_second_move_after_an_unread_card_names_it(umpire, third, card):
     seen = laid(1, "East", None), laid(3, "North", "5"), laid(5, third, "6")
-    assert [event["event"] for it in seen for event in umpire.observe(it)] == ["play"] * 3
+    assert [event["event"] for event in follow(umpire, *seen)] == ["play"] * 3
     assert (moves(umpire)[0], umpire.match.now.alerts) == (f"East plays {card}", [])
 
 
 def test_a_foul_that_no_card_would_explain_is_called_after_an_unread_one(umpire):
-    umpire.observe(laid(1, "East", None))
-    assert [event.get("rule") for event in umpire.observe(laid(3, "East", "5"))] == [None, "out-of-turn"]
-
-
-def test_an_unread_card_is_not_named_to_clear_a_foul_that_the_guard_has_answered(umpire):
-    for seen in (laid(1, "East", None), laid(3, "North", "5")):
-        umpire.observe(seen)
-    questions.choose(umpire.match, umpire.match.now.alerts[-1].id, 1)
-    umpire.observe(laid(5, "East", "6"))
-    assert umpire.match.now.steps[0].move.card == UNREAD
+    follow(
+        umpire,
+        laid(1, "East", None, another=True),
+        laid(3, "East", "5", another=True),
+        laid(5, "South", "6"),
+        laid(7, "North", "7"),
+    )
+    assert fouls(umpire) == [("East", "out-of-turn")]
 
 
 @pytest.mark.parametrize(
@@ -198,11 +223,11 @@ def test_a_play_out_of_turn_was_the_neighbours_if_the_game_goes_on_from_the_neig
 
 
 def test_a_foul_that_the_guard_has_answered_is_not_given_to_the_neighbour(umpire):
-    for seen in (laid(1, "East", "4"), laid(3, "East", "5")):
+    for seen in (laid(1, "East", "4"), laid(3, "East", "5"), laid(5, "South", "6")):
         umpire.observe(seen)
     answer(umpire, "innocent")
-    umpire.observe(laid(5, "North", "6"))
-    assert moves(umpire)[:2] == ["East plays 4", "East plays 5"]
+    follow(umpire, laid(7, "East", "7"), laid(9, "South", "8"))
+    assert moves(umpire)[:3] == ["East plays 4", "East plays 5", "South plays 6"]
 
 
 def test_a_play_out_of_turn_stands_if_the_player_in_turn_goes_on(umpire):
@@ -218,22 +243,22 @@ def test_a_glimpse_of_an_unread_card_is_no_play_out_of_turn(umpire):
 
 
 def test_an_arm_that_fits_two_seats_is_that_of_the_player_whose_turn_it_is(umpire):
-    (event,) = umpire.observe(laid(1, "North", "4", or_seats=("East",)))
+    (event,) = follow(umpire, laid(1, "North", "4", or_seats=("East",)))
     assert event["player"] == "East"
 
 
 def test_a_pile_that_was_picked_up_untold_makes_no_foul_of_a_low_card(umpire):
-    events = umpire.observe(PileSeen(1, None)) + umpire.observe(laid(5, "East", "1"))
+    events = follow(umpire, PileSeen(1, None), laid(5, "East", "1"))
     assert ([event["guessed"] for event in events], umpire.match.now.alerts) == ([True], [])
 
 
 def test_the_player_in_turn_may_square_the_pile_up(umpire):
-    assert umpire.observe(PileSeen(1, Reading("3"), "East", came_empty=True, same_face=True)) == []
+    assert follow(umpire, PileSeen(1, Reading("3"), "East", came_empty=True, same_face=True)) == []
 
 
 def test_what_seemed_a_push_by_the_player_in_turn_was_a_twin_if_the_next_one_plays(umpire):
     umpire.observe(PileSeen(3, Reading("3"), "East", came_empty=True, same_face=True))
-    events = umpire.observe(laid(6, "South", "5"))
+    events = follow(umpire, laid(6, "South", "5"))
     assert [(it["event"], it["player"], it["card"], it["guessed"]) for it in events] == [
         ("play", "East", "3", True),
         ("play", "South", "5", False),
@@ -309,15 +334,17 @@ def test_picking_up_the_pile_after_a_catch_is_not_judged(umpire):
     umpire.observe(cheat(2, "South"))
     answer(umpire, "caught")
     for seen in (PileSeen(3, Reading("3"), "South"), CardDrawn(4, "South", True), cheat(5, "East")):
-        assert umpire.observe(seen) == []
+        umpire.observe(seen)
     umpire.observe(PileSeen(6, None))
+    assert moves(umpire) == ["East plays 5", "caught South"]
     now = umpire.match.now
     assert (now.chore, now.game.guard, now.game.hands["South"], now.alerts) == (None, "South", 10, [])
 
 
 def test_a_chore_that_is_never_seen_done_does_not_block_the_game(umpire):
     umpire.match.enter(Move("South", "caught"))
-    assert umpire.observe(laid(1, "East", "9"))
+    umpire.observe(laid(1, "East", "9"))
+    assert moves(umpire)[-1] == "East plays 9"
     umpire.match.enter(Move("East", "caught"))
     for t, stands in ((2, True), (30, True), (60, False)):
         umpire.tick(t)
@@ -347,9 +374,10 @@ def test_a_foul_taken_back_uncovers_a_card_that_is_no_new_play(umpire):
 
 
 def test_a_missed_move_entered_later_clears_the_foul(umpire):
-    umpire.observe(laid(1, "South", "4"))
+    follow(umpire, laid(1, "South", "4"), laid(3, "North", "5"))
+    assert fouls(umpire) == [("South", "out-of-turn")]
     umpire.match.enter(Move("East", "draws"), before=umpire.match.now.steps[0].id)
-    assert (moves(umpire), umpire.match.now.alerts) == (["East draws", "South plays 4"], [])
+    assert (moves(umpire)[:2], umpire.match.now.alerts) == (["East draws", "South plays 4"], [])
 
 
 def test_a_win_waits_for_open_alerts_and_can_be_undone(umpire):

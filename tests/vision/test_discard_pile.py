@@ -64,4 +64,5 @@ def test_a_twin_on_a_doubtful_card_is_a_play_but_a_better_look_at_that_card_is_n
     umpire, events = Umpire(started_match()), []
     for seat, it in zip(("East", "South"), later, strict=True):
         events += umpire.observe(PileSeen(it.since, it.top, seat, brought=True, same_face=it.same_face))
+    events += umpire.finish(9)
     assert [(it["event"], it["player"], it["card"]) for it in events] == [("play", it, "4") for it in players]

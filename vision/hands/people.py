@@ -1,6 +1,15 @@
 """All that follows from the detector's sightings alone, so that recorded ones can be played again."""
 
-from referee.observations import CardDrawn, CardGone, CardLanded, CardTaken, CheatChance, HandDown, Visit
+from referee.observations import (
+    CardDrawn,
+    CardGone,
+    CardLanded,
+    CardTaken,
+    CheatChance,
+    HandDown,
+    SeatsEmpty,
+    Visit,
+)
 from vision.hands.carried_cards import CarriedCards
 from vision.hands.cheat_chances import CheatChances
 from vision.hands.grip import Grips
@@ -10,7 +19,7 @@ from vision.hands.seat_signs import SeatSigns
 from vision.hands.tracker import Track, Tracker
 from vision.images.geometry import Box, box_centre, box_gap, card_length
 from vision.networks.cheat_spotter import CheatSpotter
-from vision.networks.detector import Card, Sight
+from vision.networks.detector import Card, Hand, Sight
 from vision.table.floor import Floor, Spotted
 from vision.table.layout import Ruler
 from vision.table.past import Past
@@ -18,6 +27,8 @@ from vision.table.viewpoint import Viewpoint
 
 DOWN_FOR = 2.0
 """Seconds for which a hand that went out of sight at the edge is taken to be under the table."""
+EMPTY_AFTER = 15.0
+"""Seconds with no hand and no fan, after which nobody is taken to sit there."""
 SURE_BELOW = 0.4
 """The least score of a card on a lap or on the floor."""
 BY_A_FAN, LATELY = 1.25, 1.2
@@ -39,10 +50,16 @@ class People:
         self._chances = CheatChances(spotter, ruler.layout.seats) if spotter else None
         self._fans_lately: list[tuple[float, Box]] = []
         self._visits: set[tuple[str, str]] = set()
+        self._present_at: dict[str, float] = {}
+        self._empty: tuple[str, ...] = ()
 
     @property
     def tracks(self) -> list[Track]:
         return self._tracker.tracks
+
+    @property
+    def onlookers(self) -> list[Hand]:
+        return self._tracker.onlookers
 
     @property
     def fans(self) -> list[Box]:
@@ -50,7 +67,7 @@ class People:
 
     def update(
         self, t: float, sight: Sight
-    ) -> list[CardDrawn | CardTaken | HandDown | CheatChance | CardGone | CardLanded]:
+    ) -> list[CardDrawn | CardTaken | HandDown | CheatChance | CardGone | CardLanded | SeatsEmpty]:
         tracks = self._tracker.update(t, sight)
         self._own.update(t, sight, tracks)
         self._grips.update(t, sight, tracks)
@@ -61,6 +78,7 @@ class People:
             *(HandDown(t, seat) for seat in dict.fromkeys(it.seat for it in free if self._is_down(t, it))),
             *(self._chances.update(t, self.signs.update(t, sight, tracks), gone) if self._chances else []),
             *gone,
+            *self._empty_seats(t, sight),
         ]
 
     def new_visits(self, t: float) -> list[Visit]:
@@ -72,6 +90,19 @@ class People:
             if track.in_sight and track.seat != host and at_seat:
                 self._visits.add((track.seat, host))
         return [Visit(t, *pair) for pair in sorted(self._visits - before)]
+
+    def _empty_seats(self, t: float, sight: Sight) -> list[SeatsEmpty]:
+        layout = self._ruler.layout
+        present = [it.seat for it in self.tracks if it.in_sight]
+        present += [layout.seat_at(it.centre)[0] for it in sight.fans]
+        self._present_at = {
+            seat: t if seat in present else self._present_at.get(seat, t) for seat in layout.seats
+        }
+        before, self._empty = (
+            self._empty,
+            tuple(it for it, at in self._present_at.items() if t - at > EMPTY_AFTER),
+        )
+        return [SeatsEmpty(t, self._empty)] if self._empty != before else []
 
     def _is_down(self, t: float, track: Track) -> bool:
         edge = self._carried.past_edge(track.hand.grip)

@@ -1,6 +1,7 @@
 """Watches hands reach for the piles: which of them brought a card, and which drew one."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from referee.observations import CardDrawn, CardTaken
@@ -83,14 +84,19 @@ class PileVisits:
     def __init__(self, ruler: Ruler) -> None:
         self._layout, self._length = ruler.layout, ruler.length
         self._visits: list[PileVisit] = []
+        self._idle_at = 0.0
         self._drew_at: dict[str, float] = {}
         self._carried_at: dict[Track, float] = {}
         self._seen_at: dict[Track, float] = {}
 
+    @property
+    def idle_at(self) -> float:
+        """When a hand last turned back at the discard pile, and no change of the pile came of it."""
+        idle = (it.turned for it in self._visits if it.over and it.turned_at_discard and not it.laid)
+        return max([self._idle_at, *idle])
+
     def update(self, t: float, tracks: list[Track]) -> list[CardDrawn | CardTaken]:
-        self._visits = [
-            visit for visit in self._visits if not visit.over or t - visit.latest < KEEP_VISITS_SECONDS
-        ]
+        self._forget(lambda visit: visit.over and t - visit.latest >= KEEP_VISITS_SECONDS)
         self._carried_at = {track: at for track, at in self._carried_at.items() if t - at < 0.45}
         going = {visit.track: visit for visit in self._visits if not visit.over}
         for track in tracks:
@@ -201,5 +207,10 @@ class PileVisits:
         ]
         for visit in claimed:
             visit.laid = True
-        self._visits = [visit for visit in self._visits if not visit.over]
+        self._forget(lambda visit: visit.over)
         return sorted(claimed, key=lambda visit: visit.turned)
+
+    def _forget(self, is_done: Callable[[PileVisit], bool]) -> None:
+        if any(map(is_done, self._visits)):
+            self._idle_at = self.idle_at
+            self._visits = [visit for visit in self._visits if not is_done(visit)]

@@ -6,18 +6,27 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from referee.deck import BACK
 from referee.observations import Reading
 from vision.cards.face_reader import Face, FaceReader
 from vision.hands.tracker import Track
-from vision.images.geometry import Box, Picture, Points, box_around, quad_area, quad_overlap
+from vision.images.geometry import Box, Picture, Points, box_around, box_gap, quad_area, quad_overlap
 from vision.images.pixels import scaled
 from vision.networks.detector import Detector
 from vision.table.motion import Motion, grown
+from vision.zones.flight import came_from
+from vision.zones.same_card import is_another
 from vision.zones.second_card import LENGTH, second_card
-from vision.zones.top_card import AROUND, AS_IT_IS, LOOKS, TopCard, same_print
+from vision.zones.top_card import AROUND, AS_IT_IS, LOOKS, SPREAD, WIDE, TopCard, same_print
 
 PATIENCE = 1.5
 """Seconds after which a hand that rests on the pile, or a card that cannot be read, is taken as it is."""
+ONE_MOVE_TAKES = 2.0
+"""Seconds. While the pile is in motion or hidden for longer, a second card may come unseen."""
+FLIES = 0.7
+"""Seconds before the pile is at rest, in which a tossed card is on its way."""
+LAYS_FROM, CLEAR = 0.6, 1.1
+"""Card lengths from a hand: to a card that it may have laid, and to a pile that it leaves alone."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +36,10 @@ class Change:
     since: float
     """When the pile came to rest, which may be a while before it could be read."""
     uncovered: bool = False
+    another: bool | None = None
+    bare: bool = False
+    came_from: Points | None = None
+    """The way back along its flight, if no hand came with it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +49,7 @@ class _View:
     """Of the pile's surroundings."""
     hands_off: float
     """Card lengths to the nearest hand."""
+    hands: list[Box]
     is_known: bool
     """Nothing has moved since the top card was read."""
 
@@ -57,6 +71,7 @@ class PileWatcher:
         self._first = True
         self._stirred: float | None = 0.0
         """When the pile last moved, or None once it has been read since."""
+        self._stirred_beside = False
         self._next_look, self._looks = 0.0, 0
         self._made_out: Face | None = None
         """Since the pile last moved. It is not gone because the next look misses it."""
@@ -68,7 +83,8 @@ class PileWatcher:
         self._changes = 0
         """Of the top card, since then."""
         self._under: deque[Face] = deque(maxlen=3)
-        self.changed_at = 0.0
+        self._known_at = self.hidden_at = 0.0
+        """When the top card last lay as it was read, and when it had last not done so for long."""
 
     @property
     def at_rest(self) -> bool:
@@ -77,7 +93,7 @@ class PileWatcher:
     @property
     def clear(self) -> bool:
         """At rest, and with no hand near."""
-        return self.at_rest and self._views[-1].hands_off > 1.1
+        return self.at_rest and self._views[-1].hands_off > CLEAR
 
     def _zone(self, radius: float) -> Box:
         return grown(box_around(self._place[None]), radius * self._length)
@@ -86,34 +102,50 @@ class PileWatcher:
         self, t: float, picture: Picture, motion: Motion, tracks: list[Track], is_bare: Callable[[Box], bool]
     ) -> Change | None:
         (x0, y0), (x1, y1) = self._corner, (self._place + AROUND * self._length).astype(int)
-        gaps = [hand.gap_to(self._place) / self._length for hand in tracks if t - hand.last_seen < 0.25]
+        hands = [hand.box for hand in tracks if t - hand.last_seen < 0.25]
+        gap = min((box_gap(box, self._place) / self._length for box in hands), default=9)
         moves = not self._first and motion.share(self._zone(0.6)) > 0.02
-        view = _View(t, picture[y0:y1, x0:x1].copy(), min(gaps, default=9), self.at_rest and not moves)
+        view = _View(t, picture[y0:y1, x0:x1].copy(), gap, hands, self.at_rest and not moves)
         self._views.append(view)
+        if self.at_rest:
+            self._known_at = t
+        elif t - self._known_at > ONE_MOVE_TAKES:
+            self.hidden_at = t
         if moves:
+            # A card that lay too briefly to be named has still lain there.
+            brief = self._made_out if self._stirred is not None and self._looks > 1 else None
+            change = self._settle(brief, self._views[-2]) if brief and brief.reading.maybe else None
             self._stirred, self._next_look, self._looks, self._made_out = t, t, 0, None
-            return None
+            return change
+        self._look_beside(view, motion)
         if self._stirred is None or t < self._next_look:
             return None
         waited = t - self._stirred >= PATIENCE
         covered = view.hands_off < 0.4
         if covered and not waited:
             return None
-        top = self._made_out = self._read(view) or self._made_out
+        top, earlier = self._read(view), self._made_out
+        if earlier and not (top and (top.reading.face or top.likeness >= earlier.likeness)):
+            top = earlier
+        self._made_out = top
         emptied = top is None and not covered and self._looks > 1 and is_bare(self._zone(0.45))
         if (top is None or top.reading.face is None) and (covered or not waited) and not emptied:
             # Unseen is not gone: look again.
             self._next_look = t + (1.0 if waited else 0.5 if self._looks >= len(LOOKS) else 0)
             return None
-        before, first, since = self.top, self._first, self._stirred
+        change = self._settle(top, view)
+        return change and replace(change, bare=emptied)
+
+    def _settle(self, top: Face | None, view: _View) -> Change | None:
+        before, first, since = self.top, self._first, self._stirred or 0
+        read_in = self._read_in
         if top and before and self._has_stayed(top, before, view):
             top = before
-        elif top:
+        if top and (top is not before or view.hands_off > CLEAR):
             self._read_in = view.picture
         self.top, self._first, self._stirred = top, False, None
         if not first and (top is before or (top and before and _same_card(top, before))):
             return None
-        self.changed_at = t
         if top is None or before is None:
             self._clear = None
             self._under.clear()
@@ -124,7 +156,29 @@ class PileWatcher:
             self._under.append(before)
         self._changes += 1
         self._before = before
-        return Change(top.reading, _reads_as(top, before), since, uncovered)
+        assert read_in is not None
+        old, new = before.corners - self._corner, top.corners - self._corner
+        another = is_another(read_in, old, view.picture, new)
+        return Change(
+            top.reading, _reads_as(top, before), since, uncovered, another, came_from=self._flight(top, since)
+        )
+
+    def _look_beside(self, view: _View, motion: Motion) -> None:
+        """A tossed card can land beside the pile, and leave its middle as it was."""
+        if motion.share(self._zone(WIDE)) > 0.005:
+            self._stirred_beside = True
+        elif self._stirred_beside and self.at_rest and view.hands_off > CLEAR and self._read_in is not None:
+            self._stirred_beside = False
+            if self._top_card.changed_at(self._read_in, view.picture, WIDE):
+                self._stirred, self._looks, self._made_out = view.t, 0, None
+
+    def _flight(self, top: Face, since: float) -> Points | None:
+        middle = top.corners.mean(axis=0)
+        views = [it for it in self._views if it.t > since - FLIES]
+        on_its_way = (box for it in views if it.t <= since for box in it.hands)
+        if any(box_gap(box, middle) < LAYS_FROM * self._length for box in on_its_way):
+            return None
+        return came_from([it.picture for it in views], middle - self._corner, self._length)
 
     def between(self, start: float, end: float) -> Reading | None:
         """A card that was on top only from `start` to `end`, too briefly for the pile to come to rest."""
@@ -159,7 +213,9 @@ class PileWatcher:
         return second_card(before, self._clear, old_top, again.corners * scale - 0.5)
 
     def _read(self, view: _View) -> Face | None:
-        top = self._top_card.read(view.picture, self._looks, self._read_in)
+        # Beside the pile, a card near a hand may only be held out.
+        spread = WIDE if view.hands_off > CLEAR else SPREAD
+        top = self._top_card.read(view.picture, self._looks, self._read_in, spread)
         self._looks += 1
         return top and replace(top, corners=(top.corners + self._corner).astype(np.float32))
 
@@ -167,12 +223,18 @@ class PileWatcher:
         """The same card, read less surely this time, half hidden, or with its outline a little off."""
         if new.reading.maybe == (old.reading.face,) and _same_place(new, old):
             return True
+        read_in, corners = self._read_in, new.corners - self._corner
+        if read_in is None:
+            return False
+        is_old = same_print(read_in, view.picture, corners)
+        # An older card of a loose pile, or a drawn one on its way over it.
+        if new.reading.face == BACK or (is_old and quad_overlap(new.corners, old.corners) < 0.5):
+            return same_print(read_in, view.picture, old.corners - self._corner)
         if new.reading.face:
             may_be = new.look == old.look
         else:
             may_be = not (new.reading.maybe and old.reading.face) or old.reading.face in new.reading.maybe
-        read_in, corners = self._read_in, new.corners - self._corner
-        return may_be and read_in is not None and same_print(read_in, view.picture, corners)
+        return may_be and is_old
 
 
 def _same_card(a: Face, b: Face) -> bool:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from referee.observations import CardDrawn, Observation, PileSeen, TwoCardsLaid
+from referee.observations import CardDrawn, Observation, PileSeen, Reading, TwoCardsLaid
 from vision.cards.face_reader import FaceReader
 from vision.hands.people import People
 from vision.hands.pile_visits import SLOW, PileVisit
@@ -17,6 +17,7 @@ from vision.table.bare_table import BareTable
 from vision.table.layout import Ruler, distance
 from vision.table.motion import Motion, grown
 from vision.zones.discard_pile import Change, PileWatcher
+from vision.zones.flight import seats_toward
 
 SETS_OUT = 0.2
 """Seconds before a hand is near the piles, in which its shadow may be there."""
@@ -45,17 +46,20 @@ class Plays:
         if change := pile.update(t, picture, self._motion, self._people.tracks, self._is_bare):
             seen += self._explained(t, change)
         elif pile.at_rest and pile.top and (twin := self._people.pile_visits.claim_twin()):
-            # With no rows to bear it out, only the next player's move tells it from a change of mind.
-            seen.append(PileSeen(t, pile.top.reading, twin.seat if self._rows else None, same_face=True))
+            seen.append(replace(self._seen(t, pile.top.reading, twin), same_face=True, brought=False))
         if t - self._unexplained < SET_DOWN_IN:
-            seen = [it for it in seen if not (isinstance(it, PileSeen) and it.same_face)]
+            seen = [it for it in seen if not (isinstance(it, PileSeen) and it.same_face and not it.another)]
         if pile.two_were_laid(self._motion) and (play := self._last_play):
             seen.append(TwoCardsLaid(t, play.seat, play.began))
         return seen
 
     def in_context(self, drawn: CardDrawn) -> CardDrawn:
-        changed = self.pile.changed_at if self.pile.at_rest else drawn.t
-        return replace(drawn, pile_changed=changed, stock_stirred=self._stirred_before(drawn.began, drawn.t))
+        stirred = self._stirred_before(drawn.began, drawn.t)
+        return replace(drawn, pile_stirred=self._pile_stirred, stock_stirred=stirred)
+
+    @property
+    def _pile_stirred(self) -> float:
+        return max(self.pile.hidden_at, self._people.pile_visits.idle_at)
 
     def _stirred_before(self, visit: float, t: float) -> float:
         return max((at for at in self.stock_stirred if at <= visit - SETS_OUT), default=t)
@@ -86,27 +90,41 @@ class Plays:
             return False
         return BareTable(layout, self._motion.small).is_bare(box_corners(box), [])
 
-    def _explained(self, t: float, change: Change) -> list[PileSeen]:
-        pile_visits, seen = self._people.pile_visits.claim_discard(change.since), []
-        # In a game with rows, a whole turn lies between two discards.
-        for visit, following in pairwise(() if self._rows else pile_visits):
-            if top := self.pile.between(visit.turned, following.turned):
-                seen.append(PileSeen(t, top, visit.seat, brought=True, glimpsed=True))
+    def _seen(self, t: float, top: Reading | None, visit: PileVisit | None) -> PileSeen:
+        seen = PileSeen(t, top, stock_stirred=self.stock_stirred[-1], pile_stirred=self._pile_stirred)
+        if visit is None:
+            return seen
         # The hand that brings a card to the discard pile is next to the stock, and draws nothing.
-        stirred = self._stirred_before(pile_visits[-1].began, t) if pile_visits else self.stock_stirred[-1]
-        pile = PileSeen(
-            t, change.top, same_face=change.same_face, uncovered=change.uncovered, stock_stirred=stirred
+        return replace(
+            seen,
+            seat=visit.seat,
+            or_seats=visit.or_seats,
+            brought=visit.brought,
+            came_empty=visit.came_empty,
+            stock_stirred=self._stirred_before(visit.began, t),
         )
-        if not pile_visits:
-            self._last_play = None
-            if change.top and not change.same_face:
-                self._unexplained = t
-            return [pile]
-        last = pile_visits[-1]
-        self._last_play = last if last.brought else None
-        return [
-            *seen,
-            replace(
-                pile, seat=last.seat, or_seats=last.or_seats, brought=last.brought, came_empty=last.came_empty
-            ),
-        ]
+
+    def _explained(self, t: float, change: Change) -> list[PileSeen]:
+        visits, glimpses = self._people.pile_visits.claim_discard(change.since), []
+        # In a game with rows, a whole turn lies between two discards.
+        for visit, following in pairwise(() if self._rows else visits):
+            if top := self.pile.between(visit.turned, following.turned):
+                glimpses.append(replace(self._seen(t, top, visit), glimpsed=True))
+        last = visits[-1] if visits else None
+        seen = replace(
+            self._seen(t, change.top, last),
+            same_face=change.same_face,
+            another=change.another,
+            uncovered=change.uncovered,
+            bare=change.bare,
+        )
+        if change.came_from is not None and change.another is not False and not change.uncovered:
+            bringers = [last.seat] if last and last.brought else []
+            seat, *others = dict.fromkeys([*seats_toward(self._ruler.layout, change.came_from), *bringers])
+            seen = replace(
+                seen, seat=seat, or_seats=tuple(others), tossed=True, brought=False, came_empty=False
+            )
+        elif last is None and change.top and not change.same_face:
+            self._unexplained = t
+        self._last_play = last if seen.brought else None
+        return [*glimpses, seen]

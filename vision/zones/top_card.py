@@ -1,5 +1,6 @@
 """Finds and reads the card on top of a pile, in a picture of the pile's surroundings."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import cv2
@@ -7,8 +8,8 @@ import numpy as np
 
 from vision.cards.face_reader import Face, FaceReader
 from vision.images.geometry import Picture, Points, quad_area, straighten
-from vision.images.pixels import difference
-from vision.networks.detector import Detector
+from vision.images.pixels import difference_past_a_sway
+from vision.networks.detector import Card, Detector
 from vision.networks.matcher import shapes
 from vision.table.layout import distance
 from vision.table.motion import relit
@@ -20,13 +21,19 @@ The same look would fail the same way. On a white cloth only the smallest sees a
 others take its picture for the card. One is not stretched, as a table's corners may be marked askew.
 """
 AS_IT_IS = np.eye(2)
-SPREAD, AROUND = 0.95, 1.4
-"""Card lengths from the pile's place: to the middle of a card on it, and to the edge of a look."""
+SPREAD, WIDE, AROUND = 0.95, 1.3, 1.8
+"""Card lengths from the pile's place: to a card on it, to one beside it, and to the edge of a look."""
+WIDTH = 0.72
+"""Of a card, in card lengths."""
+WITHIN_THE_RIM, LARGEST_PRINT = 0.8, 0.5
+"""Shares of a pile's outline: in which older cards' corners do not show, and which one drawing covers."""
+NEWNESS = 0.3
+"""In likeness. On a loose pile several cards show whole, and the top one is that which was not there."""
 SMALLEST, LARGEST = 0.35, 2.0
 """In card lengths squared. Less is a mug, or a drawing on a card; more is a book that covers the pile."""
 SURE_UNREAD, SURE_STRANGER = 0.6, 0.75
 """Scores from which a thing with a doubtful face, or like none, is a card. A mug on the pile gets less."""
-CHANGED, LEAST_CHANGE = 40, 0.1
+CHANGED, LEAST_CHANGE = 40, 0.03
 """Levels, and the card lengths squared that a new card changes by so much."""
 FITS = 0.6
 """A likeness. With no outline, only a picture of the deck can say where the corners are."""
@@ -41,8 +48,12 @@ class TopCard:
         """`stretch` undoes the camera's slant, under which a card on a pile is often not made out."""
         self._detector, self._reader = detector, reader
         self._place, self._length, self._stretch = place, length, stretch
+        self._shape: Points | None = None
+        """The corners of the last card that was named, from its middle."""
 
-    def read(self, picture: Picture, look: int, before: Picture | None = None) -> Face | None:
+    def read(
+        self, picture: Picture, look: int, before: Picture | None = None, spread: float = SPREAD
+    ) -> Face | None:
         """`before` is the pile as it was when it was last read."""
         pixels, from_above = LOOKS[look % len(LOOKS)]
         stretch = self._stretch if from_above else AS_IT_IS
@@ -50,43 +61,81 @@ class TopCard:
         shift = np.rint(AROUND * length - stretch @ self._place)
         size, warp = (round(2 * AROUND * length),) * 2, np.c_[stretch, shift]
         flat = cv2.warpAffine(picture, warp, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-        top = self._by_its_outline(flat, length, pixels)
-        unread = top is None or top.reading.face is None
-        if unread and look == 1 and before is not None and (middle := self._changed_at(before, picture)):
-            x, y = (warp @ (*middle, 1)).tolist()
-            face = self._reader.read(flat, cv2.boxPoints(((x, y), (0.72 * length, length), 0)))
-            top = face if face.reading.face and face.likeness > FITS else top
-        if top is None:
-            return None
-        return replace(top, corners=((top.corners - shift) @ np.linalg.inv(stretch).T).astype(np.float32))
 
-    def _by_its_outline(self, flat: Picture, length: float, pixels: int) -> Face | None:
-        """The card on top is the one that shows all of its face."""
+        def in_picture(corners: Points) -> Points:
+            return np.asarray((corners - shift) @ np.linalg.inv(stretch).T, np.float32)
+
+        def is_new(corners: Points) -> bool:
+            return before is None or not same_print(before, picture, in_picture(corners))
+
         cards = [
             it
             for it in self._detector.find(flat, pixels / length).cards
-            if distance(it.centre, np.full(2, AROUND * length)) < SPREAD * length
+            if distance(it.centre, np.full(2, AROUND * length)) < spread * length
             and SMALLEST < quad_area(it.corners) / length**2 < LARGEST
         ]
+        top = self._by_its_outline(flat, cards, is_new)
+        is_named = top is not None and top.reading.face is not None
+        is_found = top is not None and is_named and is_new(top.corners)
+        if not is_found and before is not None and (middle := self.changed_at(before, picture, spread)):
+            x, y = (warp @ (*middle, 1)).tolist()
+            tries = [(cv2.boxPoints(((x, y), (WIDTH * length, length), 0)), FITS)]
+            if cards and not is_named and self._shape is not None:
+                tries.insert(0, (self._shape @ stretch.T + _middle_of_print(flat, cards[0].corners), 0))
+            for pose, fits in tries:
+                face = self._reader.read(flat, pose.astype(np.float32))
+                if face.reading.face and face.likeness > fits and (not is_named or is_new(face.corners)):
+                    top = face
+                    break
+                if face.reading.maybe and top and not is_named and not fits and face.likeness > top.likeness:
+                    top = face
+        if top and top.reading.face:
+            self._shape = in_picture(top.corners) - in_picture(top.corners).mean(axis=0)
+        return top and replace(top, corners=in_picture(top.corners))
+
+    def _by_its_outline(
+        self, flat: Picture, cards: list[Card], is_new: Callable[[Points], bool]
+    ) -> Face | None:
+        """The card on top is the one that shows all of its face."""
         faces: list[Face] = []
-        for card in sorted(cards, key=lambda it: it.score + it.uncovered, reverse=True)[:3]:
+        for card in sorted(cards, key=lambda it: it.score + it.uncovered + is_new(it.corners), reverse=True)[
+            :3
+        ]:
             faces.append(self._reader.read(flat, card.corners, thorough=not faces))
             if faces[-1].reading.face and faces[-1].covered < 0.05:
                 break
         least = SURE_UNREAD if any(face.reading.maybe for face in faces) else SURE_STRANGER
         if not any(face.reading.face for face in faces) and all(card.score < least for card in cards):
             return None
-        return max(faces, key=lambda face: face.likeness - face.covered)
+        return max(faces, key=lambda face: face.likeness - face.covered + NEWNESS * is_new(face.corners))
 
-    def _changed_at(self, before: Picture, now: Picture) -> tuple[float, float] | None:
+    def changed_at(self, before: Picture, now: Picture, spread: float) -> tuple[float, float] | None:
         """The middle of a new card. The detector can take one with a light and a dark half for two."""
-        old, new = before.astype(np.float32), now.astype(np.float32)
-        places = np.argwhere(difference(relit(old, new), new) > CHANGED)[:, ::-1]
-        places = places[np.hypot(*(places - self._place).T) < SPREAD * self._length]
+        places = np.argwhere(changes(before, now))[:, ::-1]
+        places = places[np.hypot(*(places - self._place).T) < (spread + 0.3) * self._length]
         if len(places) < LEAST_CHANGE * self._length**2:
             return None
         x, y = np.quantile(places, (0.05, 0.95), axis=0).mean(axis=0).tolist()
         return x, y
+
+
+def _middle_of_print(picture: Picture, outline: Points) -> Points:
+    """White cards on white have no edges, so a whole pile is outlined as one. The print is the top card's."""
+    middle, inside = outline.mean(axis=0), np.zeros(picture.shape[:2], np.uint8)
+    cv2.fillConvexPoly(inside, np.rint(middle + WITHIN_THE_RIM * (outline - middle)).astype(np.int32), (1,))
+    paper = np.median(picture[inside > 0], axis=0)
+    inked = (np.abs(picture - paper).max(axis=2) > CHANGED).astype(np.uint8)
+    _, patches, sizes, _ = cv2.connectedComponentsWithStats(inked)
+    # The table around the pile is one large patch.
+    is_print = (sizes[:, cv2.CC_STAT_AREA] < LARGEST_PRINT * quad_area(outline))[patches]
+    places = np.argwhere(inked & inside & is_print)
+    return np.asarray(places.mean(axis=0)[::-1] if len(places) else middle)
+
+
+def changes(before: Picture, now: Picture) -> Picture:
+    """A mask, in any light."""
+    old, new = before.astype(np.float32), now.astype(np.float32)
+    return difference_past_a_sway(new, relit(old, new)) > CHANGED
 
 
 def same_print(before: Picture, now: Picture, corners: Points) -> bool:

@@ -47,3 +47,6 @@ class HiddenHand:
         new = object.__new__(HiddenHand)
         vars(new).update(vars(self), known=self.known.copy(), _seen=self._seen.copy())
         return new
+
+    def __repr__(self) -> str:
+        return f"HiddenHand({self.size})"

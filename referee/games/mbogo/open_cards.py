@@ -18,16 +18,10 @@ class Group:
     animal: str
     size: int
     row: Row
-    stray: bool = False
-    """It lies alone among other animals."""
     whole: bool = True
     """For a capture: both the Hunter and the Trap show."""
     unseen: int = 0
     """How many of its cards are taken to be hidden."""
-
-    @property
-    def place(self) -> tuple[str, str]:
-        return self.animal, self.row.seats[0]
 
     def rank(self, player: str) -> int:
         return self.row.seats.index(player) if player in self.row.seats else NOT_NEAR
@@ -39,14 +33,11 @@ class OpenCards:
     captures: list[Group] = field(default_factory=list)
     loose_tools: int = 0
 
-    @property
-    def alone(self) -> Counter[tuple[str, str]]:
-        return Counter(it.place for it in self.herds + self.captures if it.size == 1)
-
     def look_of(self, animal: str) -> list[tuple[int, int]]:
         """What has to change for that animal's cards to have really changed."""
-        kinds = enumerate((self.herds, self.captures))
-        return sorted((kind, it.size) for kind, groups in kinds for it in groups if it.animal == animal)
+        # One tool that turns up beside a lone card changes nothing.
+        kinds = [(0, it) for it in self.herds] + [(int(it.whole), it) for it in self.captures]
+        return sorted((kind, it.size) for kind, it in kinds if it.animal == animal)
 
 
 def read_open_cards(rows: tuple[Row, ...]) -> OpenCards:
@@ -69,8 +60,7 @@ def read_open_cards(rows: tuple[Row, ...]) -> OpenCards:
         for animal, size in (it for it in sizes.items() if it[1] > 1 or not tools):
             # Doubt the camera before the child: a herd that is one short behind a fan is whole.
             unseen = int(size == HERD - 1 and row.behind_a_fan)
-            stray = size == 1 and max(sizes.values()) >= HERD
-            lying.herds.append(Group(animal, size + unseen, row, stray, unseen=unseen))
+            lying.herds.append(Group(animal, size + unseen, row, unseen=unseen))
     return lying
 
 

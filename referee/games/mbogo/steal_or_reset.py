@@ -1,9 +1,12 @@
 """Tells a steal from a reset by what the hands do once the MBOGO card lies open, and follows each through."""
 
+from dataclasses import dataclass
+from typing import cast
+
 from referee.deck import BACK
 from referee.game import Move
-from referee.games.mbogo.missed_moves import TurnLog
-from referee.games.mbogo.rules import MBOGO, RESET, STEAL
+from referee.games.mbogo.rules import MBOGO, RESET, STEAL, Mbogo
+from referee.match.match import Match
 from referee.observations import CardDrawn, Observation, PileSeen, RowsSeen, Visit
 
 TAKEN_BACK_AFTER = 20.0
@@ -11,16 +14,28 @@ ALL_DREW_AFTER, RESET_LAPSES = 3.5, 25.0
 """Seconds with no hand at the piles that end a reset: once all were seen to draw, or else."""
 
 
+@dataclass(frozen=True)
+class MbogoLaid(Observation):
+    """The MBOGO card lies open, and the hands have shown what for."""
+
+    move: Move
+
+
 class StealOrReset:
-    def __init__(self, turns: TurnLog) -> None:
+    def __init__(self, match: Match) -> None:
         self.player: str | None = None
         """Who has laid it, while it is not clear what for."""
-        self._turns, self._match = turns, turns.match
+        self._match = match
         self._laid_at = self._stirred_at = 0.0
         self._sightings = self._cards = 0
         self._picture: bytes | None = None
         self._waiting: list[Observation] = []
+        self._decided: list[Observation] = []
         self._drew: set[str] = set()
+
+    @property
+    def _game(self) -> Mbogo:
+        return cast(Mbogo, self._match.now.game)
 
     @property
     def resetting(self) -> bool:
@@ -33,11 +48,11 @@ class StealOrReset:
 
     @property
     def _in_a_hand(self) -> bool:
-        game = self._turns.game
+        game = self._game
         return not (game.now.stole or game.retired >= game.counts.get(MBOGO, 0) or game.top == MBOGO)
 
     def see_rows(self, seen: RowsSeen) -> list[Observation]:
-        game, row = self._turns.game, next((row for row in seen.rows if MBOGO in row.faces), None)
+        game, row = self._game, next((row for row in seen.rows if MBOGO in row.faces), None)
         before, self._sightings = self._sightings, self._sightings + 1 if row else 0
         # Among other cards it may be a misread, so there it has to show twice.
         if (
@@ -55,6 +70,8 @@ class StealOrReset:
 
     def sift(self, seen: Observation) -> list[Observation]:
         """What is left to judge as ordinary play: `seen`, nothing, or all that had to wait."""
+        if self._decided:
+            return self.held_back() + self.sift(seen)
         if isinstance(seen, PileSeen | CardDrawn):
             self._stirred_at = seen.t
         if self.player:
@@ -67,7 +84,7 @@ class StealOrReset:
             and isinstance(seen, Visit)
             and seen.seat == checklist.step.move.player
         ):
-            self._match.tick_off(*[seen.host] * (seen.host not in self._turns.game.left))
+            self._match.tick_off(*[seen.host] * self._game.is_at_table(seen.host))
         if not (checklist and self.resetting):
             return [seen]
         mover = checklist.step.move.player
@@ -94,21 +111,27 @@ class StealOrReset:
             use = STEAL
         else:
             return []
-        self._turns.hand_over(player, self._laid_at, self._laid_at)
-        self._turns.see(Move(player, use), max(self._laid_at, self._turns.last_move_at), self._picture)
-        return self._release()
+        # What had to wait is sifted once that move is booked.
+        self._decided, self._waiting, self.player, self._drew = self._waiting, [], None, set()
+        return [MbogoLaid(self._laid_at, Move(player, use), picture=self._picture)]
 
     def _release(self) -> list[Observation]:
-        waiting, self._waiting, self.player, self._drew = self._waiting, [], None, set()
-        return [it for seen in waiting for it in self.sift(seen)]
+        self._decided, self._waiting, self.player, self._drew = self._waiting, [], None, set()
+        return self.held_back()
+
+    def held_back(self) -> list[Observation]:
+        decided, self._decided = self._decided, []
+        return [it for seen in decided for it in self.sift(seen)]
 
     def tick(self, t: float) -> list[Observation]:
+        if self._decided:
+            return self.held_back()
         if self.player and (
             not self._in_a_hand or (not self.lies_open and t - self._stirred_at > TAKEN_BACK_AFTER)
         ):
             return self._release()
         if (checklist := self._match.now.checklist) and self.resetting:
-            quiet = t - max(self._stirred_at, self._turns.time(checklist.step))
+            quiet = t - self._stirred_at
             # With no camera on the piles, only a tap ends it.
             if self._drew and quiet > (
                 ALL_DREW_AFTER if len(self._drew) >= len(checklist.tasks) else RESET_LAPSES
@@ -118,4 +141,4 @@ class StealOrReset:
 
     def end_reset(self) -> None:
         self._match.finish_chore()
-        self._turns.pile_explained, self._drew = self._turns.now, set()
+        self._drew = set()

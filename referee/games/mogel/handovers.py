@@ -1,13 +1,14 @@
-"""A gift and a slap pass cards from hand to hand. The camera can only guess who got them, so it asks."""
+"""A gift and a slap pass cards from hand to hand. Visits to a seat tell who got them, or the guard."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
 
+from referee.following.readings import Booking, Explanation, Hypothesis, revised
 from referee.game import Move
 from referee.games.mogel.cards import kind
+from referee.games.mogel.rules import Mogel
 from referee.games.mogel.verbs import REACTIONS, MogelVerb
 from referee.match.entries import Asked, Choice, ChoiceForm, Place
-from referee.match.events import Event, step_events
 from referee.match.history import Step
 from referee.match.match import Match
 from referee.match.questions import ask
@@ -15,141 +16,114 @@ from referee.messages import message
 from referee.observations import Visit
 from referee.verbs import Verb
 
+HANDOVERS = (MogelVerb.GIVES, MogelVerb.LOSES)
 TAKES_AT_MOST = 12.0
 """Seconds from an action card in which cards may change hands. Raising it hides more cheats."""
 SETTLES = 2.5
 """Seconds after the last visit to a seat, in which another may come, or a hand may come back empty."""
 SLAP_TAKES = 1.8
 """Seconds after a Mosquito in which a hand is on its way to slap or back, and gives nothing."""
-AT_LEAST = 4.0
-"""Seconds that the camera looks for a visit, even if play goes on."""
+IDLE_VISIT = 0.5
+"""The cost of a visit that no card explains."""
+ANOTHER_TAKER = 2.0
+"""And that of the visits having misled."""
+STEPS_BACK = 10
 
 
-@dataclass
-class _Handover:
-    step: int
-    verb: str
-    since: float
-    visits: list[Visit] = field(default_factory=list)
+def _handover(move: Move) -> str | None:
+    """The verb that is due after this move."""
+    verb = REACTIONS.get(kind(move.card)) if move.verb == Verb.PLAYS else None
+    return verb if verb in HANDOVERS else None
 
 
 class Handovers:
     def __init__(self, match: Match) -> None:
         self._match = match
-        self._open: list[_Handover] = []
-        self._known = {it.body.step for it in match.entries if isinstance(it.body, Asked)}
-        self._known |= {step.id for step in match.now.steps[:-1]}
+        self._visits: list[Visit] = []
+        self._asked = {it.body.step for it in match.entries if isinstance(it.body, Asked)}
+        self._asked |= {step.id for step in match.now.steps[:-1]}
+        self._noticed = {step.id for step in match.now.steps}
         self._passing_until = 0.0
 
     def cards_pass(self, t: float) -> bool:
+        self._notice(t)
         return t < self._passing_until
 
-    def visit(self, seen: Visit) -> None:
-        if self._open and seen.t - self._open[-1].since < TAKES_AT_MOST:
-            self._open[-1].visits.append(seen)
-            if self._guess(self._open[-1], self._match.now.step(self._open[-1].step)):
-                self._passing_until = seen.t + SETTLES
+    def visit(self, seen: Visit) -> bool:
+        """Whether it may be part of a handover."""
+        self._visits = [*(it for it in self._visits if seen.t - it.t < TAKES_AT_MOST), seen]
+        return any(step.move.verb == Verb.PLAYS for step in self._match.now.steps[-STEPS_BACK:])
 
-    def notice(self, t: float) -> None:
-        """Keeps up with the log: tapped and corrected cards count too."""
-        verbs = {
-            step.id: verb
-            for step in self._match.now.steps
-            if step.move.verb == Verb.PLAYS
-            and (verb := REACTIONS.get(kind(step.move.card))) in (MogelVerb.GIVES, MogelVerb.LOSES)
-        }
-        self._open = [it for it in self._open if verbs.get(it.step) == it.verb]
-        for number in sorted(verbs.keys() - self._known):
-            self._open.append(_Handover(number, str(verbs[number]), t))
-            self._known.add(number)
-            self._passing_until = t + TAKES_AT_MOST
-
-    def settle(self, t: float, at_the_end: bool = False) -> list[Event]:
-        self.notice(t)
-        events: list[Event] = []
-        for handover in list(self._open):
-            steps = self._match.now.steps
-            play = self._match.now.step(handover.step)
-            later = steps[steps.index(play) + 1 :]
-            went_on = [step for step in later if step.move.verb in (Verb.PLAYS, Verb.DRAWS, Verb.PASSES)]
-            before_that = later[: later.index(went_on[0])] if went_on else later
-            guess = self._guess(handover, play)
-            if any(step.move.verb == handover.verb for step in before_that):
-                # Not closed while it is the latest, as an Undo may yet take it back.
-                if not went_on:
-                    continue
-            elif guess and (at_the_end or t - handover.visits[-1].t > SETTLES):
-                events += self._book(play, guess, later, handover.visits[-1].t)
-            elif went_on and not guess and (play.by == "tap" or t - handover.since > AT_LEAST):
-                self._ask(play, play, Place.AFTER, self._moves(play))
-            else:
-                continue
-            self._open.remove(handover)
-        return events
-
-    def guess_again(self, player: str, next_move: Move) -> None:
-        """This player is out by the count, and yet play goes on: a guess gave their cards to another."""
-        now = self._match.now
-        for step in reversed(now.steps):
-            if (
-                step.by == "tap"
-                or not step.guessed
-                or step.move.verb not in (MogelVerb.GIVES, MogelVerb.LOSES)
-            ):
-                continue
-            is_gift = step.move.verb == MogelVerb.GIVES
-            other = replace(step.move, owner=player) if is_gift else replace(step.move, player=player)
-            trial = now.game_before(step)
-            if other.owner == other.player or trial.push(other):
-                continue
-            for later in now.steps[now.steps.index(step) + 1 :]:
-                trial.push(later.move)
-            if not trial.push(next_move):
-                self._match.see_again(step, other)
+    def explanations(self, reading: Hypothesis, seen: Visit) -> Iterator[Explanation]:
+        bookings = reading.bookings
+        for place in reversed(range(len(bookings) + 1)):
+            game, since = reading.game_at(place), bookings[place - 1].t if place else reading.settled_at
+            assert isinstance(game, Mogel)
+            if seen.t - since > TAKES_AT_MOST:
+                break
+            if game.action and (guess := self._guess(game.action, since)) in game.reactions():
+                (trial := game.copy()).push(guess)
+                # A guess alone ends no game: if play goes on, the cards went to another.
+                others = [it for it in game.reactions() if it != guess and trial.has_ended]
+                is_booked = place < len(bookings) and bookings[place].move.verb in HANDOVERS
+                for move in (guess, *others):
+                    booking = Booking(
+                        move, seen.t, guessed=True, key=bookings[place].key if is_booked else None
+                    )
+                    yield revised(
+                        reading, place, booking, ANOTHER_TAKER * (move != guess), inserts=not is_booked
+                    )
                 return
+        yield Explanation(IDLE_VISIT)
 
-    def _guess(self, handover: _Handover, play: Step) -> Move | None:
-        player = play.move.player
-        if handover.verb == MogelVerb.GIVES:
+    def _guess(self, play: Move, since: float) -> Move:
+        """Or `play` itself, if the visits since then do not tell."""
+        player, visits = play.player, [it for it in self._visits if it.t >= since]
+        if _handover(play) == MogelVerb.GIVES:
             # A hand passes other seats on its way, and the taker may reach for the card.
-            hosts = [it.host for it in handover.visits if it.seat == player]
-            taker = (hosts or [it.seat for it in handover.visits if it.host == player])[-1:]
-            return Move(player, MogelVerb.GIVES, owner=taker[0]) if taker else None
+            hosts = [it.host for it in visits if it.seat == player]
+            taker = (hosts or [it.seat for it in visits if it.host == player])[-1:]
+            return Move(player, MogelVerb.GIVES, owner=taker[0]) if taker else play
         # Hands pass other seats on their way too, but only the slowest stays at home.
-        pairs = {(it.seat, it.host): None for it in handover.visits if it.t - handover.since > SLAP_TAKES}
+        pairs = {(it.seat, it.host): None for it in visits if it.t - since > SLAP_TAKES}
         visitors = Counter(host for _, host in pairs if host != player)
         away = {seat for seat, _ in pairs}
         slowest = max(visitors, key=lambda host: visitors[host] - 1.5 * (host in away), default=None)
-        return Move(slowest, MogelVerb.LOSES) if slowest else None
+        return Move(slowest, MogelVerb.LOSES) if slowest else play
 
-    def _moves(self, play: Step) -> list[Move]:
+    def _notice(self, t: float) -> None:
+        """Keeps up with the log: tapped and corrected cards count too."""
+        for step in self._match.now.steps[-STEPS_BACK:]:
+            if step.id not in self._noticed and _handover(step.move):
+                self._noticed.add(step.id)
+                self._passing_until = (step.t or t) + TAKES_AT_MOST
+            elif step.id not in self._noticed and step.move.verb in HANDOVERS:
+                self._noticed.add(step.id)
+                self._passing_until = (step.t or t) + SETTLES * (
+                    2 if step.move.verb == MogelVerb.LOSES else 1
+                )
+
+    def tick(self, t: float) -> None:
+        """Asks about a handover that nothing has shown, once play has gone on."""
+        self._notice(t)
+        steps = self._match.now.steps[-STEPS_BACK:]
+        for place, play in enumerate(steps):
+            if play.id in self._asked or not _handover(play.move):
+                continue
+            later = [it.move.verb for it in steps[place + 1 :]]
+            turns = sum(verb in (Verb.PLAYS, Verb.DRAWS, Verb.PASSES) for verb in later)
+            if turns >= (1 if play.by == "tap" else 2):
+                self._asked.add(play.id)
+                if _handover(play.move) not in later[: len(later) - turns + 1]:
+                    self._ask(play)
+
+    def _ask(self, play: Step) -> None:
         game, player = self._match.now.game_before(play), play.move.player
-        others = [name for name in game.players if name != player and name not in game.left]
-        if REACTIONS[kind(play.move.card)] == MogelVerb.LOSES:
-            return [Move(name, MogelVerb.LOSES) for name in others]
-        return [Move(player, MogelVerb.GIVES, owner=name) for name in others]
-
-    def _book(self, play: Step, guess: Move, later: list[Step], t: float) -> list[Event]:
-        moves, t = self._moves(play), round(t, 2)
-        if guess not in moves or (self._match.now.game.has_ended and not later):
-            return []
-        step = self._match.see(guess, t, True, None, before=later[0] if later else None)
-        self._ask(play, step, Place.INSTEAD, moves, moves.index(guess))
-        return step_events(step, t)
-
-    def _ask(
-        self, play: Step, about: Step, place: Place, moves: list[Move], guess: int | None = None
-    ) -> None:
-        player = play.move.player
-        if moves[0].verb == MogelVerb.GIVES:
-            look, says = (
-                ChoiceForm.OWNER,
-                message("mogel.ask-gift", "Did {player} give a card? To whom?", player=player),
-            )
+        others = [name for name in game.players if name != player and game.is_at_table(name)]
+        if _handover(play.move) == MogelVerb.GIVES:
+            says = message("mogel.ask-gift", "Did {player} give a card? To whom?", player=player)
+            choices = [Choice(ChoiceForm.OWNER, Move(player, MogelVerb.GIVES, owner=it)) for it in others]
         else:
-            look, says = (
-                ChoiceForm.PLAYER,
-                message("mogel.ask-slap", "Was the Mosquito slapped? Who was last?"),
-            )
-        choices = [*(Choice(look, move) for move in moves), Choice(ChoiceForm.NO)]
-        ask(self._match, about, player, says, place, choices, guess)
+            says = message("mogel.ask-slap", "Was the Mosquito slapped? Who was last?")
+            choices = [Choice(ChoiceForm.PLAYER, Move(it, MogelVerb.LOSES)) for it in others]
+        ask(self._match, play, player, says, Place.AFTER, [*choices, Choice(ChoiceForm.NO)])

@@ -18,6 +18,7 @@ class Moths(CheatingGame):
     rank = 1
     printable = True
     spotted = True
+    changes_direction = True
     shop_decks = SHOP_DECKS
     excused = (MothsRule.TOO_LOW, Rule.OWES_CARD)
     own_deck: ClassVar = {**{str(n): 4 for n in range(1, 11)}, COCKROACH: 4, SPIDER: 4, ANT: 4, MOTH: 8}

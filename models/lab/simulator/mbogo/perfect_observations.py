@@ -69,7 +69,7 @@ class Sights:
 
     def _draw(self, player: str) -> CardDrawn:
         self._stock_stirred = self.t
-        return CardDrawn(self.t, player, True, self._pile_changed)
+        return CardDrawn(self.t, player, True, pile_stirred=self._pile_changed)
 
     def _pile(self, player: str, **how: bool) -> PileSeen:
         self._pile_changed, top = self.t, Reading(self.pile[-1]) if self.pile else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from numpy.random import Generator
 
@@ -15,17 +16,19 @@ LATER = 0.7
 
 
 def observations(played: MogelRound) -> Iterator[Observation]:
-    top, stirred = played.starter, 0.0
+    top, stirred, changed = played.starter, 0.0, 0.0
     yield PileSeen(0, Reading(top))
     for event in played.truth:
         t, player, card = event["t"] + LATER, event["player"], event.get("card", top)
+        piles: dict[str, Any] = {"stock_stirred": stirred, "pile_stirred": changed}
         match event["event"]:
             case "play" | "race" | "too late":
-                yield PileSeen(t, Reading(card), player, True, same_face=card == top, stock_stirred=stirred)
+                yield PileSeen(t, Reading(card), player, True, False, card == top, True, **piles)
+                changed = t
             case "slaps" | "takes back":
-                yield PileSeen(t, Reading(card), player, False, True, card == top, stock_stirred=stirred)
+                yield PileSeen(t, Reading(card), player, False, True, card == top, **piles)
             case "draw":
-                yield CardDrawn(t, player, True, began=t - 1.2, stock_stirred=stirred)
+                yield CardDrawn(t, player, True, began=t - 1.2, **piles)
                 stirred = t - 0.1
             case "hands over":
                 yield Visit(t - 1, player, event["host"])
