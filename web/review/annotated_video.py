@@ -17,7 +17,7 @@ from vision.output.overlay import RED
 from vision.output.video_writer import VideoWriter
 
 WIDTH, BAND, SIZE = 1280, 76, 22
-GREEN, BLUE, WHITE = (120, 230, 110), (255, 200, 110), (255, 255, 255)
+GREEN, BLUE, WHITE, GREY = (120, 230, 110), (255, 200, 110), (255, 255, 255), (160, 160, 160)
 ALERT_SHOWS_FOR = 4.0
 
 
@@ -59,6 +59,8 @@ class AnnotatedVideo:
                 outline(box_corners(fan.box), RED)
             for track in (track for track in stages.people.tracks if track.in_sight):
                 outline(box_corners(track.box), BLUE, track.seat)
+            for hand in stages.people.onlookers:
+                outline(box_corners(hand.box), GREY)
         picture = cv2.copyMakeBorder(picture, 0, BAND, 0, 0, cv2.BORDER_CONSTANT, value=(43, 16, 18))
         events = [
             event

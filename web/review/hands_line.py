@@ -3,6 +3,7 @@
 from typing import Literal, TypedDict
 
 from vision.eyes import Eyes
+from vision.images.geometry import Box
 
 
 class SeenHand(TypedDict):
@@ -20,10 +21,9 @@ class HandsLine(TypedDict):
 
 def hands_line(eyes: Eyes) -> HandsLine:
     assert eyes.frame
-    tracks = eyes.stages.people.tracks if eyes.stages else []
-    hands = [
-        SeenHand(box=[round(side, 1) for side in eyes.as_filmed(track.box)], player=track.seat)
-        for track in tracks
-        if track.in_sight
-    ]
+    seen: list[tuple[Box, str | None]] = []
+    if eyes.stages:
+        seen += [(track.box, track.seat) for track in eyes.stages.people.tracks if track.in_sight]
+        seen += [(hand.box, None) for hand in eyes.stages.people.onlookers]
+    hands = [SeenHand(box=[round(it, 1) for it in eyes.as_filmed(box)], player=seat) for box, seat in seen]
     return HandsLine(t=round(eyes.frame.t, 2), event="hands", hands=hands)
