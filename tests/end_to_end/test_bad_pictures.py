@@ -18,6 +18,7 @@ from vision.sources.frames import Frame
 from vision.sources.video_file import Recording
 from vision.table.outages import Blind, Outages
 from web.commands.main import main
+from web.review.in_order import in_order
 from web.review.lost_seconds import lost_seconds
 from web.review.run import review
 from web.storage.table_file import read_table
@@ -83,6 +84,11 @@ def test_a_time_lapse_is_refused_before_anyone_is_judged(detector, game):
     frames = (Frame(tenth / 10, it) for tenth, it in enumerate(game[::5]))
     with pytest.raises(InputError, match="too fast"):
         next(review(frames, read_table(TABLE), detector))
+
+
+def test_an_alert_is_told_between_the_moves_that_it_came_between():
+    told = [(8, "suspicion"), (4, "play"), (20, "hunch"), (9, "draw")]
+    assert [it["t"] for it in in_order({"t": t, "event": kind} for t, kind in told)] == [4, 8, 9, 20]
 
 
 def test_two_files_are_one_game_though_the_second_is_turned(game, tmp_path, capsys):

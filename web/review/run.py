@@ -13,6 +13,7 @@ from vision.networks.detector import Detector
 from vision.sources.frames import ahead
 from vision.sources.open_source import Frame
 from web.pipeline import Look, Pipeline, judge, video_umpire
+from web.review.in_order import in_order
 from web.review.pace import Pace
 from web.storage.recordings import Notes
 from web.storage.table_file import Table
@@ -48,7 +49,8 @@ def review(
                 pace.update(eyes)
                 on_look(eyes, match)
 
-    yield from pace.vetted(judge(umpire, looks()))
+    events = pace.vetted(judge(umpire, looks()))
+    yield from in_order(events) if table.layout.has_piles else events
     if not table.layout.has_piles and eyes.stages is None:
         raise InputError(
             message(
