@@ -1,0 +1,1 @@
+"""Takes the figures of docs/results.md, and writes its tables."""
