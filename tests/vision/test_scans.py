@@ -1,7 +1,9 @@
 """Cards on a flatbed, on a sheet, and on the pages of a TIFF or a PDF."""
 
 from io import BytesIO
+from itertools import product
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -9,6 +11,7 @@ from PIL import Image
 from models import DECKS
 from referee.deck import read_deck
 from referee.errors import InputError
+from vision.decks import sheets
 from vision.decks.pages import MOST_PAGES, read_pages
 from vision.decks.sheets import cut_out_page
 from vision.images.pixels import read_picture, shrunk
@@ -37,6 +40,26 @@ def test_a_sheet_with_an_empty_place_gives_its_cards_in_order(detector, reader):
     cells.append(np.full_like(cells[0], 255))
     cuts, _ = cut_out_page(np.vstack([np.hstack(cells[row : row + 4]) for row in (0, 4, 8)]), detector)
     assert [reader.resemblances(cut.card)[0].name for cut in cuts] == names
+
+
+@pytest.mark.parametrize(
+    ("deck", "look", "columns", "rows", "margin"),
+    [("moths", -1, 13, 4, 0), ("mogel", 0, 13, 4, 0), ("mbogo", -1, 10, 6, 0), ("moths", 0, 13, 4, 60)],
+)
+def test_a_sheet_needs_no_outlines(deck, look, columns, rows, margin):
+    """The last look of a card is the one with little ink."""
+    faces = [shrunk(read_picture(it[look]), 176) for it in read_deck(DECKS / deck).pictures.values()]
+    sheet = np.vstack([np.hstack([faces[it % len(faces)] for it in range(columns)])] * rows)
+    cuts = sheets._edge_to_edge(np.pad(sheet, [(margin, margin)] * 2 + [(0, 0)], constant_values=255))
+    assert [cut.length for cut in cuts] == pytest.approx([176] * columns * rows, rel=0.04)
+
+
+@pytest.mark.parametrize(("columns", "rows"), [(2, 2), (3, 3)])
+def test_the_gaps_between_a_cards_pips_are_no_seams(columns, rows):
+    card = np.full((880, 630, 3), 255, np.uint8)
+    for x, y in product(np.linspace(170, 460, columns), np.linspace(170, 710, rows)):
+        cv2.circle(card, (int(x), int(y)), 55, (0, 0, 200), -1)
+    assert sheets._edge_to_edge(card) == []
 
 
 def test_the_scan_of_one_card_stays_one_card(detector):

@@ -1,6 +1,7 @@
 """Cuts the cards out of any page: a photo, a flatbed scan, or a sheet of cards that lie edge to edge."""
 
-from itertools import product
+from collections.abc import Iterator
+from itertools import chain, product
 
 import cv2
 import numpy as np
@@ -17,7 +18,11 @@ MOST_ACROSS, FEWEST_ON_A_SHEET = 13, 3
 SEAM_WIDTH = 0.11
 """Of a card's width, to each side of a seam: where its edge or its printed frame runs."""
 LEAST_SEAM = 0.7
-"""The share of a seam along which such a line has to run. Lowering it cuts up a lone card."""
+"""The share of a seam along which a line or a bare strip runs. Lowering it cuts up a lone card."""
+MOST_FAINT = 0.2
+"""The share of a grid's seams that may fall short of that."""
+PRINT_BESIDE = 0.3
+"""The share of a bare strip with print close by, on either side. Lowering it cuts between a card's pips."""
 STEP = 24
 """In levels: the least that counts as an edge, or as print on paper."""
 LEAST_FILLED = 0.3
@@ -53,7 +58,7 @@ def _lying_apart(picture: Picture, detector: Detector) -> tuple[list[CutOut], in
 def _edge_to_edge(picture: Picture) -> list[CutOut]:
     """The cells of the grid whose seams all show, less the empty ones. Of a photo, none."""
     small = cv2.GaussianBlur(shrunk(picture, 1000), (0, 0), 0.7)
-    best, found = LEAST_SEAM, []
+    best, found = (0, LEAST_SEAM), []
     for left, top, right, bottom in {(0, 0, *small.shape[1::-1]), _printed_part(small)}:
         part = small[top:bottom, left:right]
         if min(part.shape[:2]) < 100:
@@ -67,13 +72,16 @@ def _edge_to_edge(picture: Picture) -> list[CutOut]:
                 continue
             filled = _filled(sums, columns, rows)
             reach = SEAM_WIDTH * min(width, height)
-            seams = _seams(upright, filled, reach) + _seams(level, filled.T, reach)
-            if filled.sum() < max(FEWEST_ON_A_SHEET, filled.size / 3) or not seams:
+            if filled.sum() < max(FEWEST_ON_A_SHEET, filled.size / 3):
                 continue
-            # Every second seam of a grid makes a grid too, so the finer one wins a tie.
-            if (shown := float(np.quantile(seams, 0.2)) + 0.01 * np.log2(filled.size)) > best:
+            seams = chain(
+                _seams(part, upright, filled, reach), _seams(part.swapaxes(0, 1), level, filled.T, reach)
+            )
+            shown = _usually_shown(seams, len(_neighbours(filled)) + len(_neighbours(filled.T)))
+            # Every second seam of a grid makes a grid too, so the finest one wins.
+            if shown > LEAST_SEAM and (rank := (int(filled.sum()), shown)) > best:
                 cell = box_corners((0, 0, width, height)) + (left, top)
-                best, found = shown, [cell + (x * width, y * height) for y, x in np.argwhere(filled)]
+                best, found = rank, [cell + (x * width, y * height) for y, x in np.argwhere(filled)]
     scale = picture.shape[1] / small.shape[1]
     return [cut_at(picture, corners * scale) for corners in found]
 
@@ -93,20 +101,43 @@ def _edges(part: Picture) -> Picture:
     return cv2.dilate(steps.astype(np.uint8), np.ones((1, 3), np.uint8))
 
 
-def _seams(edges: Picture, filled: Picture, reach: float) -> list[float]:
-    """For each two neighbours in a row: the share of their seam along which one straight line runs.
+def _usually_shown(seams: Iterator[float], count: int) -> float:
+    """It stops at the seam that rules the grid out, as nearly every grid that is tried is a wrong one."""
+    shown, faint = [], 0
+    for seam in seams:
+        shown.append(seam)
+        if (faint := faint + (seam <= LEAST_SEAM)) > MOST_FAINT * count + 1:
+            return 0
+    return float(np.quantile(shown, MOST_FAINT)) if shown else 0
+
+
+def _neighbours(filled: Picture) -> Picture:
+    """The row and column of each filled cell that has another to its right."""
+    return np.argwhere(filled[:, 1:] & filled[:, :-1])
+
+
+def _seams(part: Picture, edges: Picture, filled: Picture, reach: float) -> Iterator[float]:
+    """For each two neighbours in a row: the share of their seam that shows, as a line or as a bare strip.
 
     A woven cloth has edges everywhere, so a line counts only as far as it stands out.
     """
     width = edges.shape[1] / filled.shape[1]
-    lines = [
-        cv2.reduce(row, 0, cv2.REDUCE_SUM, dtype=cv2.CV_32S)[0] / len(row)
-        for row in np.array_split(edges, len(filled))
-    ]
-    return [
-        float(np.ptp(lines[row][int((column + 1) * width - reach) : int((column + 1) * width + reach) + 1]))
-        for row, column in np.argwhere(filled[:, 1:] & filled[:, :-1])
-    ]
+    rows, edge_rows = np.array_split(part, len(filled)), np.array_split(edges, len(filled))
+    for row, column in _neighbours(filled):
+        near = slice(int((column + 1) * width - reach), int((column + 1) * width + reach) + 1)
+        line = float(np.ptp(edge_rows[row][:, near].mean(axis=0)))
+        yield max(line, _bare_strip(rows[row][:, near]))
+
+
+def _bare_strip(seam: Picture) -> float:
+    """Cards with no outline have rims of one colour, which together make a strip between their print."""
+    quarter = seam.shape[1] // 4
+    roughness = np.ptp(seam[:, quarter : seam.shape[1] - quarter], axis=0).max(axis=1)
+    if roughness.min() > STEP:
+        return 0
+    middle = quarter + int(roughness.argmin())
+    printed = np.abs(seam - np.median(seam[:, middle], axis=0)).max(axis=2) > STEP
+    return float(min(side.any(axis=1).mean() for side in np.hsplit(printed, [middle])) > PRINT_BESIDE)
 
 
 def _filled(sums: Picture, columns: int, rows: int) -> Picture:
