@@ -69,7 +69,8 @@ def group_faces(
                     straighten(card, match.fit.corners, COMPARED_AT),
                     reader.deck.way(match.fit.look, COMPARED_AT),
                 )
-    odds = np.fmin(odds, odds.T)
+    # A card is matched only with those most like it, so a pair may be known one way round.
+    odds, clashes = np.fmin(odds, odds.T), np.fmin(clashes, clashes.T)
     groups = [[index] for index in range(len(cards))]
     for a, b in sorted(np.argwhere(np.triu(odds > SAME_FACE, 1)).tolist(), key=lambda pair: clashes[*pair]):
         first, second = (next(group for group in groups if index in group) for index in (a, b))
