@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 
@@ -13,6 +14,7 @@ from referee.spelling import fold, whole_number
 
 VERSION = 1
 BACK = "back"
+TEXTS = "title", "kind", "folder"
 MOST_COPIES, MOST_PICTURES = 200, 1000
 PICTURES = {".jpg", ".jpeg", ".png", ".heic", ".heif", ".avif", ".webp", ".bmp", ".tif", ".tiff"}
 
@@ -43,7 +45,7 @@ def read_deck(folder: Path) -> Deck:
     except OSError as error:
         raise InputError(f"Cannot open the deck {folder}: {error.strerror}. Name a deck's folder.") from None
     names = [name for name in pictures if name != BACK]
-    contents = read_toml(listing, VERSION) if listing else {}
+    contents = _read_listing(listing) if listing else {}
     learning = contents.get("learning") is True
     if not names and not learning:
         raise InputError(f"{folder} holds no cards. Give each card a sub-folder with a picture of it.")
@@ -66,12 +68,24 @@ def read_deck(folder: Path) -> Deck:
             raise InputError(f"{unseen[0]!r} has no picture. Put one in {folder / unseen[0]}.")
     except InputError as error:
         raise InputError(f"{listing}: {error}") from None
-    title, kind, saved_as = (
-        " ".join(str(contents.get(key, "")).split()) for key in ("title", "kind", "folder")
-    )
+    title, kind, saved_as = (" ".join(str(contents.get(key, "")).split()) for key in TEXTS)
     # Whoever renames the folder renames the deck.
     title = title if title and fold(saved_as) in ("", fold(folder.name)) else folder.name
     return Deck(counts, pictures, folder, title, fold(kind), learning, saved_as)
+
+
+def _read_listing(path: Path) -> dict[str, Any]:
+    read = read_toml(path, VERSION)
+    try:
+        contents = section(read, "the file", ("version", *TEXTS, "learning", "counts"))
+        if not isinstance(contents.get("learning", False), bool):
+            raise InputError("learning must be true or false, with no quotes.")
+        for key in TEXTS:
+            if type(contents.get(key, "")) not in (str, int):
+                raise InputError(f"{key} must be a text in quotes.")
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return contents
 
 
 def write_counts(folder: Path, counts: Mapping[str, int], /, **more: str | bool) -> None:

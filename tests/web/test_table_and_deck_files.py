@@ -7,6 +7,7 @@ from models import DECKS
 from referee.deck import read_deck
 from referee.errors import InputError
 from referee.games.moths.rules import Moths
+from web.storage.deck_file import open_deck
 from web.storage.table_file import describe, make_table, read_table, write_table
 
 TABLE = """version = 1
@@ -112,3 +113,24 @@ def test_a_deck_names_what_it_lacks(tmp_path):
     assert set(read_deck(deck).counts.values()) == {1}
     with pytest.raises(InputError, match="holds no cards"):
         read_deck(deck / "1")
+
+
+@pytest.mark.parametrize(
+    ("line", "error"),
+    [
+        ('titel = "Ours"', "no setting 'titel'.*title"),
+        ("verison = 2", "no setting 'verison'.*version"),
+        ('kind = "unoo"', "no kind of deck 'unoo'.*uno, 52"),
+        ('learning = "yes"', "learning must be true or false"),
+        ('title = ["Ours"]', "title must be a text"),
+        ("[count]", "no setting 'count'.*counts"),
+    ],
+)
+def test_a_slip_in_a_decks_file_is_refused_by_name(tmp_path, line, error):
+    (tmp_path / "5").mkdir()
+    (tmp_path / "5/5.png").touch()
+    (tmp_path / "deck.toml").write_text("Kind = 52\n[counts]\n5 = 4")
+    assert (open_deck(tmp_path).kind, open_deck(tmp_path).counts) == ("52", {"5": 4})
+    (tmp_path / "deck.toml").write_text(f"{line}\n[counts]\n5 = 4")
+    with pytest.raises(InputError, match=f"deck.toml.*{error}"):
+        open_deck(tmp_path)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from models import MATCHER, NUMBERS
-from referee.deck import BACK, MOST_PICTURES, card_name, read_deck
+from referee.deck import BACK, MOST_PICTURES, card_name
 from referee.errors import InputError
 from referee.rules.registry import stands_for
 from vision.decks.check import check_deck
@@ -22,6 +22,7 @@ from web.commands.output import complain, count
 from web.commands.progress import counted, say
 from web.printing import deck_pdf
 from web.storage import deck_writer
+from web.storage.deck_file import open_deck
 from web.storage.table_file import find_deck
 from web.teaching.kinds import find_kind
 from web.teaching.naming import Clue, Naming
@@ -103,7 +104,7 @@ def _suggested(
 
 
 def _report(folder: Path, detector: Detector, matcher: Matcher, as_json: bool) -> None:
-    deck = read_deck(folder)
+    deck = open_deck(folder)
     problems = check_deck(deck, detector, matcher)
     if as_json:
         report: dict[str, Any] = {"deck": folder, "counts": deck.counts, "back": BACK in deck.pictures}

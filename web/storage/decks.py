@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from models import DECKS
-from referee.deck import Deck, card_name, read_deck
+from referee.deck import Deck, card_name
 from referee.errors import InputError
 from referee.games import GAMES
 from referee.messages import message
@@ -18,6 +18,7 @@ from referee.spelling import find, fold, likeness
 from vision.decks.prepared_deck import forget_deleted_decks
 from web.storage import data_folder
 from web.storage.atomic import rename
+from web.storage.deck_file import open_deck
 from web.storage.deck_writer import end_interrupted_saves
 
 LONGEST_TITLE = 40
@@ -47,7 +48,7 @@ class DeckStore:
         found = {}
         for name, folder in self.decks().items():
             with suppress(InputError):
-                found[name] = read_deck(folder)
+                found[name] = open_deck(folder)
         return found
 
     def find(self, name: str) -> Path:
