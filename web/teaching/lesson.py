@@ -61,8 +61,10 @@ class Lesson:
     def __init__(self, kind: Kind, group: Grouper, read_number: NumberOf) -> None:
         self.kind, self.saved = kind, NO_DECK
         self.photos: list[Photo] = []
-        self.counts: dict[str, int] = {}
-        """Those that a person set. Any other name counts its cards."""
+        self._counts: dict[str, int] = {}
+        """Those that a person set. Each stays with its name, also while no face has that name."""
+        self._counted_as: dict[Card, str] = {}
+        """The name that a card had when that name's count was set."""
         self._group, self._read_number = group, read_number
         self._faces: list[Face] = []
         self._loose: list[Card] = []
@@ -71,12 +73,18 @@ class Lesson:
         self._likeness: dict[tuple[str, str], float] = {}
 
     def open(self, deck: Deck, cut_out: Callable[[Path], CutOut]) -> None:
-        self.saved, self.counts = deck, dict(deck.counts)
-        self._faces = [
-            Face([Card(cut_out(path), source=path)], name)
-            for name, paths in deck.pictures.items()
-            for path in paths
-        ]
+        """Takes in the pictures that it does not have yet: a deck that learns gains some during play."""
+        for name, paths in deck.pictures.items():
+            for path in (it for it in paths if it not in self.saved.pictures.get(name, [])):
+                card = Card(cut_out(path), source=path)
+                self._faces.append(Face([card], name))
+                self._counted_as[card] = name
+        self.saved, self._counts = deck, deck.counts | self._counts
+
+    def can_open(self, deck: Deck) -> bool:
+        """Whether that is the saved deck, with nothing changed but for more pictures."""
+        stay = all({*paths} <= {*deck.pictures.get(name, [])} for name, paths in self.saved.pictures.items())
+        return stay and replace(deck, pictures=self.saved.pictures) == self.saved
 
     @property
     def names(self) -> list[str]:
@@ -94,8 +102,9 @@ class Lesson:
         return self._faces
 
     def _sort_in(self) -> None:
-        """Faces that are there already stay as a person split or joined them."""
-        known, cards = list(self._faces), [face.cards[0] for face in self._faces] + self._loose
+        """Faces stay as a person split or joined them. A new picture is not left out with a bad one."""
+        known = [face for face in self._faces if face.given != LEFT_OUT]
+        cards = [face.cards[0] for face in known] + self._loose
         for group in self._group([card.cut.card for card in cards]):
             new = [cards[index] for index in group if index >= len(known)]
             if group[0] < len(known):
@@ -162,21 +171,24 @@ class Lesson:
         if not {*faces.values()} <= {*self.names, BACK, LEFT_OUT}:
             raise InputError(message("teach.no-such-name", "This kind of deck has no such card. Look again."))
         for face, name in faces.items():
-            was, face.given = face.given, name
-            # A saved picture stands for all copies of its name, so the last one takes their count along.
-            if was in self.counts and not self.saved.learning and all(it.given != was for it in self._faces):
-                self.counts.setdefault(name, self.counts.pop(was))
+            face.given = name
+
+    def set_counts(self, counts: Mapping[str, int]) -> None:
+        self._counts |= {name: count for name, count in counts.items() if name in self.names}
+        self._counted_as |= {
+            card: it for card, it in self._named(self.naming().names).items() if it in counts
+        }
 
     def set_kind(self, kind: Kind) -> None:
         if kind != self.kind and self.saved is NO_DECK:
-            self.kind, self.counts, self._likeness = kind, {}, {}
+            self.kind, self._counts, self._counted_as, self._likeness = kind, {}, {}, {}
             for face in self._faces:
                 face.given = None
 
     @property
     def has_names(self) -> bool:
         """Whether a person has given a name or a count."""
-        return bool(self.counts) or any(face.given is not None for face in self._faces)
+        return bool(self._counts) or any(face.given is not None for face in self._faces)
 
     def naming(self) -> Naming:
         faces = self.faces
@@ -197,11 +209,24 @@ class Lesson:
             self._numbers[cards] = self._read_number([card.cut.card for card in cards])
         return self._numbers[cards]
 
+    def _named(self, names: Mapping[int, str]) -> dict[Card, str]:
+        return {card: name for face, name in names.items() for card in self.faces[face].cards}
+
     def counted(self, names: Mapping[int, str]) -> dict[str, int]:
-        """The deck's counts, if its faces have these names."""
-        seen = Counter(name for face, name in names.items() for _ in self.faces[face].cards)
-        kept = [name for name in self.names if name in seen or (self.saved.learning and name in self.counts)]
-        return {name: self.counts.get(name, seen[name]) for name in kept}
+        """The deck's counts, if its faces have these names.
+
+        A name has the count that was set for it; or else that of the name which it took the place of, as a
+        saved picture stands for all copies; or else it counts its cards.
+        """
+        named = self._named(names)
+        seen = Counter(named.values())
+        moves = [(self._counted_as.get(card), name) for card, name in named.items()]
+        brought = {
+            name: self._counts[was] for was, name in moves if was in self._counts and (was, was) not in moves
+        }
+        counts = dict(seen) | brought | self._counts
+        kept = (name for name in self.names if name in seen or (self.saved.learning and name in self._counts))
+        return {name: counts[name] for name in kept}
 
     def finished(self, leave_out: bool) -> tuple[Deck, list[DeckPicture]]:
         """With `leave_out`, faces that have no name are no reason to refuse."""

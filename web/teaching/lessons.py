@@ -1,4 +1,4 @@
-"""The lessons that are under way: one for a new deck, and one for the saved deck that is being edited."""
+"""The lessons that are under way: one for a new deck, and one for each saved deck that was opened."""
 
 import hashlib
 import threading
@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 
 from models import MATCHER, NUMBERS
-from referee.deck import read_deck
 from referee.errors import InputError
 from vision.decks.group_faces import group_faces
 from vision.decks.learning_reader import BLANK
@@ -17,6 +16,7 @@ from vision.images.geometry import Picture
 from vision.networks.detector import Detector
 from vision.networks.matcher import Matcher
 from vision.networks.number_reader import NumberReader
+from web.storage.deck_file import open_deck
 from web.teaching.kinds import Kind, all_kinds, kind_of
 from web.teaching.lesson import Card, Lesson, Photo
 
@@ -25,7 +25,7 @@ class Lessons:
     def __init__(self, detector: Callable[[], Detector]) -> None:
         self._detector = detector
         self._new: Lesson | None = None
-        self._edited: Lesson | None = None
+        self._edited: dict[Path, Lesson] = {}
         self.lock = threading.Lock()
         """One step at a time: a photo takes seconds, and much memory."""
 
@@ -45,12 +45,11 @@ class Lessons:
         if folder is None:
             self._new = self._new or self._begin(next(iter(all_kinds().values())))
             return self._new
-        deck = read_deck(folder)
-        if self._edited is None or self._edited.saved != deck:
-            lesson = self._begin(kind_of(deck))
-            lesson.open(deck, self._cut_out)
-            self._edited = lesson
-        return self._edited
+        deck, lesson = open_deck(folder), self._edited.get(folder)
+        if lesson is None or not lesson.can_open(deck):
+            lesson = self._edited[folder] = self._begin(kind_of(deck))
+        lesson.open(deck, self._cut_out)
+        return lesson
 
     def _cut_out(self, path: Path) -> CutOut:
         """A picture with no card in it shows as a blank, so that it can be left out."""
@@ -62,13 +61,16 @@ class Lessons:
     def end(self, lesson: Lesson) -> None:
         if lesson is self._new:
             self._new = self._begin(lesson.kind)
-        else:
-            self._edited = None
+        elif lesson.saved.folder:
+            self.forget(lesson.saved.folder)
+
+    def forget(self, folder: Path) -> None:
+        self._edited.pop(folder, None)
 
     def add_photo(self, lesson: Lesson, name: str, contents: bytes, pages: Iterable[Picture]) -> Photo:
         id = hashlib.sha256(contents).hexdigest()[:16]
         return lesson.add(id, name, (cut_out_page(page, self._detector()) for page in pages))
 
     def card(self, id: str) -> Card | None:
-        cards = (card for lesson in (self._new, self._edited) if lesson for card in lesson.cards)
+        cards = (card for lesson in (self._new, *self._edited.values()) if lesson for card in lesson.cards)
         return next((card for card in cards if card.id == id), None)

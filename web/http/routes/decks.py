@@ -115,7 +115,7 @@ def set_counts() -> dict[str, Any]:
             message("teach.bad-count", "A count is a whole number from 0 to {n}.", n=MOST_COPIES)
         ) from None
     with _lesson() as it:
-        it.counts |= {name: count for name, count in counts.items() if name in it.names}
+        it.set_counts(counts)
         return lesson_json(it)
 
 
@@ -152,7 +152,9 @@ def begin_learning() -> dict[str, Any]:
 @blueprint.post("/decks/delete")
 def delete() -> dict[str, Any]:
     with lessons.lock:
-        deck_changes.delete(station, station.decks.find_editable(str(body().get("deck"))))
+        folder = station.decks.find_editable(str(body().get("deck")))
+        deck_changes.delete(station, folder)
+        lessons.forget(folder)
     return {}
 
 
