@@ -32,6 +32,8 @@ class Alert:
     t: float = 0
     after: int | None = None
     """The newest entry before it, where the log tells."""
+    binding: bool = False
+    """As in `Accused`."""
 
     @property
     def is_suspicion(self) -> bool:

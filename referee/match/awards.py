@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from referee.game import ChoreKind
 from referee.match.history import History
 from referee.match.recap import Recap
 from referee.verbs import Verb
@@ -18,19 +19,25 @@ class Award:
 
 
 def awards(now: History, told: Recap) -> list[Award]:
-    """Those who tie share one."""
+    """Those who tie share one, and nobody goes without."""
     comebacks = {name: max(it) - it[-1] for name, it in told.sizes.items() if max(it) > it[0] + 1}
     blamed = {foul.player for step in now.steps for foul in step.called}
     blamed |= {step.move.player for step in now.steps if step.move.verb == Verb.CAUGHT}
+    chores = (it.chore for it in now.undoing.standing)
+    blamed |= {it.player for it in chores if it and it.kind == ChoreKind.TAKE_BACK}
     moves = Counter(step.move.player for step in now.steps if step.move.verb != Verb.CLEARED)
     fair = {
         name: count for name, count in moves.items() if name not in blamed and not told.vanished.get(name)
     }
-    return [
+    earned = [
         *_best("magician", told.vanished if now.game.guarded else {}),
         *_best("eagle-eye", told.catches_by),
         *_best("comeback", {name: count for name, count in comebacks.items() if name not in now.game.left}),
         *_best("fair-play", fair),
+    ]
+    others = [name for name in now.game.players if all(it.player != name for it in earned)]
+    return earned + [
+        Award("champion" if name == now.game.winner else "good-sport", name, moves[name]) for name in others
     ]
 
 

@@ -28,6 +28,12 @@ def got_away(now: History) -> list[Alert]:
     return unsettled
 
 
+def was_a_cheat(now: History, alert: Alert) -> bool | None:
+    """Of one that got away. None until the family or a count has said so."""
+    count = counted(now, alert.id)
+    return now.judged.get(alert.id, True if count and count[1] == Meaning.MISSING else None)
+
+
 def _came_before(alert: Alert, step: int) -> bool:
     return alert.after is not None and alert.after < step
 

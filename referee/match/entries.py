@@ -119,11 +119,15 @@ class SecretlySuspected(Suspected):
 class Accused:
     player: str
     t: float
+    binding: bool = False
+    """The guard gets the camera's opinion for it, so it cannot be taken back."""
 
 
 @dataclass(frozen=True)
 class Answered:
     verdict: Answer
+    also: tuple[int, ...] = ()
+    """Other alerts that get the same answer."""
 
 
 @dataclass(frozen=True)
@@ -143,12 +147,14 @@ class Asked:
 
 @dataclass(frozen=True)
 class Counted:
-    """A hand, to settle an alert. It books nothing: a player who is caught takes the card back."""
+    """A hand, to settle an alert. It books nothing until the alert is answered."""
 
     alert: int
     player: str
     held: int
     should: int
+    shown: int = 0
+    """Of the cards that it `should` have, those that its player had just shown to be gone."""
 
 
 @dataclass(frozen=True)
@@ -193,6 +199,14 @@ class Revealed:
 
 
 @dataclass(frozen=True)
+class Judged:
+    """What the family says of a suspicion that was left open, once they have all seen its replay."""
+
+    alert: int
+    cheated: bool
+
+
+@dataclass(frozen=True)
 class Undone:
     entry: int
     undone: bool = True
@@ -208,7 +222,7 @@ class Renamed:
 Body = (
     Started | Moved | Corrected | Removed | Lost | Suspected | Accused | Answered
     | Ticked | ChoreDone | Paused | HelpSet | CalledOff | Confirmed | Counted | Undone | Renamed | Asked
-    | Revealed
+    | Revealed | Judged
 )  # fmt: skip
 KINDS: dict[str, type[Body]] = {
     "start": Started,
@@ -231,6 +245,7 @@ KINDS: dict[str, type[Body]] = {
     "rename": Renamed,
     "question": Asked,
     "reveal": Revealed,
+    "judgement": Judged,
 }
 """These names, and those of the fields, are stored in families' logs and never change."""
 
@@ -245,6 +260,8 @@ class Entry:
     answers: int | None = None
     chore: Chore | None = None
     command: Command | None = None
+    part_of: int | None = None
+    """The first entry of the same tap. It is undone and redone with that one."""
 
     @property
     def kind(self) -> str:
@@ -256,7 +273,7 @@ class Entry:
         return isinstance(self.body, Answered) and self.body.verdict in (Answer.LAPSED, Answer.SKIP)
 
     def as_json(self) -> dict[str, Any]:
-        values = vars(self.body) | {"answers": self.answers, "command": self.command}
+        values = vars(self.body) | {"answers": self.answers, "command": self.command, "part_of": self.part_of}
         if isinstance(self.body, Moved | Corrected):
             values["move"] = self.body.move.as_json()
         if isinstance(self.body, Sighting):
@@ -288,4 +305,5 @@ class Entry:
             says = from_parts(stored["chore_ids"]) if "chore_ids" in stored else chore["says"]
             chore = Chore(ChoreKind(chore["kind"]), chore["player"], says, tuple(chore["cards"]))
         command = Command(*stored["command"]) if "command" in stored else None
-        return cls(number, KINDS[kind](**values), has_picture, stored.get("answers"), chore, command)
+        body = KINDS[kind](**values)
+        return cls(number, body, has_picture, stored.get("answers"), chore, command, stored.get("part_of"))

@@ -21,6 +21,7 @@ from referee.match.entries import (
     Counted,
     Entry,
     HelpSet,
+    Judged,
     Lost,
     Moved,
     Paused,
@@ -94,6 +95,8 @@ class History:
         self.verdicts: dict[int, Entry] = {}
         self.counts: list[tuple[int, Counted]] = []
         """Each with its entry's id."""
+        self.judged: dict[int, bool] = {}
+        """Whether each suspicion was a cheat, as the family said after the game."""
         self.questions: dict[int, Asked] = {}
         """By their entries' ids, but for those that the game has overtaken."""
         self._asked_about: dict[int, tuple[int, ...]] = {}
@@ -181,16 +184,23 @@ class History:
                 after = entry.id if entry.id > 0 else after
                 alert = Alert(entry.id, kind, player, why, picture, pair=pair, t=t, after=after)
                 self.suspicions.append(alert.told_at(self.help.level))
-            case Accused(player, t):
+            case Accused(player, t, binding):
                 says = message("alert.accused", "The guard accuses {player}.", player=player)
-                self.suspicions.append(Alert(entry.id, AlertKind.ACCUSATION, player, says, picture, t=t))
+                self.suspicions.append(
+                    Alert(entry.id, AlertKind.ACCUSATION, player, says, picture, t=t, binding=binding)
+                )
             case Lost(player, t, why):
                 self.suspicions.append(Alert(entry.id, AlertKind.LOST, player, why, picture, t=t))
             case Asked() as asked:
                 self.questions[entry.id] = asked
                 self._asked_about[asked.step] = (*self._asked_about.get(asked.step, ()), entry.id)
-            case Counted() as count:
+            case Counted() as count if any(it.id == count.alert for it in self.suspicions):
                 self.counts.append((entry.id, count))
+            case Judged(number, cheated):
+                self.judged[number] = cheated
+            case Answered(Answer.SKIP, also):
+                self.verdicts |= dict.fromkeys(also, entry)
+                self._withdraw(entry.answers)
             case Answered(Answer.CAMERA_WRONG) if entry.answers:
                 self._doubted.add(entry.answers)
                 self._hush_after(entry.answers)
@@ -251,6 +261,13 @@ class History:
         if entry.answers is not None:
             self.verdicts[entry.answers] = entry
         self.chore = entry.chore or self.chore
+
+    def _withdraw(self, number: int | None) -> None:
+        """A cancelled accusation leaves no trace: its counts go, and a hint that it took up returns."""
+        if any((it.id, it.kind) == (number, AlertKind.ACCUSATION) for it in self.suspicions):
+            self.suspicions = [it for it in self.suspicions if it.id != number]
+            self.counts = [(at, it) for at, it in self.counts if it.alert != number]
+            self.verdicts = {alert: by for alert, by in self.verdicts.items() if by.id != number}
 
     def _hush_after(self, number: int) -> None:
         self._just_corrected = True

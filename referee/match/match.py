@@ -1,11 +1,13 @@
 """One game at a real table: the commands about its moves, each checked and then written to the log."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from referee.errors import InputError
 from referee.game import UNREAD, Chore, ChoreKind, Move, Setup
 from referee.match import roster
+from referee.match.alerts import Alert
 from referee.match.entries import (
     Body,
     CalledOff,
@@ -57,6 +59,8 @@ class Match:
         self.now = salvaged(self._setup, self.entries)
         self.damaged = len(log.entry_numbers(number)) - len(self.entries) + (number in log.damaged_setups)
         """How many of its rows in the log could not be read."""
+        self._tap: list[int] | None = None
+        """The entries so far of a tap that takes several."""
 
     @classmethod
     def begin(cls, log: Log, setup: Setup, began: str) -> "Match":
@@ -75,9 +79,21 @@ class Match:
     def write(
         self, body: Body, picture: bytes | None = None, answers: int | None = None, chore: Chore | None = None
     ) -> int:
-        self.entries.append(self.log.append(self.number, Entry(0, body, False, answers, chore), picture))
+        entry = Entry(0, body, False, answers, chore, part_of=self._tap[0] if self._tap else None)
+        self.entries.append(self.log.append(self.number, entry, picture))
+        if self._tap is not None:
+            self._tap.append(self.entries[-1].id)
         self.now = self.now.after(self.entries[-1]) or History(self._setup, self.entries)
         return self.entries[-1].id
+
+    @contextmanager
+    def one_tap(self) -> Iterator[None]:
+        """One Undo takes back all that is written meanwhile."""
+        outer, self._tap = self._tap, [] if self._tap is None else self._tap
+        try:
+            yield
+        finally:
+            self._tap = outer
 
     @property
     def revision(self) -> str:
@@ -102,6 +118,12 @@ class Match:
             raise InputError(
                 message("move.gone", "That move is no longer in the game. Pick another from the list.")
             ) from None
+
+    def open_alert(self, number: int) -> Alert:
+        alert = next((alert for alert in self.now.alerts if alert.id == number), None)
+        if alert is None:
+            raise InputError(message("alert.gone", "That alert has been answered already, or has lapsed."))
+        return alert
 
     def start(self, starter: str = UNREAD) -> None:
         """Ends the deal. Later on, it corrects the starter."""
@@ -138,7 +160,11 @@ class Match:
             self.write(Moved(move, "tap", before=win.id), answers=answers)
         else:
             caught = Moved(move, "tap", instead_of=win.id if win else None)
-            self.write(caught, answers=answers, chore=game.after_catch(player))
+            with self.one_tap():
+                step = self.write(caught, answers=answers, chore=game.after_catch(player))
+                # The last card goes with the pile, but that player has had their turn.
+                if win and win.move.verb == Verb.PLAYS and self.now.game.turn == player:
+                    self.write(Moved(Move(self.now.game.after(player), Verb.IS_NEXT), "tap", before=step))
 
     def see(
         self,
@@ -184,6 +210,12 @@ class Match:
         if not self.now.steps:
             raise InputError(message("undo.nothing", "There is nothing to undo yet."))
         self.remove(self.now.steps[-1].id)
+
+    def undo_ending(self) -> None:
+        """Undoes whatever has ended the game, which may be a correction, and what was done since."""
+        self.require("ending")
+        while self.now.phase == "ending" and (deed := self.now.undoing.to_undo):
+            self.undo_deed(deed.id)
 
     def take_back(self, step: Step) -> None:
         """Removes a move, and has its cards put back."""
@@ -276,7 +308,9 @@ class Match:
     def export(self) -> str:
         """As a file. Reading drops U+FEFF, which in an old log can be all that tells two names apart."""
         note = f"# Entries of the log that were damaged, and are left out: {self.damaged}\n"
-        return self.text().replace("\ufeff", "\u2060") + (note if self.damaged else "")
+        unwon = self.now.phase == "over" and not self.now.game.winner
+        ending = "# The game ended with no winner.\n" if unwon else ""
+        return self.text().replace("\ufeff", "\u2060") + ending + (note if self.damaged else "")
 
     def judged(self) -> dict[str, Any]:
         """What `mothguard referee --json` says of this game's text."""

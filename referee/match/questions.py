@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from referee.errors import InputError
 from referee.match.alerts import AlertKind
 from referee.match.entries import Answer, Answered, Asked, Body, Choice, Corrected, Moved, Place, Removed
-from referee.match.guarding import open_alert
 from referee.match.history import Step
 from referee.match.match import Match
 
@@ -29,7 +28,7 @@ def ask(
 
 def choose(match: Match, number: int, choice: int) -> None:
     """One entry books the move and closes the question, so one Undo brings the question back."""
-    if open_alert(match, number).kind != AlertKind.CHOICE:
+    if match.open_alert(number).kind != AlertKind.CHOICE:
         raise InputError("That alert has no choices. Answer it instead.")
     match.require("playing", "ending")
     asked, steps = match.now.questions[number], match.now.steps

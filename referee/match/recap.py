@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from referee.match.alerts import Alert
-from referee.match.cheats import got_away
+from referee.match.cheats import got_away, was_a_cheat
+from referee.match.counting import unbooked
 from referee.match.history import History, Step
 from referee.rules.registry import new_game
 from referee.verbs import Verb
@@ -17,7 +18,7 @@ class Recap:
     highlights: list[tuple[int, Step]]
     """Each with the number of moves up to it."""
     vanished: dict[str, int]
-    """By a count of the hand, or else by what the camera saw."""
+    """By a count of the hand, or by the family's word. Never by the camera's alone."""
     catches: int
     catches_by: Counter[str]
     """For each who was the guard."""
@@ -45,7 +46,8 @@ def recap(now: History) -> Recap:
     ]
     uncaught = got_away(now)
     booked = game.state()["vanished"]
-    vanished = {name: max(booked[name], sum(it.player == name for it in uncaught)) for name in game.players}
+    cheats = Counter(it.player for it in uncaught if was_a_cheat(now, it))
+    vanished = {name: max(booked[name] + unbooked(now, name), cheats[name]) for name in game.players}
     verbs = [step.move.verb for step in now.steps]
     to_find = sum(vanished.values()) if game.counts else 0
     return Recap(

@@ -20,8 +20,10 @@ from referee.match.entries import (
 
 def is_deed(entry: Entry) -> bool:
     """What a person would call a thing done. An alert that comes or lapses is none, nor a better look."""
+    if entry.part_of is not None:
+        return False
     match entry.body:
-        case Removed(by="camera"):
+        case Removed(by="camera") | Accused(binding=True):
             return False
         case Corrected(by=by):
             return by == "tap"
@@ -55,6 +57,7 @@ class Undoing:
             entry
             for entry in entries
             if entry.id not in undone
+            and entry.part_of not in undone
             and not (isinstance(entry.body, HelpSet) and entry.body.because in undone)
         ]
 

@@ -51,6 +51,10 @@ def tap(within, *names):
         within.get_by_role("button", name=name, exact=True).last.tap()
 
 
+def show_moves(page):
+    page.locator("#tools [aria-pressed=false]").tap()
+
+
 def seat(page, name):
     return page.get_by_role("article", name=name, exact=True)
 

@@ -5,7 +5,7 @@ from typing import NotRequired, TypedDict
 
 from referee.match.alerts import Alert
 from referee.match.awards import Award, awards
-from referee.match.cheats import caught
+from referee.match.cheats import caught, was_a_cheat
 from referee.match.match import Match
 from referee.match.recap import recap
 from referee.messages import Part, parts_of
@@ -21,6 +21,7 @@ class Cheat(TypedDict):
     id: int
     player: str
     replay: str | None
+    cheated: bool | None
     says: str
     says_ids: list[Part]
 
@@ -66,9 +67,16 @@ def story(match: Match, replays: Replays, secret: bool) -> Story:
     over = now.phase == "over"
     shown = over and not secret
 
-    def cheat(it: Alert) -> Cheat:
+    def cheat(it: Alert, cheated: bool | None) -> Cheat:
         replay = replays.status(it.id)
-        return Cheat(id=it.id, player=it.player, replay=replay, says=it.says, says_ids=parts_of(it.says))
+        return Cheat(
+            id=it.id,
+            player=it.player,
+            replay=replay,
+            cheated=cheated,
+            says=it.says,
+            says_ids=parts_of(it.says),
+        )
 
     return {
         "game": match.number,
@@ -80,12 +88,12 @@ def story(match: Match, replays: Replays, secret: bool) -> Story:
         "players": now.game.players,
         "sizes": told.sizes,
         "highlights": [{**listed_move(step), "number": number} for number, step in told.highlights],
-        "vanished": told.vanished if shown else now.game.state()["vanished"],
+        "vanished": told.vanished if over else now.game.state()["vanished"],
         "catches": told.catches,
         "wrong_accusations": told.wrong_accusations,
-        "uncaught": [cheat(it) for it in told.uncaught if shown],
-        "caught": [cheat(it) for it in caught(now) if shown and replays.status(it.id)],
-        "awards": awards(now, told) if shown else [],
+        "uncaught": [cheat(it, was_a_cheat(now, it)) for it in told.uncaught if shown],
+        "caught": [cheat(it, True) for it in caught(now) if shown and replays.status(it.id)],
+        "awards": awards(now, told) if over else [],
         "records": None,
         "recorded": False,
     }

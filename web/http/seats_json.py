@@ -10,7 +10,7 @@ ABOUT_CHEATS = "no-room", "no-fan"
 def blind_spots(station: Station) -> list[dict[str, Any]]:
     game = station.umpire.match.now.game
     spots = [
-        {"kind": it.kind, "seats": [seat for seat in it.seats if seat not in game.left]}
+        {"kind": it.kind, "seats": [name for name in map(game.sits_at, it.seats) if game.is_at_table(name)]}
         for it in (station.view.blind_seats.findings if station.view else [])
         if game.guarded or it.kind not in ABOUT_CHEATS
     ]

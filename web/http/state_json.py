@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.game import UNREAD
+from referee.deck import BACK
+from referee.game import UNREAD, Game
 from referee.match.alerts import Alert, AlertKind
-from referee.match.counting import can_count, counted
+from referee.match.counting import can_count, counted, should_hold
 from referee.match.entries import Answer
 from referee.match.guarding import answers_to, opinion
 from referee.match.history import History, Step
@@ -17,7 +18,7 @@ from vision.table.layout import Layout
 from web.http import seats_json
 from web.http.deeds import described
 from web.http.lesson_json import new_card
-from web.http.state_types import Checklist, Hint, Play, Said, ShownAlert, State, Status
+from web.http.state_types import Checklist, Gotcha, Hint, Play, Said, ShownAlert, State, Status
 from web.live.rematch import other_games, winner_of
 from web.live.rounds import standings
 from web.live.secrecy import keeps_secrets
@@ -112,6 +113,12 @@ def _play(station: Station, table: Table, is_guard: bool) -> Play:
         "new_card": new_card(station.learner) if is_guard or not station.running else None,
         "people": station.players.at_table(station.game.people),
         "handover": station.game.handover is not None and now.phase == "playing",
+        "gotcha": _gotcha(station) if is_guard else None,
+        "ranges": station.game.ranges,
+        "absent": umpire.absent,
+        "next_guard": game.rematch(game, table.setup).guard if station.passes_roles else None,
+        "story_edition": [len(station.log.details), match.newest if now.revealed else 0],
+        "camera_fouls": now.help.camera_fouls,
         "view_changed": station.saved_table.view_changed,
         "alerts_wait": station.game.holds_alerts,
         "hunches": [
@@ -151,6 +158,24 @@ def _play(station: Station, table: Table, is_guard: bool) -> Play:
     }
 
 
+def _gotcha(station: Station) -> Gotcha | None:
+    if (step := station.game.gotcha) is None:
+        return None
+    now, player = station.umpire.match.now, step.move.player
+    alert = next((number for number, by in now.verdicts.items() if by.id == step.id), step.id)
+    game = now.game_before(step)
+    pile, held = list(game.discard), game.holds(player)
+    game.push(step.move)
+    cards = [BACK if card == UNREAD else card for card in pile[len(game.discard) :]]
+    return {
+        "id": alert,
+        "player": player,
+        "picture": next((it.picture for it in now.suspicions if it.id == alert), None),
+        "replay": station.replays.status(alert),
+        "cards": cards or [BACK] * (game.holds(player) - held),
+    }
+
+
 def _checklist(now: History) -> Checklist | None:
     if (it := now.checklist) is None:
         return None
@@ -175,7 +200,9 @@ def listed_move(step: Step, foul_waits: bool = False) -> ListedMove:
 def _alert(station: Station, alert: Alert, answers: list[Answer]) -> ShownAlert | Hint:
     """Built up from what may be told, so that nothing else slips out."""
     if alert.kind == AlertKind.HINT:
-        return _hint(alert, answers, station.table.layout if station.table else None)
+        return _hint(
+            alert, answers, station.umpire.match.now.game, station.table.layout if station.table else None
+        )
     told: ShownAlert = {
         "id": alert.id,
         "kind": alert.kind,
@@ -188,6 +215,12 @@ def _alert(station: Station, alert: Alert, answers: list[Answer]) -> ShownAlert 
         "says_ids": parts_of(alert.says),
     }
     now = station.umpire.match.now
+    step = now.find(now.questions[alert.id].step if alert.kind == AlertKind.CHOICE else alert.id)
+    # After a restart the camera's clock begins anew.
+    if (t := step.t if step else alert.t) is not None and t <= station.now + 1:
+        told["ago"] = max(int(station.now - t), 0)
+    if alert.binding:
+        told["binding"] = True
     if alert.kind == AlertKind.QUESTION:
         told["move"] = now.step(alert.id).move.as_json()
     if alert.kind == AlertKind.CHOICE:
@@ -197,13 +230,13 @@ def _alert(station: Station, alert: Alert, answers: list[Answer]) -> ShownAlert 
     if thinks := opinion(now, alert):
         told |= {"opinion": thinks, "opinion_ids": parts_of(thinks)}
     if can_count(now, alert):
-        told["should"] = now.game.holds(alert.player)
+        told["should"] = should_hold(now, alert)
         if count := counted(now, alert.id):
             told["count"] = {"held": count[0].held, "means": count[1], "cards": count[2]}
     return told
 
 
-def _hint(alert: Alert, answers: list[Answer], layout: Layout | None) -> Hint:
+def _hint(alert: Alert, answers: list[Answer], game: Game, layout: Layout | None) -> Hint:
     anywhere = message("hint.table", "Keep an eye on the table.")
     told: Hint = {
         "id": alert.id,
@@ -214,7 +247,7 @@ def _hint(alert: Alert, answers: list[Answer], layout: Layout | None) -> Hint:
     }
     if layout is None:
         return told
-    spot = np.mean([layout.seats[name] for name in alert.pair], axis=0)
+    spot = np.mean([layout.seats[game.seat_of(name)] for name in alert.pair], axis=0)
     x, y = (spot - layout.outline.mean(axis=0)) / np.ptp(layout.outline, axis=0)
     side = round(np.arctan2(y, x) * 4 / np.pi)
     # For a screen that draws the table a quarter turn further each time.

@@ -42,6 +42,16 @@ class Hint(Said):
     answers: Sequence[str]
 
 
+class Gotcha(TypedDict):
+    id: int
+    """Of the alert that has the replay."""
+    player: str
+    picture: int | None
+    replay: str | None
+    cards: list[str]
+    """What the player picks up, beside the card that they tried to lose."""
+
+
 class ShownAlert(Said):
     id: int
     kind: str
@@ -50,6 +60,8 @@ class ShownAlert(Said):
     rules: Sequence[str]
     replay: str | None
     answers: Sequence[str]
+    ago: NotRequired[int]
+    binding: NotRequired[bool]
     move: NotRequired[Move]
     step: NotRequired[int]
     place: NotRequired[str]
@@ -111,6 +123,12 @@ class Play(TypedDict):
     new_card: Mapping[str, object] | None
     people: dict[str, dict[str, str]]
     handover: bool
+    gotcha: Gotcha | None
+    ranges: dict[str, tuple[int, int]]
+    absent: list[str]
+    next_guard: str | None
+    story_edition: list[int]
+    camera_fouls: bool
     view_changed: bool
     alerts_wait: bool
     hunches: list[Hunch]

@@ -1,8 +1,9 @@
 """The game that is on the table now."""
 
 from referee.following.umpire import Umpire
-from referee.match.entries import Entry, Undone
+from referee.match.entries import Entry, Moved, Undone
 from referee.match.guarding import opinion
+from referee.match.history import Step
 from referee.match.match import Match
 from referee.match.roster import everyone
 from referee.messages import message
@@ -11,7 +12,7 @@ from referee.verbs import Verb
 from web.live.practice import Practice
 from web.live.rematch import Evening
 
-HANDOVER_LAPSES = 60.0
+HANDOVER_LAPSES, GOTCHA_LAPSES = 60.0, 45.0
 DAMAGED = message(
     "data.game-damaged",
     "This game's log is damaged, so a move may be missing. Check the cards.",
@@ -28,6 +29,8 @@ class CurrentGame:
         self._guard = match.now.game.guard
         self.handover: float | None = None
         """Since when the tablet has been on its way to a new guard."""
+        self._gotcha: tuple[int, float] | None = None
+        """The catch that is being shown to the table, and since when."""
 
     @property
     def people(self) -> list[str]:
@@ -45,11 +48,21 @@ class CurrentGame:
         return {player: it.why for player, it in self.umpire.hunches.items()} if shown else {}
 
     @property
+    def gotcha(self) -> Step | None:
+        now = self.match.now
+        step = now.find(self._gotcha[0]) if self._gotcha and now.phase == "playing" else None
+        return step if step and step.move.verb == Verb.CAUGHT else None
+
+    def play_on(self) -> None:
+        """The catch has been seen, and the tablet is where it should be."""
+        self.handover = self._gotcha = None
+
+    @property
     def holds_alerts(self) -> bool:
         """A catch is dealt with first: the cards are picked up, and the tablet is handed on."""
         now = self.match.now
         picking_up = now.chore and now.steps and now.steps[-1].move.verb == Verb.CAUGHT
-        return now.phase == "playing" and (self.handover is not None or bool(picking_up))
+        return now.phase == "playing" and (self.handover is not None or bool(picking_up or self.gotcha))
 
     def guard_has_changed(self, t: float) -> bool:
         """Since the last call. That begins a handover, unless it came of an Undo."""
@@ -65,6 +78,8 @@ class CurrentGame:
             self.umpire.observe(seen)
         if self.handover is not None and t - self.handover > HANDOVER_LAPSES:
             self.handover = None
+        if self._gotcha and t - self._gotcha[1] > GOTCHA_LAPSES:
+            self.play_on()
         if self.holds_alerts:
             self.umpire.hold()
         if ticks:
@@ -72,10 +87,22 @@ class CurrentGame:
         if self.practice and self.match.now.phase == "dealing":
             self.practice.observe(observations, t)
 
-    def new_entries(self) -> list[Entry]:
-        """Since the last call."""
+    def new_entries(self, t: float) -> list[Entry]:
+        """Since the last call. An alert that ends in a catch is shown until play goes on."""
         new, self._followed = self.match.entries[self._followed :], len(self.match.entries)
+        for entry in new:
+            verb = entry.body.move.verb if isinstance(entry.body, Moved) else None
+            if verb == Verb.CAUGHT and entry.answers is not None:
+                self._gotcha = entry.id, t
+            elif verb == Verb.PLAYS and self.gotcha and self.match.now.steps[-1].id == entry.id:
+                self.play_on()
         return new
+
+    @property
+    def ranges(self) -> dict[str, tuple[int, int]]:
+        """The fewest and the most cards of each hand that the camera is not sure of."""
+        ranges = {player: self.umpire.count_range(player) for player in self.match.now.game.players}
+        return {player: (low, high) for player, (low, high) in ranges.items() if low != high}
 
     def shown(self) -> list[object]:
         """What changes with anything of it that a page may see."""
@@ -88,4 +115,7 @@ class CurrentGame:
             practised,
             self.hunches,
             self.handover,
+            self._gotcha,
+            self.ranges,
+            self.umpire.absent,
         ]

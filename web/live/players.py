@@ -1,9 +1,11 @@
-"""What each player has chosen for themselves: a creature, a colour, and their help as the guard."""
+"""What each player has chosen for themselves: a creature, a colour, their help, and what a catch costs."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 
+from referee.game import Setup
+from referee.games import GAMES
 from referee.match.help_levels import LEVELS, Help
 from referee.spelling import choose
 from web.storage.settings import Settings
@@ -13,8 +15,10 @@ LOOKS = {
     "colour": ("orange", "blue", "green", "pink", "yellow", "purple", "teal", "red"),
 }
 USUAL = "usual"
-"""As a player's help level: that of the table."""
-OPTIONS = LOOKS | {"help": (USUAL, *LEVELS)}
+"""As a player's help level or house rule: that of the table."""
+OWN_RULES = {"catch_limit": (USUAL, "1", "2", "3", "5", "8")}
+SETTINGS = {"help": (USUAL, *LEVELS)} | OWN_RULES
+OPTIONS = LOOKS | SETTINGS
 
 
 class Players:
@@ -31,7 +35,7 @@ class Players:
 
     def at_table(self, names: Sequence[str]) -> dict[str, dict[str, str]]:
         """No two look alike, and whoever has not chosen gets what is left."""
-        found = {name: {"help": self._chosen(name).get("help", USUAL)} for name in names}
+        found = {name: {key: self._chosen(name).get(key, USUAL) for key in SETTINGS} for name in names}
         for key, options in LOOKS.items():
             free = list(options)
             for name in sorted(names, key=lambda name: (key not in self._chosen(name), name)):
@@ -51,6 +55,14 @@ class Players:
 
     def rename(self, everyone: Sequence[str], names: Mapping[str, str]) -> None:
         self._keep({names.get(name, name): chosen for name, chosen in self.at_table(everyone).items()})
+
+    def with_own_rules(self, setup: Setup) -> Setup:
+        rules = OWN_RULES.keys() & GAMES[setup.game].options.keys()
+        own = {
+            name: {rule: int(it) for rule, it in self._chosen(name).items() if rule in rules and it != USUAL}
+            for name in setup.players
+        }
+        return replace(setup, personal={name: it for name, it in own.items() if it})
 
     def help_for(self, guard: str | None, usual: Help) -> Help:
         level = self._chosen(guard or "").get("help", USUAL)

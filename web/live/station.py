@@ -163,6 +163,7 @@ class Station:
                 alerts = [it for it in game.match.now.alerts if it.kind != AlertKind.HINT]
                 shown += [self.view.blind_seats.findings]
                 shown += [game.shown(), [self.replays.status(it.id) for it in alerts]]
+                shown += [game.gotcha and self.replays.busy]
             if self.revisions.moves_on(shown, forced) and game:
                 self._on_change(game.match)
 
@@ -170,10 +171,14 @@ class Station:
         if game.guard_has_changed(self.now):
             deed = game.match.now.undoing.to_undo
             self._help_the_guard(because=deed.id if deed else None)
-        if new := game.new_entries():
+        if new := game.new_entries(self.now):
             for entry in new:
                 order_replay(self.replays, game.match, entry)
             self.recorder.note(game.match, self.now)
+        is_set_up = game.practice is None and not self.saved_table.view_changed
+        if is_set_up and game.umpire.sees_deal_end(self.now):
+            game.match.start(game.umpire.starter)
+            self.saved_table.accept_view(self._table_frame, view)
         self.recorder.follow(game.match, view.table, view.eyes.frame if view.eyes else None)
 
     def lay_table(
@@ -200,13 +205,16 @@ class Station:
             if old is None or names is None or (newcomers and self.phase == "over"):
                 if old:
                     old.match.rename(corrected)
-                self._play(Match.begin(self.log, table.setup, today()), dealt)
+                self._play(self._new_match(table), dealt)
             elif names:
                 old.match.rename(names, newcomers)
                 self._play(old.match, since=self.settings.section("playing").get("since"))
             self._sit_down(view)
             if dealt and table.layout is None:
                 self.game.match.start()
+
+    def _new_match(self, table: Table) -> Match:
+        return Match.begin(self.log, self.players.with_own_rules(table.setup), today())
 
     def go_on(self, match: Match, table: Table, since: str | None = None) -> None:
         """With a game from the log, which has been on the table `since` then."""
@@ -236,15 +244,19 @@ class Station:
         match = self.game.match
         match.set_help(self.players.help_for(match.now.game.guard, self.usual_help), because)
 
-    def set_help(self, level: object, sensitivity: object) -> None:
+    def set_help(self, level: object, sensitivity: object, camera_fouls: bool | None = None) -> None:
         with self.changing():
-            self.usual_help = self.usual_help.changed(level, sensitivity)
+            self.usual_help = self.usual_help.changed(level, sensitivity, camera_fouls)
             self._help_the_guard()
         self.keep_table()
 
     def choose_for(self, player: str, key: str, value: str) -> None:
         with self.changing():
             self.players.choose(self.game.people, player, key, value)
+            setup = self.game.match.now.setup
+            # A game's rules are fixed when it is dealt.
+            if self.table and self.phase == "dealing" and self.players.with_own_rules(setup) != setup:
+                self._play(self._new_match(self.table))
             self._help_the_guard()
 
     def keep_table(self) -> None:

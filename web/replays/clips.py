@@ -40,6 +40,10 @@ class Replays:
         )
         return [int(name[1]) for name in names if name]
 
+    @property
+    def busy(self) -> int:
+        return len(self._making)
+
     def status(self, alert: int) -> str | None:
         if alert in self._making:
             return "making"

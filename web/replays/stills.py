@@ -6,7 +6,7 @@ import numpy as np
 
 from referee.cheats.scoring import SETS_OUT, weigh_spotted
 from referee.match.alerts import AlertKind
-from referee.match.entries import Accused, Asked, Entry, Moved, Sighting
+from referee.match.entries import Accused, Answer, Asked, Corrected, Entry, Moved, Sighting
 from referee.match.guarding import seen_too
 from referee.match.help_levels import ALERT_FROM
 from referee.match.match import Match
@@ -59,19 +59,22 @@ def still(buffer: FrameBuffer, player: str, start: float, end: float) -> bytes |
 
 
 def order_replay(replays: Replays, match: Match, entry: Entry) -> None:
+    seat_of = match.now.game.seat_of
     match entry.body:
         case Sighting(player, t, began=began):
-            replays.order(entry.id, player, began - BEFORE, t + AFTER, Shows.CHEAT)
+            replays.order(entry.id, seat_of(player), began - BEFORE, t + AFTER, Shows.CHEAT)
             if match.now.help.level in ("hint", "challenge"):
                 replays.pin(began - BEFORE, t + AFTER)
         case Accused(player, t) if match.now.help.level != "off":
-            _order_accusation(replays, match, entry, player, t)
+            _order_accusation(replays, match, entry, seat_of(player), t)
         case Asked(step, player, excuses=True):
-            if t := next((it.t for it in match.now.steps if it.id == step), None):
-                replays.order(entry.id, player, t - BEFORE_A_QUESTION, t)
-        case Moved(move, t=t) if t is not None:
-            if (seen := match.now.find(entry.id)) and seen.called and not seen.quiet:
-                replays.order(entry.id, move.player, t - BEFORE_A_FOUL, t + AFTER)
+            if (seen := match.now.find(step)) and seen.t:
+                replays.order(entry.id, seat_of(player), seen.t - BEFORE_A_QUESTION, seen.t)
+        # A foul may become sure only a move later, by a correction of the camera's own.
+        case Moved(move) | Corrected(move=move, by=None) as body:
+            seen = match.now.find(body.step if isinstance(body, Corrected) else entry.id)
+            if seen and seen.t is not None and seen.called and not (seen.quiet or replays.status(seen.id)):
+                replays.order(seen.id, seat_of(move.player), seen.t - BEFORE_A_FOUL, seen.t + AFTER)
 
 
 def _order_accusation(replays: Replays, match: Match, entry: Entry, player: str, t: float) -> None:
@@ -90,7 +93,7 @@ def _order_accusation(replays: Replays, match: Match, entry: Entry, player: str,
 def may_see(match: Match, number: int, is_guard: bool = True, revealed: bool = False) -> bool:
     """Whether the still and the replay of this entry are the guard's to see, or a scoreboard's."""
     now = match.now
-    if number in now.questions or now.find(number):
+    if number in now.questions or now.find(number) or now.answer_to(number) == Answer.CAUGHT:
         return True
     allowed = SHOWN_AT[now.help.level] if is_guard else ()
     return any(

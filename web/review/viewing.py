@@ -104,8 +104,7 @@ class Viewing:
 
 def _end(match: Match) -> None:
     """Nobody answers a video's alerts, or confirms its winner."""
-    while match.now.alerts:
-        guarding.lapse(match, match.now.alerts[0])
+    guarding.lapse_all(match)
     if match.now.phase == "ending":
         match.confirm()
     else:

@@ -4,16 +4,18 @@ import { useParts } from "./lib/games.js";
 import { showAlert } from "./play/alert.js";
 import { follow, latest, playLive, send } from "./lib/api.js";
 import { unlockSound, watchOverScreen } from "./lib/sound-and-wake.js";
-import { button, byId, closeOutdatedSheet, closeSheet, coverTap, el, fill, icon, place, redraw, useDeck } from "./lib/dom.js";
+import { button, byId, closeOutdatedSheet, closeSheet, coverTap, el, fill, icon, redraw, useDeck } from "./lib/dom.js";
 import { showNewCard } from "./decks/new-card.js";
 import { showMenu, showRules } from "./menu/menu.js";
-import { showHistory } from "./play/moves.js";
+import { showLive } from "./play/live.js";
+import { detailsAreShown, showHistory, toggleDetails } from "./play/moves.js";
 import { showPairing } from "./menu/pairing.js";
 import { showRecap } from "./play/recap.js";
 import { showBlindSpots } from "./play/blind.js";
 import { onDroppedFile } from "./video/drop.js";
 import { showSeats } from "./play/seats.js";
 import { cameFrom, leaveDemo } from "./setup/demo.js";
+import { draft, leaveVideo } from "./setup/draft.js";
 import { isSettingUp, openSetup, openVideo, showSetup } from "./setup/wizard.js";
 import { showStage } from "./play/board.js";
 import { undoDeed } from "./play/undo.js";
@@ -37,42 +39,49 @@ function showLost({ message, status }) {
 function showTools(state, inGame) {
   const tool = (picture, key, onclick, more) => button([icon(picture), el("span", {}, t(key))], onclick, "", more);
   const running = inGame && ["playing", "ending"].includes(state.phase);
-  const alone = state.device.laptop && !state.device.tablets;
+  const alone = state.device.laptop && !state.device.tablets && !running;
   const [canUndo, canRedo] = [Boolean(state.undo), inGame && Boolean(state.redo)];
-  redraw(byId("tools"), [inGame, running, state.paused, alone, canUndo, canRedo], () => [
+  redraw(byId("tools"), [inGame, running, state.paused, alone, canUndo, canRedo, detailsAreShown(), state.phase], () => [
     cameFrom ? tool("door", "demo.leave", leaveDemo) : alone && tool("tablet", "pair.title", showPairing),
     canRedo && tool("redo", "redo", () => undoDeed("redo")),
     inGame && tool("undo", "undo", () => undoDeed("undo"), { disabled: !canUndo }),
     running && !state.paused && tool("pause", "pause", () => send("pause")),
+    running && tool("list", "moves.tool", toggleDetails, { ariaPressed: detailsAreShown() }),
     inGame && tool("rules", "rules", () => showRules(latest())),
     tool("menu", "menu", () => showMenu(latest())),
   ]);
 }
 
-function showLabels({ table: { camera }, alerts }) {
-  byId("live").hidden = !camera || !latest().camera.size;
-  const spots = alerts.filter((alert) => alert.spot).map((alert) => alert.spot);
-  const pin = (className, label, [x, y]) =>
-    place(el("span", { className }, label), [x / camera.size[0], y / camera.size[1]]);
-  redraw(byId("labels"), [camera, spots], () => [
-    spots.map((at) => pin("spot", "", at)),
-    Object.entries(camera?.seats ?? {}).map(([player, at]) => pin("pin", player, at)),
-  ]);
+// A game that starts, or an alert, calls the guard back from a video.
+let called = null;
+
+function callBackFromVideo({ phase, alerts = [], device }) {
+  const calls = [["playing", "ending"].includes(phase), Math.max(0, ...alerts.map((it) => it.id))];
+  if (draft.video && device.guard && called && calls.some((it, index) => it > called[index])) leaveVideo();
+  called = calls;
 }
+
+const showAside = () => (byId("aside").hidden = [...byId("aside").children].every((it) => it.hidden));
+
+let game;
 
 function show(state = latest()) {
   if (!byId("goodbye").hidden) return;
   closeOutdatedSheet(state);
+  callBackFromVideo(state);
   useDeck(state.deck_edition ?? "");
   showTrouble(say([...state.camera.trouble_ids, ...state.warnings_ids]));
   Object.assign(byId("recording"), { hidden: !state.recording, textContent: t("recording") });
   const screen = isSettingUp(state) ? "setup" : state.phase === "over" ? "recap" : "game";
+  // Whatever a sheet was about to do was meant for the game that has gone.
+  if (screen !== "setup" && game && state.game !== game) closeSheet();
+  game = state.game;
   for (const id of ["setup", "recap", "game"]) byId(id).hidden = id !== screen;
   showTools(state, screen !== "setup");
   const panels = {
     setup: [showSetup],
     recap: [showRecap],
-    game: [showStage, showSeats, showBlindSpots, showAlert, showNewCard, showLabels, showHistory],
+    game: [showStage, showSeats, showBlindSpots, showAlert, showNewCard, showLive, showHistory, showAside],
   };
   for (const panel of panels[screen]) panel(state);
   if (screen !== "setup") speakUp(state);

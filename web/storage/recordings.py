@@ -7,7 +7,7 @@ import re
 import shutil
 import threading
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -19,6 +19,7 @@ from referee.errors import InputError
 from referee.files import read_text
 from referee.game import Game
 from referee.games import new_game
+from referee.match.alerts import Alert
 from referee.match.entries import Accused, Moved, Sighting
 from referee.match.events import seen_moves
 from referee.match.match import Match
@@ -49,7 +50,7 @@ class RecordingWriter:
         self._folder = _new_folder(data, match.number)
         self._zero, self._before, self._skipped = t, match.text(), len(match.entries)
         self._times: dict[int, float] = {}
-        self._notes: list[Note] | None = None
+        self._notes: dict[str, object] | None = None
         self._jobs: queue.Queue[tuple[str, Frame] | None] = queue.Queue()
         self.note(t)
         self._thread = threading.Thread(target=self._write, name="recorder", daemon=True)
@@ -64,7 +65,9 @@ class RecordingWriter:
         for entry in self.match.entries[self._skipped :]:
             seen_at = entry.body.t if isinstance(entry.body, Moved | Sighting | Accused) else None
             self._times.setdefault(entry.id, round((t if seen_at is None else seen_at) - self._zero, 2))
-        self._notes = take_notes(self.match, self._times)
+        # For what the family says of them after the game, when this recording is closed.
+        alerts = {it.id: self._times[it.id] for it in self.match.now.suspicions if it.id in self._times}
+        self._notes = {"events": take_notes(self.match, self._times), "alerts": alerts}
 
     def _write(self) -> None:
         try:
@@ -112,11 +115,11 @@ class RecordingWriter:
                         videos[name].write(0, frame.picture)
                 videos[name].write(frame.t - self._zero, frame.picture)
 
-    def _save(self, notes: list[Note] | None) -> None:
+    def _save(self, notes: dict[str, object] | None) -> None:
         if not (self._folder / TABLE).exists():
             write_table(self.table, self._folder / TABLE)
         write_whole(
-            self._folder / NOTES, json.dumps({"version": VERSION, "before": self._before, "events": notes})
+            self._folder / NOTES, json.dumps({"version": VERSION, "before": self._before, **(notes or {})})
         )
 
     def close(self) -> None:
@@ -135,6 +138,18 @@ def _new_folder(data: Path, game: int) -> Path:
 def recorded_games(data: Path) -> list[int]:
     names = (re.search(r"-game-(\d{1,8})$", folder.name) for folder in (data / "recordings").glob("*"))
     return [int(name[1]) for name in names if name]
+
+
+def note_judgement(data: Path, game: int, alert: Alert, cheated: bool) -> None:
+    """In whichever of the game's recordings has that alert. Damaged notes are left as they are."""
+    for path in (data / "recordings").glob(f"*-game-{game}/{NOTES}"):
+        with suppress(ValueError, TypeError, KeyError, AttributeError):
+            notes = json.loads(read_text(path))
+            event = "cheat" if cheated else "innocent"
+            note = {"t": notes["alerts"][str(alert.id)], "event": event, "player": alert.player}
+            others = [it for it in notes["events"] if it.get("alert") != alert.id]
+            notes["events"] = sorted([*others, note | {"alert": alert.id}], key=lambda it: it["t"])
+            write_whole(path, json.dumps(notes))
 
 
 def delete_recordings(data: Path, game: int) -> None:

@@ -61,9 +61,8 @@ def read_table(path: Path) -> Table:
 
 
 def make_table(contents: object, folder: Path) -> Table:
-    top = section(
-        contents, "table", ("game", "deck", "players", "guard", "help", "sensitivity", "house", "camera")
-    )
+    keys = "game", "deck", "players", "guard", "help", "sensitivity", "camera_fouls", "house", "camera"
+    top = section(contents, "table", keys)
     game = choose(_text(top.get("game"), "game", f'"{games_with_decks()[0]}"'), GAMES, "game")
     if not isinstance(top.get("players"), list):
         raise InputError('players must list the names clockwise, like players = ["Ann", "Bo", "Cas"].')
@@ -71,7 +70,9 @@ def make_table(contents: object, folder: Path) -> Table:
     guard = _text(top["guard"], "guard", '"Ann"') if "guard" in top and GAMES[game].guarded else None
     deck_name, deck = _deck(top.get("deck", game), folder) if GAMES[game].own_deck else ("", NO_DECK)
     setup = new_game(Setup(game, players, guard, section(top.get("house", {}), "house"), deck.counts)).setup
-    help_wanted = Help().changed(top.get("help"), top.get("sensitivity"))
+    if not isinstance(camera_fouls := top.get("camera_fouls", True), bool):
+        raise InputError("camera_fouls is true or false, without quotes.")
+    help_wanted = Help().changed(top.get("help"), top.get("sensitivity"), camera_fouls)
     has_piles = Zone.PILES in GAMES[game].zones
     layout = read_layout(top["camera"], setup.players, has_piles) if "camera" in top else None
     return Table(setup, deck_name, deck, layout, help_wanted)
@@ -155,6 +156,7 @@ def describe(table: Table) -> dict[str, Any]:
         **({"guard": setup.guard} if setup.guard else {}),
         "help": table.help.level,
         "sensitivity": table.help.sensitivity,
+        **({} if table.help.camera_fouls else {"camera_fouls": False}),
         "house": dict(setup.house),
         **({"camera": describe_layout(table.layout)} if table.layout else {}),
     }

@@ -72,8 +72,7 @@ export default {
   onlyCard: (move, legal) => move.verb === "takes" && legal[0]?.card,
   cardsFor: ({ cards }, { verb }) =>
     ["herds", "adds", "captures"].includes(verb) ? cards.filter((card) => !TOOLS.includes(card)) : cards,
-  owners: ({ herds }, { verb, card }) =>
-    herds.filter((it) => it.animal === card && (verb !== "captures" || it.size < SAFE)).map((it) => it.owner),
+  owners: ({ herds }, { card }) => herds.filter((it) => it.animal === card).map((it) => it.owner),
   pictures: {
     takes: "card-in",
     herds: "herd",

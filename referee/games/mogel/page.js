@@ -1,7 +1,7 @@
 // The boxed game's part of the page: what an action card sets off, and the points of the evening.
 
-import { latest, send } from "/static/lib/api.js";
-import { button, choices, el, fill, icon, name, openSheet } from "/static/lib/dom.js";
+import { ask, latest, send } from "/static/lib/api.js";
+import { button, choices, confirmFirst, el, fill, icon, name, openSheet, toast } from "/static/lib/dom.js";
 import { t } from "/static/lib/i18n.js";
 import { cardButtons, forThisMoment } from "/static/play/moves.js";
 import { creatureOf } from "/static/play/people.js";
@@ -48,27 +48,22 @@ function action(state) {
 
 function debts({ owing }) {
   const draw = (player) => send("moves", { player, verb: "draws" });
-  async function drawAll() {
-    while (latest().owing.length > 0) if (!(await draw(latest().owing[0]))) return;
-  }
-  const all = owing.length > 1 && button([icon("check"), t("mogel.all_drew")], drawAll, "primary");
+  const all = owing.length > 1 && button([icon("check"), t("mogel.all_drew")], () => send("owed"), "primary");
   return prompt(t("mogel.draws"), owing, draw, all);
 }
 
-function progress(state) {
-  const wrong = state.moves[state.moves.length - 1]?.verb === "cleared" && state.players.includes(state.guard);
-  if (state.action) return action(state);
-  if (state.owing.length > 0) return debts(state);
-  return wrong && el("div", { id: "action" }, el("p", {}, t("mogel.guard_draws", { player: state.guard })));
-}
+const progress = (state) => (state.action ? action(state) : state.owing.length > 0 && debts(state));
 
-// Counting again corrects the first count.
-function countHand(player) {
-  const said = latest().moves.filter((it) => it.verb === "holds" && it.player === player).pop();
-  const counted = own(latest().points, player) !== undefined;
-  const counts = counted ? [...said.counts] : [0, 0, 0];
+// For any round of the evening. Counting again corrects the first count.
+async function countHand(game, player) {
+  const said = await ask(`games/${game}/hand?${new URLSearchParams({ player })}`).catch((error) => toast(error.message));
+  if (!said) return;
+  const counts = said.counts ?? [0, 0, 0];
+  const cards = () => counts.reduce((sum, it) => sum + it);
   const form = el("div", { className: "hand-count" });
-  const save = () => send(counted ? `moves/${said.id}` : "moves", { player, verb: "holds", counts });
+  const book = () => send(`games/${game}/hand`, { player, verb: "holds", counts });
+  const save = () =>
+    cards() > said.most ? confirmFirst(t("mogel.too_many", { player, n: cards(), m: said.most }), t("mogel.right"), book)() : book();
   const row = (kind, index) => {
     const label = t(`mogel.${kind}`);
     const value = el("output", {}, counts[index]);
@@ -91,21 +86,25 @@ function countHand(player) {
   };
   const done = button("", save, "primary big");
   const total = () => Object.values(POINTS).reduce((sum, each, index) => sum + each * counts[index], 0);
-  const showTotal = () => fill(done, icon("check"), t("mogel.points", { n: total() }));
+  // Only the winner has no cards.
+  const showTotal = () => fill(Object.assign(done, { disabled: !cards() }), icon("check"), t("mogel.points", { n: total() }));
   showTotal();
   fill(form, Object.keys(POINTS).map(row), choices(done));
   openSheet(t("mogel.holds", { player }), form);
 }
 
+const uncounted = (state) => playing(state).filter((player) => own(state.points, player) === undefined);
+
 function result(state) {
   if (!state.winner) return null;
-  const { round, rounds, points, totals, winners } = state.evening;
+  const { round, rounds, points, games, won_by: winnersOf, totals, winners } = state.evening;
   const cell = (player) => (it, index) => {
     const cost = own(it, player);
-    if (index < round - 1 || player === state.winner || state.left.includes(player)) return el("td", {}, cost ?? "–");
-    const ariaLabel = t("mogel.count_of", { player });
+    const isLast = index === round - 1;
+    if (player === winnersOf[index] || (isLast && state.left.includes(player))) return el("td", {}, cost ?? "–");
+    const ariaLabel = t(isLast ? "mogel.count_of" : "mogel.count_in", { player, n: index + 1 });
     const className = cost === undefined ? "primary" : "quiet";
-    return el("td", {}, button(cost ?? t("mogel.count"), () => countHand(player), className, { ariaLabel }));
+    return el("td", {}, button(cost ?? "?", () => countHand(games[index], player), className, { ariaLabel }));
   };
   const row = (player) =>
     el(
@@ -116,15 +115,14 @@ function result(state) {
       el("td", {}, own(totals, player), winners.includes(player) && icon("star")),
     );
   const head = (text) => el("th", { scope: "col" }, text);
-  const heads = [...points.map((_, index) => t("mogel.round", { n: index + 1 })), t("mogel.total")].map(head);
-  const uncounted = playing(state).some((player) => own(state.points, player) === undefined);
-  const next = uncounted ? "mogel.count_first" : round < rounds ? "mogel.next" : "mogel.undecided";
+  const heads = [...points.map((_, index) => index + 1), t("mogel.total")].map(head);
+  const next = uncounted(state).length ? "mogel.count_first" : round < rounds ? "mogel.next" : "mogel.undecided";
   const won = t("mogel.evening_won", { n: winners.length, players: winners.join(" & ") });
   return el(
     "div",
     { className: "evening" },
     el("h2", {}, winners.length > 0 ? won : t("mogel.round_of", { n: round, m: rounds })),
-    el("table", { className: "records" }, el("tr", {}, el("td"), heads), state.players.map(row)),
+    el("table", { className: "records" }, el("tr", {}, head(t("mogel.round")), heads), state.players.map(row)),
     winners.length === 0 && el("p", {}, t(next, { n: rounds })),
   );
 }
@@ -140,6 +138,8 @@ export default {
   glance: { cards: [2, 3, 4], between: ["←", "→"], dark: true },
   progress,
   result,
+  beforeRematch: (state) =>
+    state.winner && uncounted(state).length > 0 && t("mogel.deal_anyway", { players: uncounted(state).join(", ") }),
   story,
   seat: ({ evening }, player) =>
     evening.points.length > 0 &&

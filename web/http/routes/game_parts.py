@@ -32,6 +32,7 @@ def _description(rules: type[Game]) -> dict[str, Any]:
         "title": rules.title,
         "seats": list(rules.seats),
         "phrases": rules.phrases,
+        "tablePhrases": rules.all_phrases()[len(rules.phrases) :],
         "guarded": rules.guarded,
         "zones": rules.zones,
         "hasStarter": rules.has_starter,

@@ -5,9 +5,11 @@ from io import BytesIO
 from flask import Blueprint, Response, abort, request, send_file
 
 from referee.errors import InputError
+from referee.match import guarding
 from referee.match.match import Match
 from referee.messages import message
-from referee.spelling import whole_number
+from referee.rules.game_text import make_move
+from referee.spelling import choose, whole_number
 from web.http import games_json
 from web.http.routes.request import (
     ANY_ID,
@@ -24,10 +26,12 @@ from web.http.routes.request import (
 from web.http.routes.video import opened
 from web.http.state_types import State
 from web.live.records import records
+from web.live.rounds import last_count
 from web.live.secrecy import keeps_secrets
 from web.live.stored_games import delete_game
 from web.replays.stills import may_see
 from web.storage.evenings import export_evening, exportable_games
+from web.storage.recordings import note_judgement
 
 blueprint = Blueprint("games", __name__, url_prefix="/api")
 
@@ -80,6 +84,52 @@ def video_recap() -> games_json.Story:
     told = games_json.story(*opened.watched(), secret=False)
     told["game"] = "video"
     return told
+
+
+@blueprint.post(f"/cheats/{ANY_ID}")
+def judge(number: int) -> State:
+    values = body()
+    if not isinstance(cheated := values.get("cheated"), bool):
+        raise InputError("Say whether it was a cheat: send cheated as true or false.")
+    with station.changing():
+        fresh_only(values, moves_matter=False)
+        guarding.judge(match(), number, cheated)
+        alert = next(it for it in match().now.suspicions if it.id == number)
+        note_judgement(station.data, match().number, alert, cheated)
+    return state()
+
+
+@blueprint.get(f"/games/{ID}/hand")
+def hand(number: int) -> dict[str, object]:
+    """What a player was left with after a round of this evening, and the most that this can be."""
+    with station.reading():
+        game, player = _round(number, request.args.get("player", ""))
+        said = last_count(game, player)
+        return {"counts": said and said.move.counts, "most": game.now.game_before(said).holds(player)}
+
+
+@blueprint.post(f"/games/{ID}/hand")
+def count_hand(number: int) -> State:
+    values = body()
+    with station.changing():
+        game, player = _round(number, str(values.get("player")))
+        game.require("over")
+        move = make_move(game.now.game, player, str(values.get("verb")), counts=values.get("counts"))
+        if said := last_count(game, player):
+            game.correct(said.id, move)
+        else:
+            game.enter(move)
+    return state()
+
+
+def _round(number: int, player: str) -> tuple[Match, str]:
+    """With the name that this player had in it."""
+    who = match().identities[choose(player, match().now.game.players, "player")]
+    for game in (match(), *station.game.evening.games):
+        for name, identity in game.identities.items():
+            if (game.number, identity) == (number, who) and name in game.now.game.players:
+                return game, name
+    raise InputError("That is no round that this player has played this evening. Pick one from the table.")
 
 
 @blueprint.post(f"/games/{ID}/export")

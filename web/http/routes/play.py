@@ -9,6 +9,7 @@ from referee.match import counting, guarding, questions
 from referee.match.match import Match
 from referee.rules.game_text import LARGEST_COUNT, make_move
 from referee.spelling import fold, whole_number
+from referee.verbs import Verb
 from web.http.deeds import GUARDS_VERBS, is_guards
 from web.http.routes.request import (
     ANY_ID,
@@ -17,6 +18,7 @@ from web.http.routes.request import (
     body,
     fresh_only,
     guard_only,
+    guard_only_in_a_game,
     is_guard,
     jpeg,
     match,
@@ -26,6 +28,7 @@ from web.http.routes.request import (
 )
 from web.http.state_json import ListedMove, listed
 from web.http.state_types import State
+from web.live.players import OWN_RULES
 from web.live.secrecy import keeps_secrets
 from web.replays.stills import may_see
 
@@ -148,11 +151,41 @@ def undo_deed(number: int, command: str) -> State:
     return state()
 
 
+@blueprint.post("/no-win")
+def undo_ending() -> State:
+    values = body()
+    with station.changing():
+        guard_only()
+        fresh_only(values)
+        match().undo_ending()
+    return state()
+
+
+@blueprint.post("/owed")
+def draw_all_that_is_owed() -> State:
+    values = body()
+    with station.changing(), match().one_tap():
+        fresh_only(values)
+        match().require("playing")
+        for player in match().now.game.players:
+            while match().now.game.owes(player):
+                station.umpire.tap(Move(player, Verb.DRAWS), station.now)
+    return state()
+
+
+@blueprint.post("/let-go")
+def let_all_go() -> State:
+    with station.changing():
+        guard_only()
+        guarding.let_all_go(match())
+    return state()
+
+
 @blueprint.post("/handed-over")
 def handed_over() -> State:
     with station.changing():
         guard_only()
-        station.game.handover = None
+        station.game.play_on()
     return state()
 
 
@@ -161,6 +194,8 @@ def choose_for_player() -> State:
     player, key, value = (str(body().get(it)) for it in ("player", "choice", "value"))
     if fold(key) == "help":
         guard_only()
+    elif fold(key) in OWN_RULES:
+        guard_only_in_a_game()
     station.choose_for(player, key, value)
     return state()
 
@@ -207,7 +242,8 @@ def look_at_laid_cards(number: int) -> dict[str, int | None]:
         guard_only()
         player, view = counting.countable(match(), number).player, station.view
         station.umpire.lays_out(player, station.now)
-    return {"cards": view.count_laid_cards(player) if view and not station.camera_thread.idle else None}
+        seat = match().now.game.seat_of(player)
+    return {"cards": view.count_laid_cards(seat) if view and not station.camera_thread.idle else None}
 
 
 @blueprint.post(f"/alerts/{ID}/cancel")
@@ -238,7 +274,8 @@ def accuse() -> State:
 def set_help() -> State:
     values = body()
     guard_only()
-    station.set_help(values.get("help"), values.get("sensitivity"))
+    fouls = values.get("camera_fouls")
+    station.set_help(values.get("help"), values.get("sensitivity"), None if fouls is None else bool(fouls))
     return state()
 
 
@@ -263,5 +300,7 @@ def finish(command: str) -> State:
     with station.changing():
         guard_only()
         fresh_only(values, moves_matter=command == "confirm")
+        if command == "confirm" and station.phase == "ending":
+            guarding.lapse_all(match())  # they come back in the closing reel
         {"confirm": Match.confirm, "end": Match.call_off, "reveal": Match.reveal}[command](match())
     return state()

@@ -9,7 +9,7 @@ from web.storage.table_file import Table, make_table
 
 
 def posted_table() -> Table:
-    values = {"game": games_with_decks()[0]} | body()
+    values = {"game": games_with_decks()[0], "camera_fouls": station.usual_help.camera_fouls} | body()
     for key in ("game_revision", "corrected"):
         values.pop(key, None)
     if GAMES[choose(str(values["game"]), GAMES, "game")].own_deck:

@@ -135,9 +135,10 @@ export const confirmFirst = (question, label, act) => () =>
 
 let toastTimer;
 
-export function toast(text, className = "") {
+// Good news is `calm`, and goes in the bar.
+export function toast(text, calm = false) {
   const node = byId("toast") ?? el("p", { id: "toast", role: "alert" });
-  topLayer().append(Object.assign(node, { textContent: text, className, hidden: false }));
+  (calm ? byId("bar") : topLayer()).append(Object.assign(node, { textContent: text, hidden: false }));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (node.hidden = true), 7000);
 }

@@ -14,6 +14,7 @@
 //   notTapped                  the verbs that the list of moves to enter leaves out
 //   glance                     on its tile in the set-up: `cards`, the signs `between` them, and if they are `dark`
 //   result(state)              beside the winner in the recap, before the rematch
+//   beforeRematch(state)       a question to ask first, if there is one
 //   story(told)                a panel in the recap
 
 import described from "/games.js";

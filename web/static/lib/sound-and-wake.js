@@ -37,24 +37,29 @@ export function watchOverScreen() {
 
 // iOS plays nothing until a tap has started the sound.
 export function unlockSound() {
-  if (!recall("sound")) return;
   sound ??= new AudioContext();
   sound.resume();
 }
 
-export function chime() {
-  if (!recall("sound") || !sound) return;
-  [660, 880].forEach((frequency, index) => {
-    const [tone, volume, at] = [sound.createOscillator(), sound.createGain(), sound.currentTime + index * 0.16];
+function play(frequencies, apart, type) {
+  if (!sound) return;
+  frequencies.forEach((frequency, index) => {
+    const [tone, volume, at] = [sound.createOscillator(), sound.createGain(), sound.currentTime + index * apart];
+    tone.type = type;
     tone.frequency.value = frequency;
     volume.gain.setValueAtTime(0.3, at);
-    volume.gain.exponentialRampToValueAtTime(0.001, at + 0.35);
+    volume.gain.exponentialRampToValueAtTime(0.001, at + 2.2 * apart);
     tone.connect(volume);
     volume.connect(sound.destination);
     tone.start(at);
-    tone.stop(at + 0.35);
+    tone.stop(at + 2.2 * apart);
   });
 }
+
+// An alert is the guard's secret, so it is silent unless asked for. The table's tunes sound unless silenced.
+export const chime = () => recall("sound") && play([660, 880], 0.16, "sine");
+export const gotchaTune = () => recall("voice") !== false && play([392, 370, 349, 262], 0.3, "sawtooth");
+export const winTune = () => recall("voice") !== false && play([523, 659, 784, 1047, 784, 1047], 0.15, "triangle");
 
 const system = matchMedia("(prefers-color-scheme: dark)");
 system.onchange = () => applyTheme();

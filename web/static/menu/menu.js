@@ -14,6 +14,7 @@ import {
   el,
   field,
   fill,
+  icon,
   name,
   openSheet,
   select,
@@ -67,7 +68,8 @@ async function showGames() {
   const row = ({ game, began, name: title, players, moves, over, winner, fits, damaged, recorded }) => {
     const when = new Date(began).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
     const result = over ? (winner ? t("games.won", { player: winner }) : t("recap.no_winner")) : t("games.unfinished");
-    const open = (told) => openSheet(`${gameTitle(title)}, ${when}`, el("h3", {}, result), told);
+    const back = () => choices(button([icon("undo"), t("back")], showGames));
+    const open = (told) => openSheet(`${gameTitle(title)}, ${when}`, back(), el("h3", {}, result), told);
     const remove = async () => (await send(`games/${game}/delete`)) && showGames();
     const deleter = button(t("games.delete"), confirmFirst(t("games.delete.sure"), t("games.delete"), remove));
     if (!title) return el("li", {}, el("p", {}, el("b", {}, when), el("br"), t("games.unreadable")), choices(deleter));
@@ -179,6 +181,12 @@ export function showMenu(state) {
           ),
         button(t("games"), showGames),
         inCharge && button(t("setup"), openSetup),
+        state.table.camera &&
+          state.cards.length > 0 &&
+          state.device.guard &&
+          button(t(state.camera_fouls ? "camera_fouls.on" : "camera_fouls.off"), () =>
+            send("help", { camera_fouls: !state.camera_fouls }),
+          ),
         state.moves.length > 0 && gameText(state.game),
       ],
       button(t("pair.title"), showPairing),

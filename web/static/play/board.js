@@ -3,7 +3,8 @@
 import { ask, send } from "../lib/api.js";
 import { button, byId, cardPicture, choice, choices, el, icon, name, redraw } from "../lib/dom.js";
 import { partIn, rulesIn } from "../lib/games.js";
-import { enterMove, pickCard, quickMoves } from "./moves.js";
+import { isFilmed } from "./live.js";
+import { pickCard, quickMoves } from "./moves.js";
 import { creatureOf } from "./people.js";
 import { say, t } from "../lib/i18n.js";
 
@@ -51,6 +52,7 @@ function dealing(state) {
         step(t("deal.give", { n: state.deal })),
         hasStarter && step(t("deal.starter")),
         state.draw > 0 && step(t("deal.rest", { n: state.draw })),
+        state.guard && step(t("deal.guard", { player: state.guard })),
         step(t("deal.starts", { player: state.turn })),
       ),
       hasStarter && pile(state.starter ? cardPicture(state.starter) : gap("?"), t("starter"), "top"),
@@ -116,6 +118,7 @@ const paused = () => [
 
 export const chore = (state) =>
   state.chore &&
+  !state.gotcha &&
   el(
     "p",
     { id: "chore" },
@@ -150,9 +153,11 @@ function playing(state) {
     !state.chore &&
       el("p", { id: "advice" }, say(state.advice_ids), !state.draw && state.discard > 1 && ` ${t("reshuffle")}`),
     choices(
-      state.table.camera && !state.camera.trouble
-        ? button([icon("plus"), t("move.enter")], () => enterMove(state, state.turn))
-        : quickMoves(state),
+      state.absent.map((player) =>
+        button([icon("door"), t("seat.absent", { player })], () => send("moves", { player, verb: "steps out" })),
+      ),
+      // The cards that a wrong accusation costs are booked already.
+      (!state.table.camera || state.camera.trouble) && state.chore_ids[0]?.id !== "chore.guard-draws" && quickMoves(state),
       fresh && [
         rulesIn(state).hasStarter && button(t("starter.change"), () => pickStarter(state)),
         unfinishedGame(),
@@ -162,24 +167,23 @@ function playing(state) {
 }
 
 export function ending(state, asks = "ending.out") {
-  const waiting = state.alerts.length > 0;
   const label = state.winner ? t("ending.wins", { player: state.winner }) : t("end");
   return [
     state.winner ? heading(asks, state.winner) : el("h1", {}, t("ending.alone")),
-    el("p", {}, t(waiting ? "ending.alerts" : "ending.right")),
+    el("p", {}, t("ending.right")),
     choices(
-      button([icon("star"), label], () => send("confirm"), "primary big", { disabled: waiting || !state.device.guard }),
-      button([icon("undo"), t("ending.no")], () => send("undo"), "big"),
+      button([icon("star"), label], () => send("confirm"), "primary big", { disabled: !state.device.guard }),
+      button([icon("undo"), t("ending.no")], () => send("no-win"), "big", { disabled: !state.device.guard }),
     ),
   ];
 }
 
 export function showStage(state) {
   const { revision, camera, warnings, warnings_ids, alerts, device, on_top: seen, ...rest } = state;
-  const { hunches, undo, redo, handover, alerts_wait, ...game } = rest;
+  const { hunches, undo, redo, handover, alerts_wait, ranges, story_edition, ...game } = rest;
   byId("stage").className = state.phase;
-  byId("board").className = `game-${state.table.game}${state.table.camera?.rim ? " round" : ""}`;
-  const data = [game, device.guard, state.phase === "ending" && alerts.length, Boolean(camera.trouble), !state.top && seen];
+  byId("board").className = `game-${state.table.game}${isFilmed(state) ? " filmed" : ""}`;
+  const data = [game, device.guard, Boolean(camera.trouble), !state.top && seen];
   const draw = state.paused ? paused : { dealing, playing, ending, ...partIn(state) }[state.phase];
   viewIsRight = viewIsRight && state.phase === "dealing";
   redraw(byId("stage"), [data, viewIsRight], () => (state.view_changed && !viewIsRight ? otherView() : draw(state)));

@@ -1,20 +1,43 @@
 // Counting a hand, to settle an alert.
 
 import { latest, pause, post, send } from "../lib/api.js";
-import { button, closeSheetWhen, el, fill, icon, redraw } from "../lib/dom.js";
+import { button, cardPicture, closeSheetWhen, el, fill, icon, openSheet, redraw } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
-import { pickNumber } from "./moves.js";
+import { creatureOf } from "./people.js";
 
 const MORE_THAN_BOOKED = 3;
 const LOOK_EVERY = 1000;
-const PICTURES = {
-  "all-there": "smile",
-  "too-many": "smile",
-  older: "smile",
-  "maybe-older": "oops",
-  "maybe-guessed": "oops",
-  missing: "net",
+const HOLD_EVERY = 10000;
+// What a count can mean: its picture, and the answer that follows from it.
+const MEANINGS = {
+  "all-there": ["smile", "innocent"],
+  "too-many": ["smile", "innocent"],
+  older: ["smile", "innocent"],
+  "maybe-older": ["oops", "skip"],
+  "maybe-guessed": ["oops", "skip"],
+  missing: ["net", "caught"],
 };
+
+export const countSays = ({ count }) => count && MEANINGS[count.means][1];
+
+const upTo = (most) => Array.from({ length: most }, (_, index) => index + 1);
+
+// A card for each that the hand should have, to be counted along with a finger. The last one held is tapped.
+export function pickCount(player, title, should, most, chosen, more = null) {
+  const card = (n) =>
+    button([n > 0 && n <= should && cardPicture("back", ""), el("b", {}, n)], () => chosen(n), n > 0 && n <= should ? "" : "spare");
+  openSheet(
+    [creatureOf(player), " ", title],
+    el("p", {}, t("count.how")),
+    el("div", { className: "count-cards" }, [0, ...upTo(most)].map(card)),
+    more,
+  );
+}
+
+function countedCards({ player, should, count: { held } }) {
+  const card = (n) => el("i", { className: n > held ? "missing" : n > should ? "extra" : "" });
+  return el("div", { className: "counted-cards", ariaHidden: true }, creatureOf(player), upTo(Math.max(should, held)).map(card));
+}
 
 // The guard is studying the alert, so it does not lapse yet.
 export const hold = () => post("hold").catch(() => {});
@@ -47,13 +70,16 @@ export function countOffer(alert) {
   if (!("should" in alert)) return null;
   const chosen = (held) => send(`alerts/${alert.id}/count`, { held });
   const ask = () => {
+    // A child may count for longer than an alert lasts.
+    const timer = setInterval(() => (document.querySelector(".count-cards") ? hold() : clearInterval(timer)), HOLD_EVERY);
     hold();
     const camera = latest().table.camera && byCamera(alert, chosen);
-    pickNumber(shouldHold(alert), 0, alert.should + MORE_THAN_BOOKED, chosen, camera);
+    pickCount(alert.player, shouldHold(alert), alert.should, alert.should + MORE_THAN_BOOKED, chosen, camera);
     closeSheetWhen((state) => !state.alerts.some((it) => it.id === alert.id && it.should === alert.should));
   };
   return [
     button([icon("cards"), el("span", {}, shouldHold(alert))], ask, "quiet count-them"),
-    alert.count && el("p", { id: "counted" }, icon(PICTURES[alert.count.means]), el("span", {}, countMeans(alert))),
+    alert.count && countedCards(alert),
+    alert.count && el("p", { id: "counted" }, icon(MEANINGS[alert.count.means][0]), el("span", {}, countMeans(alert))),
   ];
 }

@@ -17,6 +17,7 @@ import {
 } from "../lib/dom.js";
 import { partIn, rulesIn } from "../lib/games.js";
 import { cardName, has, t } from "../lib/i18n.js";
+import { pickCount } from "./count.js";
 import { creatureOf } from "./people.js";
 
 const MOST_OF_A_KIND = 7;
@@ -71,7 +72,7 @@ export function pickCard(state, title, chosen) {
   forThisMoment();
 }
 
-export function pickNumber(title, least, most, chosen, more = null) {
+function pickNumber(title, least, most, chosen) {
   const numbers = Array.from({ length: most - least + 1 }, (_, index) => least + index);
   openSheet(
     title,
@@ -80,11 +81,11 @@ export function pickNumber(title, least, most, chosen, more = null) {
       { className: "numbers" },
       numbers.map((number) => button(number, () => chosen(number))),
     ),
-    more,
   );
 }
 
-export const countCards = (player, most, chosen) => pickNumber(t("count.title", { player }), 0, most, chosen);
+export const countCards = (player, most, chosen) =>
+  pickCount(player, t("count.title", { player }), latest().hands[player], most, chosen);
 
 // Asks for each part that `move` lacks. What the rules allow comes first, and a foul can be entered too.
 function complete(state, move, chosen, correcting) {
@@ -196,7 +197,19 @@ function correctMove(state, old) {
   );
 }
 
+// The moves and the hunches stay out of sight until they are asked for.
+let details = false;
+
+export const detailsAreShown = () => details;
+
+export function toggleDetails() {
+  details = !details;
+  document.dispatchEvent(new Event("refresh"));
+  if (details) byId("history").scrollIntoView({ block: "nearest" });
+}
+
 export function showHistory(state) {
+  byId("history").hidden = !details;
   const marks = (move) => [
     move.fouls.length > 0 && el("small", { className: "tag foul" }, t("foul")),
     move.guessed && el("small", { className: "tag" }, t("guess")),

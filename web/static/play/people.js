@@ -1,13 +1,16 @@
 // Each player's creature and colour, by which a child who cannot read knows them.
 
 import { latest, send } from "../lib/api.js";
-import { choice, el, icon, openSheet } from "../lib/dom.js";
+import { choice, choices, el, icon, openSheet } from "../lib/dom.js";
+import { rulesIn } from "../lib/games.js";
 import { t } from "../lib/i18n.js";
 
 const LOOKS = {
   creature: ["cat", "owl", "frog", "rabbit", "fish", "bear", "bee", "turtle"],
   colour: ["orange", "blue", "green", "pink", "yellow", "purple", "teal", "red"],
 };
+
+const CATCH_LIMITS = ["usual", "1", "2", "3", "5", "8"];
 
 const badge = ({ creature, colour }) => el("span", { className: `creature ${colour}` }, icon(creature));
 
@@ -17,10 +20,12 @@ export const creatureOf = (player) => looksOf(player) && badge(looksOf(player));
 
 export function pickLooks(player) {
   const own = looksOf(player);
+  const pick = (key, value) => async () =>
+    (await send("players", { player, choice: key, value }, { keepsSheet: true })) && pickLooks(player);
+  const limit = (value) =>
+    choice(value === "usual" ? t("catch_limit.usual") : value, own.catch_limit === value, pick("catch_limit", value));
   const offer = (key) => (value) => {
-    const pick = async () =>
-      (await send("players", { player, choice: key, value }, { keepsSheet: true })) && pickLooks(player);
-    const offered = choice(badge({ ...own, [key]: value }), own[key] === value, pick);
+    const offered = choice(badge({ ...own, [key]: value }), own[key] === value, pick(key, value));
     return Object.assign(offered, { ariaLabel: t(`${key}.${value}`) });
   };
   openSheet(
@@ -29,5 +34,10 @@ export function pickLooks(player) {
       el("h3", {}, t(key)),
       el("div", { className: "looks" }, values.map(offer(key))),
     ]),
+    rulesIn(latest()).options.catch_limit && [
+      el("h3", {}, t("catch_limit", { player })),
+      choices(CATCH_LIMITS.map(limit)),
+      latest().phase !== "dealing" && el("p", { className: "dim" }, t("catch_limit.later")),
+    ],
   );
 }

@@ -6,14 +6,15 @@ import { GAMES, gameTitle, hasDeck, partOf } from "../lib/games.js";
 import { exportButton } from "../menu/evening.js";
 import { sentence } from "./moves.js";
 import { creatureOf } from "./people.js";
-import { say, t } from "../lib/i18n.js";
-import { load, playButton } from "./replay.js";
+import { t } from "../lib/i18n.js";
+import { winTune } from "../lib/sound-and-wake.js";
+import { reel } from "./reel.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [420, 200, 26];
 // The first time, the laptop plays every stored game through.
 const RECORDS_TAKE = 60000;
 const DASHES = ["none", "9 5", "2 5", "14 4 2 4", "5 3", "1 3"];
-const AWARDS = { magician: "cards", "eagle-eye": "eye", comeback: "redo", "fair-play": "smile" };
+const AWARDS = { magician: "cards", "eagle-eye": "eye", comeback: "redo", "fair-play": "smile", champion: "star", "good-sport": "heart" };
 
 export const gameText = (game) => saveLink(`/api/games/${game}.txt`, t("games.export"));
 
@@ -70,31 +71,6 @@ export function bars(players, counts) {
   return el("ul", { className: "bars" }, players.map(bar));
 }
 
-// One replay after the other, round and round: first those that got away.
-function reel({ game, uncaught, caught }) {
-  const clips = [...uncaught, ...caught].filter((alert) => alert.replay === "ready");
-  const video = el("video", { muted: true, playsInline: true, autoplay: true, ariaLabel: t("replay") });
-  const [caption, save] = [el("p"), el("a", { className: "button" }, icon("save"), t("recap.save"))];
-  const verdict = (clip) => (game === "video" ? "video.suspected" : caught.includes(clip) ? "answer.caught" : "recap.got_away");
-  const words = (clip) => [
-    creatureOf(clip.player),
-    el("span", {}, el("b", {}, t(verdict(clip))), " ", say(clip.says_ids)),
-  ];
-  let at = -1;
-  const next = () => {
-    at = (at + 1) % clips.length;
-    save.removeAttribute("href");
-    load(video, `/api/replays/${clips[at].id}.mp4?game=${game}`).then(() => video.src && (save.href = video.src));
-    save.download = `game-${game}-cheat-${at + 1}.mp4`;
-    fill(caption, words(clips[at]), el("small", {}, `${at + 1}/${clips.length}`));
-  };
-  if (!clips.length) return [...uncaught, ...caught].map((clip) => el("p", {}, words(clip)));
-  video.onended = next;
-  next();
-  const onward = clips.length > 1 && button([icon("skip"), t("next")], next);
-  return [video, caption, choices(playButton(video), onward, save)];
-}
-
 const award = ({ kind, player, count }) =>
   el(
     "li",
@@ -125,11 +101,12 @@ async function fetchStory(game, tries = 20) {
   return fetchStory(game, tries - 1);
 }
 
-export async function story(game) {
+export async function story(game, beforeTheReel = null) {
   const told = await fetchStory(game).catch((error) => error);
   if (told instanceof Error) return el("p", {}, told.message);
   // Nobody has answered the alerts of a video, so they earn no award and say nothing of the guard.
   const [judged, cheats] = [game !== "video", told.uncaught.length + told.caught.length];
+  const suspected = (player) => told.uncaught.filter((it) => it.player === player).length;
   const figure = (number, key) => el("li", {}, el("b", {}, number), t(key));
   const moment = (move) =>
     el(
@@ -142,16 +119,17 @@ export async function story(game) {
   return el(
     "div",
     { className: "story" },
+    judged && told.awards.length > 0 && panel(t("recap.awards"), "wide", el("ul", { className: "awards" }, told.awards.map(award))),
+    beforeTheReel,
     GAMES[told.name].guarded && cheats > 0 && panel(t(judged ? "recap.reel" : "video.reel"), "reel", reel(told)),
     GAMES[told.name].guarded &&
       !judged &&
       panel(
         t("video.suspicions"),
         "",
-        bars(told.players, told.vanished),
+        bars(told.players, Object.fromEntries(told.players.map((it) => [it, suspected(it)]))),
         el("p", {}, t(cheats ? "video.unjudged" : "video.nothing")),
       ),
-    judged && told.awards.length > 0 && panel(t("recap.awards"), "", el("ul", { className: "awards" }, told.awards.map(award))),
     told.records && panel(t("recap.records"), "", recordTable(told)),
     hasDeck(told.name) && panel(t("recap.chart"), "", chart(told)),
     judged && partOf(told.name).story?.(told),
@@ -166,7 +144,7 @@ export async function story(game) {
           { className: "figures" },
           figure(told.catches, "recap.catches"),
           figure(told.wrong_accusations, "recap.wrong"),
-          figure(told.uncaught.length, "recap.missed"),
+          figure(Object.values(told.vanished).reduce((sum, it) => sum + it), "recap.missed"),
         ),
       ),
     ],
@@ -193,9 +171,17 @@ export const dealAgain = (state, label, choice = {}) => {
 
 function rematches(state) {
   const other = (game) => t("recap.other", { game: gameTitle(game) });
-  return choices(
-    button([icon("play"), t("recap.rematch")], dealAgain(state, t("recap.rematch")), "primary big"),
-    state.other_games.map((game) => button(other(game), dealAgain(state, other(game), { game }), "big")),
+  const unfinished = partOf(state.table.game).beforeRematch?.(state);
+  const deal = (label, choice) =>
+    unfinished ? confirmFirst(unfinished, label, () => send("games", choice)) : dealAgain(state, label, choice);
+  return el(
+    "div",
+    { className: "rematch" },
+    choices(
+      button([icon("play"), t("recap.rematch")], deal(t("recap.rematch")), "primary big"),
+      state.other_games.map((game) => button(other(game), deal(other(game), { game }))),
+    ),
+    state.next_guard && el("p", {}, t("recap.next_guard", { player: state.next_guard })),
   );
 }
 
@@ -208,29 +194,47 @@ const revealing = (state) =>
       choices(button([icon("eye"), t("reveal")], confirmFirst(t("reveal.sure"), t("reveal"), () => send("reveal")), "primary big")),
   );
 
+const CONFETTI = 24;
+
+function confetti() {
+  const scrap = (_, index) => {
+    const node = el("i");
+    Object.assign(node.style, { left: `${(index * 37) % 100}%`, animationDelay: `${(index % 7) * 0.25}s` });
+    return node;
+  };
+  return el("div", { className: "confetti" }, Array.from({ length: CONFETTI }, scrap));
+}
+
+function winner(state) {
+  const trophy = state.cards.slice(-3).map((card) => cardPicture(card, ""));
+  const wins = (player) => el("li", { className: "tag" }, name(player), icon("star"), state.wins[player]);
+  return [
+    state.winner && trophy.length > 0 && el("div", { className: "trophy" }, trophy),
+    el(
+      "div",
+      { className: "result" },
+      el("h1", {}, creatureOf(state.winner), state.winner ? t("recap.wins", { player: state.winner }) : t("recap.over")),
+      el("ul", { className: "score", ariaLabel: t("recap.score") }, state.players.map(wins)),
+      state.to_find > 0 && el("p", {}, t("look_for", { n: state.to_find })),
+    ),
+    partOf(state.table.game).result?.(state),
+    rematches(state),
+  ];
+}
+
+let [celebrated, telling] = [];
+
 export function showRecap(state) {
-  redraw(byId("recap"), [state.game_revision, state.people, state.keeps_secrets && state.device.guard], () => {
-    const told = el("div");
-    story(state.game).then((it) => fill(told, it));
-    const trophy = state.cards.slice(-3).map((card) => cardPicture(card, ""));
-    const wins = (player) => el("li", { className: "tag" }, name(player), icon("star"), state.wins[player]);
-    return [
-      el(
-        "section",
-        { className: "winner" },
-        trophy.length > 0 && el("div", { className: "trophy" }, trophy),
-        el(
-          "div",
-          {},
-          el("h1", {}, creatureOf(state.winner), state.winner ? t("recap.wins", { player: state.winner }) : t("recap.over")),
-          el("ul", { className: "score", ariaLabel: t("recap.score") }, state.players.map(wins)),
-          state.to_find > 0 && el("p", {}, t("look_for", { n: state.to_find })),
-        ),
-        partOf(state.table.game).result?.(state),
-        rematches(state),
-      ),
-      state.keeps_secrets && revealing(state),
-      told,
-    ];
-  });
+  const { game, game_revision: revision, people, wins, evening, story_edition: edition } = state;
+  const isNew = state.winner && celebrated !== game;
+  if (isNew && state.device.guard) winTune();
+  if (state.winner) celebrated = game;
+  const top = [revision, people, wins, evening, state.to_find, state.keeps_secrets];
+  redraw(document.querySelector(".winner"), top, () => [winner(state), isNew && confetti()]);
+  const wanted = JSON.stringify([revision, people, edition, state.device.guard]);
+  if (wanted === telling?.wanted) return;
+  // This game's old story stays until the new one is there, so that the page does not jump at each answer.
+  if (telling?.revision !== revision) fill(byId("told"));
+  telling = { wanted, revision };
+  story(game, state.keeps_secrets && revealing(state)).then((it) => wanted === telling.wanted && fill(byId("told"), it));
 }

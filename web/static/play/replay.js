@@ -33,10 +33,10 @@ export function playButton(video) {
   return toggle;
 }
 
-export function replayer(alert, touched = () => {}) {
+export function replayer(alert, touched = () => {}, speed = 1) {
   const video = el("video", { className: "evidence", ariaLabel: t("replay") });
   load(video, `/api/replays/${alert.id}.mp4`);
-  Object.assign(video, { muted: true, playsInline: true, autoplay: true, loop: true });
+  Object.assign(video, { muted: true, playsInline: true, autoplay: true, loop: true, defaultPlaybackRate: speed });
   if (alert.picture) video.poster = `/api/pictures/${alert.picture}.jpg`;
   const step = (frames) => () => {
     video.pause();
@@ -45,7 +45,7 @@ export function replayer(alert, touched = () => {}) {
     if (last > 0) video.currentTime = Math.min(Math.max(time, 0), last);
   };
   const slow = button(t("replay.slow"), () => {
-    video.playbackRate = video.playbackRate === 1 ? SLOW : 1;
+    video.playbackRate = video.playbackRate === SLOW ? speed : SLOW;
     slow.ariaPressed = video.playbackRate === SLOW;
     video.play().catch(() => {});
   });

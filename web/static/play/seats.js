@@ -5,7 +5,8 @@ import { button, byId, choices, confirmFirst, el, icon, name, openSheet, redraw 
 import { hasDeck, partIn, rulesIn } from "../lib/games.js";
 import { recall } from "../lib/storage.js";
 import { blindSpotsOf } from "./blind.js";
-import { countCards, enterMove, forThisMoment } from "./moves.js";
+import { seatOf } from "./live.js";
+import { countCards, detailsAreShown, enterMove, forThisMoment } from "./moves.js";
 import { creatureOf, pickLooks } from "./people.js";
 import { say, t } from "../lib/i18n.js";
 
@@ -13,24 +14,47 @@ const SIDES = ["right", "bottom", "left", "top"];
 const MORE_THAN_BOOKED = 6;
 
 // In quarter turns, clockwise from the right. With no camera the first player sits at the bottom.
-function direction({ players, table: { camera } }, player) {
+function direction(state, player) {
+  const [{ players }, { camera }] = [state, state.table];
   const turned = recall("turned") ?? 0;
   if (!camera) return turned + 1 + (4 * players.indexOf(player)) / players.length;
   const [x, y] = [0, 1].map((axis) => {
     const edge = (camera.table ?? camera.rim).map((point) => point[axis]);
     const [low, high] = [Math.min(...edge), Math.max(...edge)];
-    return (camera.seats[player][axis] - (low + high) / 2) / (high - low);
+    return (seatOf(state, player)[axis] - (low + high) / 2) / (high - low);
   });
   return turned + 4 + (2 * Math.atan2(y, x)) / Math.PI;
 }
 
+const rangeOf = ({ ranges }, player) => new Map(Object.entries(ranges)).get(player);
+
 const hunchOn = ({ hunches }, player) => hunches.find((it) => it.player === player);
+
+// What can be said at any table. None of it is a turn or a foul.
+function tableTalk(state, player) {
+  const tell = (verb, more) => send("moves", { player, verb, ...more });
+  const offer = (verb, picture, onclick = () => tell(verb)) =>
+    rulesIn(state).tablePhrases.some((it) => it.includes(verb)) && button([icon(picture), t(`seat.${verb}`)], onclick);
+  const others = state.players.filter((it) => it !== player);
+  const swap = (owner) => button([creatureOf(owner), name(owner)], () => tell("swaps with", { owner }), "big");
+  return [
+    player !== state.turn && offer("is next", "play"),
+    state.away?.includes(player) ? offer("comes back", "smile") : offer("steps out", "pause"),
+    offer("swaps with", "swap", () => openSheet(t("seat.swaps with.whom", { player }), choices(others.map(swap)))),
+    offer("has", "cards", () => countCards(player, state.hands[player] + MORE_THAN_BOOKED, (count) => tell("has", { count }))),
+  ];
+}
+
+function accuse(player) {
+  const act = () => send("accuse", { player });
+  return latest().help === "challenge" ? confirmFirst(t("accuse.sure", { player }), t("accuse"), act)() : act();
+}
 
 function showSeat(state, player) {
   const shows = (count) => send("moves", { player, verb: "shows", count });
   const leave = () => send("moves", { player, verb: "leaves" });
   const [{ guarded }, part, counted] = [rulesIn(state), partIn(state), hasDeck(state.table.game)];
-  const most = state.hands[player] + (guarded ? 0 : MORE_THAN_BOOKED);
+  const most = (rangeOf(latest(), player)?.[1] ?? state.hands[player]) + (guarded ? 0 : MORE_THAN_BOOKED);
   const asks = t(part.leaveQuestion ?? "seat.leave.sure", { player });
   openSheet(
     [creatureOf(player), " ", player],
@@ -41,8 +65,11 @@ function showSeat(state, player) {
       counted && guarded && button([icon("star"), t("seat.out")], () => shows(0), "primary big"),
       counted && button([icon("cards"), t("seat.count")], () => countCards(player, most, shows), "big"),
       button([icon("plus"), t("move.enter")], () => enterMove(state, player), "big"),
-      button([creatureOf(player), t("seat.looks")], () => pickLooks(player), "big"),
-      button([icon("door"), t("seat.leave")], confirmFirst(asks, t("seat.leave"), leave), "big"),
+    ),
+    choices(
+      tableTalk(state, player),
+      button([creatureOf(player), t("seat.looks")], () => pickLooks(player)),
+      button([icon("door"), t("seat.leave")], confirmFirst(asks, t("seat.leave"), leave)),
     ),
   );
   forThisMoment();
@@ -57,12 +84,13 @@ function seat(state, player) {
   const unseen = (key) => el("span", { className: "unseen" }, t(key));
   const who = [
     creatureOf(player),
-    counted && el("b", { className: "count" }, gone ? "–" : hands[player]),
+    counted && el("b", { className: "count" }, gone ? "–" : (rangeOf(state, player)?.join("–") ?? hands[player])),
     el(
       "span",
       { className: "who" },
       name(player),
       gone && el("small", {}, t("seat.left")),
+      !gone && state.away?.includes(player) && el("small", {}, t("seat.away")),
       !gone && counted && el("small", { className: "unseen" }, t("seat.cards", { n: hands[player] })),
     ),
   ];
@@ -81,7 +109,7 @@ function seat(state, player) {
       vanished[player] > 0 && badge("", t("seat.vanished", { n: vanished[player] })),
       wins[player] > 0 && badge("", icon("star"), t("wins", { n: wins[player] })),
     ),
-    canAccuse && button([icon("eye"), t("accuse")], () => send("accuse", { player }), "accuse"),
+    canAccuse && button([icon("eye"), t("accuse")], () => accuse(player), "accuse"),
     partIn(state).seat?.(state, player),
     el("span", { className: "hunch", role: "img", ariaLabel: t("hunch"), hidden: true }),
     el("span", { className: "blind", role: "img", ariaLabel: t("blind.title"), hidden: true }, icon("no-camera")),
@@ -92,7 +120,7 @@ export function showSeats(state) {
   const { players, hands, vanished, guard, turn, left, phase, wins, legal, device, table } = state;
   const own = partIn(state).seatData?.(state);
   const data = [players, hands, vanished, guard, turn, left, phase, wins, legal, device.guard, table, own];
-  data.push(state.people);
+  data.push(state.people, state.ranges, state.away);
   redraw(byId("seats"), [data, recall("turned")], () =>
     SIDES.map((side, index) => {
       const along = (player) => (direction(state, player) + 0.5) % 4;
@@ -106,7 +134,7 @@ export function showSeats(state) {
   );
   // Apart, so that a hunch does not swap a button from under a finger.
   for (const node of byId("seats").querySelectorAll(".seat")) {
-    node.querySelector(".hunch").hidden = !hunchOn(state, node.ariaLabel);
+    node.querySelector(".hunch").hidden = !detailsAreShown() || !hunchOn(state, node.ariaLabel);
     node.querySelector(".blind").hidden = !blindSpotsOf(state, node.ariaLabel).length;
   }
 }

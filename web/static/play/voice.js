@@ -57,10 +57,12 @@ function tableLines(state) {
   return [turn && `${t("turn", { player: turn })}. ${say(state.advice_ids)}`.trim()];
 }
 
+// The table hears whose turn it is, whatever is open on the guard's screen.
 export function speakUp(state) {
   wanted = speaks(state);
-  const alert = !state.alerts_wait && state.alerts.find((it) => PUBLIC.includes(it.kind));
-  const lines = (alert ? alertLines(alert) : tableLines(state)).filter(Boolean);
-  speak(lines.filter((line) => !said.includes(line)));
+  const alerts = state.alerts_wait ? [] : state.alerts.filter((it) => PUBLIC.includes(it.kind));
+  const lines = [...alerts.flatMap(alertLines), ...tableLines(state)].filter(Boolean);
+  // A turn does not cut a foul short.
+  speak(lines.filter((line) => !said.includes(line)), { interrupts: !alerts.length });
   said = lines;
 }
