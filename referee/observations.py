@@ -117,7 +117,7 @@ class Visit(Observation):
 
 @dataclass(frozen=True)
 class SeatsEmpty(Observation):
-    """Neither a hand nor a fan has shown at these seats for a while. Said whenever that changes."""
+    """Neither a hand nor a fan has shown at these seats for some seconds. Said whenever that changes."""
 
     seats: tuple[str, ...]
 

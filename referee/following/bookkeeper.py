@@ -67,6 +67,11 @@ class Bookkeeper:
     def finish(self, t: float) -> None:
         self._heed_people(t)
         self._decode(self._follower.finish(t), t)
+        self._close(t)
+
+    def _close(self, t: float) -> None:
+        """The best reading is final."""
+        self._counts.keep(self._decoder.best, self._decoder.within(costs.THINKABLE))
         self._report(len(self._written))
         self._decoder.restart(self._match.now.game, t)
 
@@ -105,12 +110,10 @@ class Bookkeeper:
         self._entries += len(new)
         if not any(map(self._overrules, new)):
             return
-        self._counts.keep(self._decoder.best, self._decoder.within(costs.THINKABLE))
+        self._close(t)
         for entry in new:
             if isinstance(entry.body, Moved) and entry.body.move.verb in (Verb.SHOWS, Verb.HAS):
                 self._counts.forget(entry.body.move.player)
-        self._report(len(self._written))
-        self._decoder.restart(self._match.now.game, t)
         self._follower.restart()
 
     def _overrules(self, entry: Entry) -> bool:
@@ -173,12 +176,13 @@ class Bookkeeper:
         is_silent = not self._match.now.help.camera_fouls or (
             follower.is_patient and not best.turns_since(place)
         )
+        so_far = best.fouls_until(place + 1)
         doubted = [
             foul.rule
             for foul in booking.fouls
             if is_silent
             or foul.rule in (*follower.unprovable, *(best.game.excused if booking.blind else ()))
-            or any((booking.key, foul.player, foul.rule) not in it.fouls for it in likely)
+            or any(it.fouls[foul.player, foul.rule] < so_far[foul.player, foul.rule] for it in likely)
         ]
         if booking.move.card == UNREAD:
             # Once it is covered, its name makes no difference any more.

@@ -28,7 +28,7 @@ STIRRED, UNWATCHED, UNSTIRRED = 3.0, 4.0, 8.5
 """Otherwise: something moved at its pile, that is not known, or nothing did."""
 PASS = 0.7
 """It never shows."""
-JOINED, EMPTY_SEAT = 3.5, 2.0
+JOINED, EMPTY_SEAT = 3.5, 3.2
 """The turn is another's: at the first move that is seen of a game, or as the player in turn is not there."""
 OTHER_WAY = 7.5
 """Play goes the other way round than the log has it."""

@@ -26,10 +26,10 @@ class Question:
 class Follower:
     """This one sees no moves. A game's own overrides what it needs."""
 
-    impossible: ClassVar[tuple[str, ...]] = (Rule.NO_SUCH_CARD, Rule.EXTRA_CARD, Rule.GAME_OVER)
+    impossible: ClassVar[tuple[str, ...]] = (Rule.NO_SUCH_CARD, Rule.GAME_OVER)
     """The fouls that are far likelier the camera's than a player's."""
-    unprovable: ClassVar[tuple[str, ...]] = impossible
-    """Those that it never calls."""
+    unprovable: ClassVar[tuple[str, ...]] = (*impossible, Rule.EXTRA_CARD)
+    """Those that it never calls. A reshuffle that the log did not expect gives an extra card."""
 
     def __init__(self, match: Match) -> None:
         self.match = match
@@ -75,6 +75,8 @@ class Follower:
         return 0
 
     def foul_cost(self, foul: Foul) -> float:
+        if foul.rule == Rule.EXTRA_CARD:
+            return costs.EXCUSED_FOUL
         return costs.NO_SUCH_THING if foul.rule in self.impossible else costs.FOUL
 
     @property

@@ -6,23 +6,24 @@ from referee.match.match import Match
 
 CHORE_LAPSES, PUT_BACK_LAPSES = 45.0, 15.0
 ALERT_LAPSES = 30.0
-"""Seconds at the head of the queue, with nobody touching it."""
+"""Seconds with nobody touching it."""
 
 
 class Lapses:
     def __init__(self, match: Match) -> None:
         self._match = match
         self._chore_since: float | None = None
-        self._head: tuple[int, float] | None = None
-        """The oldest alert that can lapse, and when its time began."""
+        self._since: dict[int, float] = {}
+        """When each open alert's time began."""
 
     def hold(self) -> None:
-        """The guard is studying the alert, so its time starts again."""
-        self._head = None
+        """The guard is studying an alert, so their time starts again."""
+        self._since.clear()
 
     def tick(self, t: float) -> None:
         if self._match.now.paused:
-            self._chore_since = self._head = None
+            self._chore_since = None
+            self.hold()
             return
         chore = self._match.now.chore
         if not chore:
@@ -32,10 +33,10 @@ class Lapses:
         elif t - self._chore_since > (CHORE_LAPSES if chore.stops_play else PUT_BACK_LAPSES):
             self._match.finish_chore()
         alerts = self._match.now.alerts
-        head = next((alert for alert in alerts if alert.kind != AlertKind.ACCUSATION), None)
-        if head is None or self._head is None or self._head[0] != head.id:
-            self._head = (head.id, t) if head else None
-        elif any(alert.kind == AlertKind.ACCUSATION for alert in alerts):
+        if any(alert.kind == AlertKind.ACCUSATION for alert in alerts):
             self.hold()
-        elif t - self._head[1] > ALERT_LAPSES:
-            guarding.lapse(self._match, head)
+            return
+        self._since = {alert.id: self._since.get(alert.id, t) for alert in alerts}
+        for alert in alerts:
+            if t - self._since[alert.id] > ALERT_LAPSES and alert in self._match.now.alerts:
+                guarding.lapse(self._match, alert)

@@ -20,6 +20,7 @@ AFTER_A_MOVE = 0.5
 """Seconds in which the hand that made a move may still stir a pile."""
 READ_WITHIN = 2.5
 """Seconds in which a card that has landed is read."""
+HELD_OUT_FOR = 5.0
 QUICKEST_MOVE = 0.8
 """Seconds."""
 PICKED_UP_WITHIN = 15.0
@@ -38,7 +39,7 @@ class LaidOdds:
 class DrawnOdds:
     """Log odds that a hand at the draw pile drew."""
 
-    CARD_SEEN, NO_CARD_SEEN, WHILE_SHUFFLING = 6.5, 0.7, -4.0
+    CARD_SEEN, NO_CARD_SEEN, WHILE_SHUFFLING = 7.5, 0.7, -5.0
 
 
 class GoneCosts:
@@ -47,6 +48,8 @@ class GoneCosts:
     COVERED, CAUGHT_IF_BARE, CAUGHT_IF_COVERED = 0.0, 1.5, 6.0
     NEVER_BACK = 4.0
     """The table was bare, a new card lies there, and yet nobody has picked the pile up."""
+    STILL_PLAYED = 3.0
+    """The last card has gone again at once, and yet it was played."""
 
 
 class PileFollower(Follower):
@@ -59,7 +62,7 @@ class PileFollower(Follower):
         """The last sight of the pile, if it showed none."""
         self._dark = -math.inf, -math.inf
         """The last stretch in which the table or its pile could not be seen."""
-        self._empty_seats: tuple[str, ...] = ()
+        self._empty_until: dict[str, float] = {}
         self._joined_at: int | None = None
         """How many moves the log had when the camera joined the game, until it has caught on."""
         self._acting: list[str] | None = None
@@ -71,12 +74,13 @@ class PileFollower(Follower):
 
     def overlook(self, seen: Observation) -> None:
         if isinstance(seen, SeatsEmpty):
-            self._empty_seats = seen.seats
+            ended = {player: min(until, seen.t) for player, until in self._empty_until.items()}
+            self._empty_until = ended | dict.fromkeys(seen.seats, math.inf)
 
     def sift(self, seen: Observation) -> list[Observation]:
         now = self.match.now
         if isinstance(seen, SeatsEmpty):
-            self._empty_seats = seen.seats
+            self.overlook(seen)
         if isinstance(seen, Unobserved):
             is_one_stretch = max((it.t or 0 for it in now.steps[-1:]), default=0) < self._dark[0]
             self._dark = self._dark[0] if is_one_stretch else seen.since, seen.t
@@ -114,7 +118,10 @@ class PileFollower(Follower):
         if not chore or not chore.stops_play:
             return False
         if isinstance(seen, CardDrawn):
-            return True
+            is_penalty = [it.move.verb for it in self.match.now.steps[-1:]] == [Verb.CLEARED]
+            if plays_on := is_penalty and seen.seat != chore.player:
+                self.match.finish_chore()
+            return not plays_on
         face = seen.face
         if seen.top is None or (face and face == game.top):
             self.match.finish_chore()
@@ -168,6 +175,9 @@ class PileFollower(Follower):
         blind = self._gone is not None and bool(game.discard)
         is_lost = self._gone is not None and self._gone.bare and blind and top.face not in game.discard[-1:]
         lost = GoneCosts.NEVER_BACK * (is_lost and game.draw > 0 and game.guarded)
+        taken_back = list(self._taken_back(reading, seen))
+        yield from taken_back
+        lost += GoneCosts.STILL_PLAYED * bool(taken_back)
         yield Explanation(against(odds) + lost + costs.NEXT_GUESS * (game.top == UNREAD and bool(top.face)))
         yield from self._better_look(reading, seen, top)
         had_a_card = seen.brought or seen.tossed
@@ -179,6 +189,14 @@ class PileFollower(Follower):
                         Move(player, verb, card), seen.t, guessed, blind=blind, was_read=card == top.face
                     )
                     yield Explanation(against(-odds) + cost + naming + choosing + lost, (booking,))
+
+    def _taken_back(self, reading: Hypothesis, seen: PileSeen) -> Iterator[Explanation]:
+        """The last card was only held over the pile, or its player thought again."""
+        place = reading.last(*self.lays)
+        if place is not None and seen.uncovered and seen.face == reading.game_at(place).top:
+            laid = reading.bookings[place]
+            if seen.t - laid.t < HELD_OUT_FOR and seen.seat in (None, laid.move.player):
+                yield Explanation(0, reading.bookings[place + 1 :], keeps=place)
 
     def laying_verbs(self, reading: Hypothesis, seen: PileSeen) -> list[tuple[str, float]]:
         return [(self.lays[0], 0)]
@@ -293,9 +311,10 @@ class PileFollower(Follower):
         game = reading.game
         if reading.bookings and reading.bookings[-1].move.verb in (Verb.IS_NEXT, Verb.REVERSES):
             return
+        was_empty = self._empty_until.get(str(game.turn), -math.inf) > reading.last_at
         is_first = self._joined_at is not None and not reading.bookings
         for player in (it for it in game.players if it not in game.left):
-            is_next = game.turn in self._empty_seats and player == game.after(str(game.turn))
+            is_next = was_empty and player == game.after(str(game.turn))
             is_back = player in game.away and game.turn == game.after(player)
             if player != game.turn and (is_first or is_next or is_back):
                 cost = costs.EMPTY_SEAT if is_next or is_back else costs.JOINED

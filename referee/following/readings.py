@@ -1,5 +1,6 @@
 """One way in which the game may have gone, and the ways in which it may go on."""
 
+from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -57,14 +58,18 @@ class Hypothesis:
         return sum(one != other for one, other in pairwise(players))
 
     @cached_property
-    def fouls(self) -> frozenset[tuple[object, str, str]]:
-        return frozenset((it.key, foul.player, foul.rule) for it in self.bookings for foul in it.fouls)
+    def fouls(self) -> Counter[tuple[str, str]]:
+        """By player and rule."""
+        return self.fouls_until(len(self.bookings))
+
+    def fouls_until(self, count: int) -> Counter[tuple[str, str]]:
+        return Counter((foul.player, foul.rule) for it in self.bookings[:count] for foul in it.fouls)
 
     @cached_property
     def outcome(self) -> object:
         """Of two readings with one outcome, the dearer can never catch up."""
         state = [it for name, it in vars(self.game).items() if name not in (*FIXED, "discard", "checklist")]
-        return repr(state), tuple(self.game.discard[-2:]), self.fouls
+        return repr(state), tuple(self.game.discard[-2:]), frozenset(self.fouls.items())
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,8 @@ from referee.match.events import Event, EventKind
 from referee.match.match import Match
 from referee.observations import CardDrawn, Observation, PileSeen, Reading, SeatsEmpty
 
+ABSENT_AFTER = 12.0
+"""Seconds for which a seat is empty, before the page asks whether its player has stepped out."""
 STARTER_LIES = 3.0
 """Seconds for which the card that was turned up lies alone, before the deal is taken to have ended."""
 
@@ -29,7 +31,8 @@ class Umpire:
         self.follower = FOLLOWERS.get(type(game), usual)(match)
         self._books, self._lapses = Bookkeeper(self.follower), Lapses(match)
         self._suspecting = Suspecting(self.follower)
-        self._empty: tuple[str, ...] = ()
+        self._empty_since: dict[str, float] = {}
+        self._t = 0.0
         self._turned_up_at = math.inf
         """When a card came on the bare place of the discard pile, if the piles were left alone since."""
         if dealt or match.now.steps:
@@ -53,7 +56,8 @@ class Umpire:
     def absent(self) -> list[str]:
         """The players whose seat is empty, and who have not stepped out."""
         game = self.match.now.game
-        return [player for player in map(game.sits_at, self._empty) if game.is_at_table(player)]
+        seats = (seat for seat, since in self._empty_since.items() if self._t - since > ABSENT_AFTER)
+        return [player for player in map(game.sits_at, seats) if game.is_at_table(player)]
 
     def count_range(self, player: str) -> tuple[int, int]:
         return self._books.count_range(player)
@@ -78,7 +82,7 @@ class Umpire:
         """Logs what `seen` means, and returns what has settled as the events of `mothguard review`."""
         now = self.match.now
         if isinstance(seen, SeatsEmpty):
-            self._empty = seen.seats
+            self._empty_since = {seat: self._empty_since.get(seat, seen.t) for seat in seen.seats}
         if isinstance(seen, PileSeen | CardDrawn):
             is_turned_up = isinstance(seen, PileSeen) and self.top in (None, Reading(BACK)) and seen.seat
             self._turned_up_at = seen.t if is_turned_up else math.inf
@@ -101,6 +105,7 @@ class Umpire:
         """Lets chores and alerts lapse, and raises what is due."""
         if self._waits_to_start and Zone.PILES not in self.match.now.game.zones:
             return self._start(t)
+        self._t = t
         self._lapses.tick(t)
         if not self.match.now.paused and self.match.now.phase in ("playing", "ending"):
             self._books.tick(t)

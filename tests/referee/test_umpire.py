@@ -265,7 +265,7 @@ def test_what_seemed_a_push_by_the_player_in_turn_was_a_twin_if_the_next_one_pla
     ]
 
 
-def test_alerts_queue_and_each_lapses_in_its_turn(umpire):
+def test_alerts_lapse_half_a_minute_after_the_guard_last_studied_one(umpire):
     umpire.observe(cheat(1, "East"))
     umpire.observe(cheat(2, "South"))
     waiting = {}
@@ -274,12 +274,7 @@ def test_alerts_queue_and_each_lapses_in_its_turn(umpire):
             umpire.hold()
         umpire.tick(t)
         waiting[t] = [alert.player for alert in umpire.match.now.alerts]
-    assert (waiting[45], waiting[55], waiting[75], waiting[85]) == (
-        ["East", "South"],
-        ["South"],
-        ["South"],
-        [],
-    )
+    assert (waiting[45], waiting[55]) == (["East", "South"], [])
     assert moves(umpire) == []
 
 

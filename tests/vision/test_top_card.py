@@ -13,6 +13,8 @@ from models.lab.sprites.canvas import Canvas, rectangle
 from referee.deck import read_deck
 from vision.networks.detector import Detector, Sight
 from vision.table.viewpoint import Viewpoint
+from vision.zones.flight import came_from
+from vision.zones.same_card import is_another
 from vision.zones.top_card import AS_IT_IS, TopCard, same_print
 from web.pipeline import Pipeline
 
@@ -71,3 +73,34 @@ def test_a_card_has_stayed_in_other_light_and_partly_hidden_but_not_under_its_tw
     assert same_print(before, before // 2, place(0.2))
     assert same_print(before, hidden, place(0.2))
     assert not same_print(before, pile(("6", place(0.2)), ("6", place(0.3, 4))), place(0.3, 4))
+
+
+def test_on_a_loose_pile_the_top_card_is_the_one_that_was_not_there(pipeline):
+    top_card = TopCard(pipeline.detector.quick, pipeline.reader, MIDDLE, 80, AS_IT_IS)
+    left, right = ("9", place(0.1, (-34, 0))), ("3", place(0.2, (36, 4)))
+    for old, new in ((left, right), (right, left)):
+        assert top_card.read(pile(old, new), 0, pile(old)).reading.face == new[0]
+
+
+def test_a_twin_is_another_card_and_a_pushed_one_is_not():
+    old, new = place(0.2), place(0.7, (22, 10))
+    before = pile(("6", old))
+    assert is_another(before, old, pile(("6", old), ("6", new)), new) is True
+    assert is_another(before, old, pile(("6", new)), new) is False
+
+
+def test_a_card_of_another_colour_is_another_card_even_exactly_on_the_first():
+    def two(ink):
+        return cv2.circle(np.full((224, 224, 3), 235, np.uint8), (112, 112), 12, ink, -1)
+
+    assert is_another(two((30, 30, 30)), place(0), two((40, 40, 220)), place(0)) is True
+    assert is_another(two((40, 40, 220)), place(0), two((40, 40, 220)) // 4 * 3, place(0)) is None
+
+
+@pytest.mark.parametrize("way", [(1, 0), (0, -1), (-0.7, 0.7)])
+def test_a_tossed_card_came_from_where_it_first_showed(way):
+    under = "9", place(0)
+    flight = [pile(under, ("3", place(1, np.multiply(way, far)))) for far in (85, 40, 5, 5)]
+    back = came_from([pile(under), *flight], MIDDLE + np.multiply(way, 5), 80)
+    assert back @ way / np.hypot(*back) > 0.9
+    assert came_from([pile(under), *flight[2:]], MIDDLE, 80) is None

@@ -27,7 +27,7 @@ from vision.table.viewpoint import Viewpoint
 
 DOWN_FOR = 2.0
 """Seconds for which a hand that went out of sight at the edge is taken to be under the table."""
-EMPTY_AFTER = 15.0
+EMPTY_AFTER = 3.0
 """Seconds with no hand and no fan, after which nobody is taken to sit there."""
 SURE_BELOW = 0.4
 """The least score of a card on a lap or on the floor."""
@@ -67,7 +67,7 @@ class People:
 
     def update(
         self, t: float, sight: Sight
-    ) -> list[CardDrawn | CardTaken | HandDown | CheatChance | CardGone | CardLanded | SeatsEmpty]:
+    ) -> list[CardDrawn | CardTaken | HandDown | CheatChance | CardGone | CardLanded]:
         tracks = self._tracker.update(t, sight)
         self._own.update(t, sight, tracks)
         self._grips.update(t, sight, tracks)
@@ -78,7 +78,6 @@ class People:
             *(HandDown(t, seat) for seat in dict.fromkeys(it.seat for it in free if self._is_down(t, it))),
             *(self._chances.update(t, self.signs.update(t, sight, tracks), gone) if self._chances else []),
             *gone,
-            *self._empty_seats(t, sight),
         ]
 
     def new_visits(self, t: float) -> list[Visit]:
@@ -91,10 +90,11 @@ class People:
                 self._visits.add((track.seat, host))
         return [Visit(t, *pair) for pair in sorted(self._visits - before)]
 
-    def _empty_seats(self, t: float, sight: Sight) -> list[SeatsEmpty]:
+    def empty_seats(self, t: float) -> list[SeatsEmpty]:
+        """If they have changed."""
         layout = self._ruler.layout
         present = [it.seat for it in self.tracks if it.in_sight]
-        present += [layout.seat_at(it.centre)[0] for it in sight.fans]
+        present += [layout.seat_at(box_centre(box))[0] for at, box in self._fans_lately if at == t]
         self._present_at = {
             seat: t if seat in present else self._present_at.get(seat, t) for seat in layout.seats
         }

@@ -51,7 +51,7 @@ class Plays:
             seen = [it for it in seen if not (isinstance(it, PileSeen) and it.same_face and not it.another)]
         if pile.two_were_laid(self._motion) and (play := self._last_play):
             seen.append(TwoCardsLaid(t, play.seat, play.began))
-        return seen
+        return [*self._people.empty_seats(t), *seen]
 
     def in_context(self, drawn: CardDrawn) -> CardDrawn:
         stirred = self._stirred_before(drawn.began, drawn.t)

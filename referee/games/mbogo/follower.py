@@ -31,26 +31,26 @@ class TakeCosts:
 
     BROUGHT, TOSSED, NOT_UNCOVERED, SHOWS_ANOTHER, ONLY_PUSHED = 2.0, 5.0, 1.0, 5.0, 1.5
     GONE_BUT_NOT_EMPTY = 5.0
-    NOT_TAKEN = 5.0
+    NOT_TAKEN = 7.0
     """The other way round: the card under it shows, or the bare table, and yet none was taken."""
 
 
 class DrawOdds:
-    ON_THE_WAY_TO_A_ROW = -3.0
+    ON_THE_WAY_TO_A_ROW = -4.0
     """Its player has drawn, and a hand passes the stock to reach a herd."""
 
 
 @follows(Mbogo)
 class MbogoFollower(PileFollower):
     lays = (MbogoVerb.DISCARDS,)
-    unprovable = (*PileFollower.impossible, MbogoRule.HERD_WITHHELD, MbogoRule.NO_SUCH_HERD)
+    unprovable = (*PileFollower.unprovable, MbogoRule.HERD_WITHHELD, MbogoRule.NO_SUCH_HERD)
     """One herd that the camera never saw would explain the last two."""
 
     def __init__(self, match: Match) -> None:
         super().__init__(match)
         self._rows, self._card = RowLooks(match, self._game.animals), StealOrReset(match)
         self._stock_stirred = self._taken_at = 0.0
-        self._pile_stirred = math.inf
+        self._piles_seen_at = 0.0
         self._on_top: str | None = None
 
     @property
@@ -134,7 +134,7 @@ class MbogoFollower(PileFollower):
         if isinstance(seen, PileSeen):
             self._on_top = seen.face
         if isinstance(seen, PileSeen | CardDrawn):
-            self._pile_stirred = seen.pile_stirred
+            self._piles_seen_at = seen.t
 
     def explanations(self, reading: Hypothesis, seen: Observation) -> Iterable[Explanation]:
         if isinstance(seen, AnimalLies):
@@ -147,7 +147,15 @@ class MbogoFollower(PileFollower):
         return super().explanations(reading, seen)
 
     def misfit(self, reading: Hypothesis, seen: Observation) -> float:
-        return row_plays.misfit(reading, seen) if isinstance(seen, AnimalLies) else 0
+        if isinstance(seen, AnimalLies):
+            return row_plays.misfit(reading, seen)
+        # Rows do not tell whether the discard pile was touched, but its next sight does.
+        since, take = self._piles_seen_at, reading.last(MbogoVerb.TAKES)
+        if take is None or not isinstance(seen, PileSeen | CardDrawn):
+            return 0
+        assumed, is_untouched = reading.bookings[take], max(seen.pile_stirred, self._taken_at) <= since
+        is_open = assumed.cost == costs.UNWATCHED and assumed.t >= since
+        return (costs.UNSTIRRED - costs.UNWATCHED) * (is_open and is_untouched)
 
     def drawn_odds(self, reading: Hypothesis, seen: CardDrawn) -> float:
         game = cast(Mbogo, reading.game)
@@ -192,7 +200,7 @@ class MbogoFollower(PileFollower):
             stock, pile = seen.stock_stirred, seen.pile_stirred
             yield from self.other_turns(reading, t) if not game.now.begun else ()
         else:
-            stock, pile = self._stock_stirred, math.inf if self._pile_stirred else 0
+            stock, pile = self._stock_stirred, math.inf
         if game.now.owed:  # the discards for a steal often go down as one packet
             yield Booking(Move(player, MbogoVerb.DISCARDS, UNREAD), max(t, reading.last_at), cost=costs.PASS)
         elif not game.now.drew:

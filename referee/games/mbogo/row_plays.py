@@ -19,7 +19,7 @@ TOUCH_RECENT, SLACK = 2.0, 0.4
 
 
 class RowCosts:
-    CLEAR, UNCLEAR, LONE, MISSING = 7.5, 2.0, 0.0, 3.0
+    CLEAR, UNCLEAR, LONE, MISSING = 7.5, 2.0, 0.0, 4.0
     """Of what a reading leaves unexplained: cards in plain view, cards that may be misread or half hidden,
     one card by itself, and cards that it has there and the table has not."""
     HALF_A_CAPTURE = 0.8
@@ -27,7 +27,7 @@ class RowCosts:
     HALF_WAY = 0.2
     """Their share while the cards may still be on their way to a fair move."""
     PLAY, FROM_THE_HAND, AS_ANOTHER_PLAY = 0.2, 0.4, 1.0
-    NOT_TOUCHED, OTHER_TIME, EACH_TURN_AGO = 1.0, 2.5, 0.3
+    NOT_TOUCHED, ANOTHER_TOUCHED, OTHER_TIME, EACH_TURN_AGO = 1.0, 3.0, 4.0, 0.3
     EACH_SEAT_AWAY, FAR_AWAY = 1.2, 4.0
 
 
@@ -152,7 +152,7 @@ def _placed(
         for player in dict.fromkeys(filter(None, (game.turn, *(touches if is_now else ())))):
             t = touches.get(player, seen.t)
             price = cost + RowCosts.PLAY + RowCosts.EACH_TURN_AGO * (ago + (not is_now))
-            price += RowCosts.NOT_TOUCHED * (player not in touches)
+            price += 0 if player in touches else RowCosts.ANOTHER_TOUCHED if touches else RowCosts.NOT_TOUCHED
             price += RowCosts.OTHER_TIME * (not start - SLACK <= t <= max(end, start) + SLACK)
             if move.verb != MbogoVerb.ADDS:
                 price += min(RowCosts.EACH_SEAT_AWAY * group.rank(player), RowCosts.FAR_AWAY)

@@ -25,7 +25,7 @@ RACE, AFTER_AN_UNREAD_CARD = 0.3, 4.0
 class CrowdOdds:
     """Added to the log odds of a move."""
 
-    DRAW = -3.0
+    DRAW = -4.0
     UNREAD_CARD = -4.5
     TOO_LATE = -10.0
     """A card of the race's number, which goes back to its player."""
@@ -38,7 +38,8 @@ class CrowdOdds:
 @follows(Mogel)
 class MogelFollower(PileFollower):
     lays = (Verb.PLAYS, MogelVerb.RACES)
-    impossible = unprovable = (*PileFollower.impossible, MogelRule.NO_ACTION)
+    impossible = (*PileFollower.impossible, MogelRule.NO_ACTION)
+    unprovable = (*PileFollower.unprovable, MogelRule.NO_ACTION)
 
     def __init__(self, match: Match) -> None:
         super().__init__(match)
@@ -69,6 +70,8 @@ class MogelFollower(PileFollower):
                 costs_a_draw = step.move.verb == Verb.CAUGHT and seat == step.move.player
             if costs_a_draw and step.id not in self._penalties_seen:
                 self._penalties_seen.add(step.id)
+                if step.move.verb == Verb.CLEARED:
+                    self.match.finish_chore()
                 return True
         return False
 
