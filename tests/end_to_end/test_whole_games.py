@@ -112,8 +112,26 @@ def test_real_tables_of_other_games(shared):
     assert scores["card_precision"] >= 0.97
 
 
-def test_seated_people_seen_from_a_shelf(shared):
-    scores = score(shared, "clips", shared / "data/room/moths-shelf.mp4")
+def test_seated_people_seen_from_a_shelf_and_from_above(shared):
+    scores = score(shared, "clips", *(shared / f"data/room/moths-{it}.mp4" for it in ("shelf", "overhead")))
     assert (scores["fouls_found"], scores["fouls_false"], scores["moves_false"]) == (1, 0, 0)
-    assert scores["moves_found"] >= 0.96
-    assert (scores["cheats_found"] >= 0.55, scores["cheats_false"]) == (True, 0)
+    assert scores["moves_found"] >= 0.98
+    assert (scores["cheats_found"] >= 0.92, scores["cheats_false"]) == (True, 0)
+
+
+def test_a_family_that_tosses_and_tidies_gets_no_false_foul(shared):
+    scores = score(shared, "clips", *(shared / f"data/home/{it}-shelf.mp4" for it in ("five", "honest")))
+    assert (scores["moves_found"] >= 0.96, scores["moves_false"] <= 1, scores["fouls_false"]) == (
+        True,
+        True,
+        0,
+    )
+
+
+def test_real_cards_on_a_real_pile(shared):
+    scores = score(shared, "clips", shared / "data/real/pile.mp4")
+    assert (scores["moves_found"] >= 0.83, scores["moves_false"] <= 1, scores["cheats_false"]) == (
+        True,
+        True,
+        0,
+    )

@@ -8,8 +8,8 @@ import pytest
 from models.lab.room import tricks
 from models.lab.room.games import SHOWS, SeatedGame
 from models.lab.room.posing import Gesture
-from models.lab.room.scene import Room
-from models.lab.room.state import Moment, lying
+from models.lab.room.scene import Interior
+from models.lab.room.state import Tableau, lying
 from models.lab.simulator.renderer import card_sprites
 from models.lab.sprites.labels import CARD, FAN, HAND, labels_in_sight
 from vision.images.geometry import box_around, box_gap, box_overlap
@@ -17,7 +17,7 @@ from vision.images.geometry import box_around, box_gap, box_overlap
 
 def room_of(seed, seats):
     rng = np.random.default_rng(seed)
-    room = Room(rng, list("ABCDEF"[:seats]), card_sprites())
+    room = Interior(rng, list("ABCDEF"[:seats]), card_sprites())
     return room, room.camera(rng, (640, 480), 88)
 
 
@@ -35,7 +35,7 @@ def test_labels_are_where_the_things_show():
     room, camera = room_of(1, 4)
     for person in room.people:
         person.cards, person.fan_tilt = ["1", "2", "3", "4"], 0.5
-    shot = room.shoot(Moment(room.people, [lying("7", room.discard + (0, 0, 0.001), 0.4)]), camera)
+    shot = room.shoot(Tableau(room.people, [lying("7", room.discard + (0, 0, 0.001), 0.4)]), camera)
     labels = labels_in_sight(shot.owner, shot.drawn)
     (card,), fans, hands = ([it for it in labels if it.kind == kind] for kind in (CARD, FAN, HAND))
     assert box_overlap(card.box, box_around(card.corners[:, :2])) > 0.8
@@ -60,7 +60,7 @@ def test_a_hand_under_the_table_has_no_label():
     room, camera = room_of(1, 2)
     for person in room.people:
         person.free = person.holder = replace(person.free, x=0.1, y=0.2, z=-0.13)
-    shot = room.shoot(Moment(room.people), camera)
+    shot = room.shoot(Tableau(room.people), camera)
     assert labels_in_sight(shot.owner, shot.drawn) == []
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from models.lab.evaluation.mbogo_games import noisy
+from models.lab.evaluation.mbogo_games import noisy, true_fouls
 from referee.following.umpire import Umpire
 from referee.game import Move
 from referee.match import guarding
@@ -202,7 +202,12 @@ def test_a_card_that_goes_over_the_edge_is_lost_and_one_laid_on_the_table_is_not
 
 
 def test_games_with_observations_dropped_or_misread_right_themselves():
-    clean, spoilt = noisy(range(5), 0), noisy(range(25), 0.05)
+    clean, spoilt = noisy(range(5), 0), noisy(range(20), 0.05)
     assert (clean["turns right"], clean["false fouls"]) == (clean["turns"], 0)
     assert spoilt["faults mended"] >= 0.94 * spoilt["faults"] > 50
-    assert spoilt["false fouls"] <= 2
+    assert spoilt["false fouls"] <= 1
+
+
+def test_true_fouls_of_every_kind_are_called_and_no_others():
+    count = true_fouls(range(4000, 4010))
+    assert (count["fouls found"] >= 0.9 * count["fouls"] > 20, count["fouls false"]) == (True, 0)

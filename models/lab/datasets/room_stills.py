@@ -13,9 +13,9 @@ from models.lab.datasets.detector_scenes import Props
 from models.lab.datasets.real_photos import read_photos
 from models.lab.datasets.scene_parts import gather_props
 from models.lab.room.posing import Gesture
-from models.lab.room.scene import Room, Shot, fan_gesture, invent_lamp, rest_gesture
+from models.lab.room.scene import Interior, Shot, fan_gesture, invent_lamp, rest_gesture
 from models.lab.room.space import UP, moved, placed, turn, unit
-from models.lab.room.state import FLOOR, THICKNESS, Card, Moment, Person, lying
+from models.lab.room.state import FLOOR, THICKNESS, Person, PlacedCard, Tableau, lying
 from models.lab.sprites import furniture, glare_and_blur, printed_things
 from models.lab.sprites.camera_noise import film
 from models.lab.sprites.canvas import Canvas, rectangle
@@ -25,14 +25,14 @@ from models.lab.sprites.labels import CARD, HAND, SIDE, Scene, labels_in_sight
 from models.lab.sprites.lamps import in_evening_light
 from models.lab.sprites.paint import heading, log_uniform, pick
 from referee.deck import BACK
-from vision.images.geometry import Picture, box_centre
+from vision.images.geometry import Metres, Picture, box_centre
 
 SIZE = (1024, 640)
 STILLS_A_ROOM = 5
 FACES = "abcd"
 
 
-def invent_room(rng: Generator, props: Props, darkness: float | None = None) -> Room:
+def invent_room(rng: Generator, props: Props, darkness: float | None = None) -> Interior:
     def surface(rng: Generator) -> Picture:
         kind = rng.random()
         if kind < 0.3 and props.surfaces:
@@ -43,12 +43,12 @@ def invent_room(rng: Generator, props: Props, darkness: float | None = None) -> 
 
     design = props.ours if rng.random() < 0.08 else pick(rng, props.invented)
     deck = {name: pick(rng, design.faces) for name in FACES} | {BACK: design.back}
-    return Room(
+    return Interior(
         rng, list("123456"[: pick(rng, [2, 3, 4, 4, 4, 5, 6])]), deck, surface, darkness, design.aspect
     )
 
 
-def _anywhere(rng: Generator, person: Person, room: Room) -> Gesture:
+def _anywhere(rng: Generator, person: Person, room: Interior) -> Gesture:
     """One of the places where a player's free hand goes."""
     fan = np.array([-person.holder.x, person.holder.y, person.holder.z])
     places = [
@@ -67,7 +67,7 @@ def _anywhere(rng: Generator, person: Person, room: Room) -> Gesture:
     )
 
 
-def _strike(rng: Generator, person: Person, room: Room) -> None:
+def _strike(rng: Generator, person: Person, room: Interior) -> None:
     person.holder = fan_gesture(rng, in_lap=rng.random() < 0.1)
     person.cards = [pick(rng, FACES) for _ in range(pick(rng, [0, 1, *range(2, 13)]))]
     if not person.cards:
@@ -88,8 +88,8 @@ def _strike(rng: Generator, person: Person, room: Room) -> None:
     person.posture = replace(person.posture, slouch=rng.uniform(0, 0.35), glance=rng.normal(0, 0.4))
 
 
-def any_moment(rng: Generator, room: Room) -> Moment:
-    moment, angle, mess = Moment(room.people), rng.uniform(0, 7), rng.uniform(0.003, 0.025)
+def any_moment(rng: Generator, room: Interior) -> Tableau:
+    moment, angle, mess = Tableau(room.people), rng.uniform(0, 7), rng.uniform(0.003, 0.025)
     for layer in range(1, int(rng.integers(2, 10))):
         centre = room.discard + np.append(rng.normal(0, mess, 2), layer * THICKNESS)
         moment.discard.append(lying(pick(rng, FACES), centre, angle + rng.normal(0, 35 * mess)))
@@ -104,7 +104,7 @@ def any_moment(rng: Generator, room: Room) -> Moment:
                 card = lying(
                     pick(rng, FACES), start + np.array([step, 0, THICKNESS]) * index, rng.normal(0, 0.07)
                 )
-                moment.loose.append(Card(card.name, person.seat @ card.place))
+                moment.loose.append(PlacedCard(card.name, person.seat @ card.place))
         for _ in range(rng.poisson(0.9)):
             low, high, tumble = pick(
                 rng,
@@ -114,20 +114,22 @@ def any_moment(rng: Generator, room: Room) -> Moment:
                     ((0.25, -0.4, FLOOR + 0.05), (0.45, 0, -0.05), 1.0),
                 ],
             )
-            card = lying(pick(rng, FACES), np.zeros(3), rng.uniform(0, 7), rng.random() < 0.5)
+            card = lying(pick(rng, FACES), Metres(np.zeros(3)), rng.uniform(0, 7), rng.random() < 0.5)
             tilt = turn(unit(rng.normal(size=3)), rng.normal(0, tumble)) @ card.place[:3, :3]
-            moment.loose.append(Card(card.name, person.seat @ placed(tilt, rng.uniform(low, high))))
+            moment.loose.append(PlacedCard(card.name, person.seat @ placed(tilt, rng.uniform(low, high))))
     return moment
 
 
-def any_shot(rng: Generator, room: Room) -> Shot:
+def any_shot(rng: Generator, room: Interior) -> Shot:
     """Most take in the whole table, and some are near enough to show one player's fingers."""
     moment, camera = any_moment(rng, room), room.camera(rng, SIZE, rng.uniform(28, 92))
     camera = replace(
-        camera, eye=turn(UP, rng.normal(0, 0.5)) @ camera.eye, focal=camera.focal * rng.uniform(0.95, 1.25)
+        camera,
+        eye=Metres(turn(UP, rng.normal(0, 0.5)) @ camera.eye),
+        focal=camera.focal * rng.uniform(0.95, 1.25),
     )
     if rng.random() < 0.3:
-        aim = moved(np.array([0, 0.1, 0]), pick(rng, room.table.seats))
+        aim = moved(Metres(np.array([0, 0.1, 0])), pick(rng, room.table.seats))
         camera = replace(camera, aim=aim, focal=camera.focal * rng.uniform(1.2, 2))
     room.lamp = invent_lamp(rng)
     shot = room.shoot(moment, camera)

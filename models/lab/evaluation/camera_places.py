@@ -14,12 +14,12 @@ from models.lab.room import tricks
 from models.lab.room.filming import SeatedFilming
 from models.lab.room.games import SeatedGame
 from models.lab.room.renderer import Camera
-from models.lab.room.scene import Room, Shot
+from models.lab.room.scene import Interior, Shot
 from models.lab.room.space import UP, turn, unit
-from models.lab.room.state import CARD_LENGTH, FLOOR, Card, Moment, Person
+from models.lab.room.state import CARD_LENGTH, FLOOR, Person, PlacedCard, Tableau
 from models.lab.sprites.labels import CARD
 from vision.calibration.sight_lines import SightLines
-from vision.images.geometry import Picture
+from vision.images.geometry import Metres, Picture
 
 SIZE, FOCAL = (480, 360), 270
 BETWEEN, BEHIND = "between two seats", "behind a seat"
@@ -55,29 +55,33 @@ class Cheat:
 class Rehearsal(SeatedFilming):
     """Draws nothing, and keeps every pose."""
 
-    poses: list[Moment]
+    poses: list[Tableau]
 
-    def film(self, posed: Moment | None = None) -> Picture:
+    def film(self, posed: Tableau | None = None) -> Picture:
         moment = posed or self.pose()
         people = [replace(it, cards=[*it.cards], holding=[*it.holding]) for it in moment.people]
         self.poses.append(replace(moment, people=people))
         return np.empty(0, np.uint8)
 
 
-def cameras(room: Room) -> dict[Place, Camera]:
+def cameras(room: Interior) -> dict[Place, Camera]:
     first, second = (it[:3, 3] for it in room.table.seats[:2])
     ways = {BETWEEN: turn(UP, np.pi / 2) @ unit(second - first), BEHIND: unit(first)}
     found = {}
     for side, way in ways.items():
         for elevation in ELEVATIONS[side]:
             eye = (way * np.cos(np.radians(elevation)) + UP * np.sin(np.radians(elevation))) * DISTANCE
-            found[elevation, side] = Camera(SIZE, eye, np.zeros(3), FOCAL, UP - way)
+            found[elevation, side] = Camera(SIZE, eye, Metres(np.zeros(3)), FOCAL, UP - way)
     for name, height in FLOOR_CAMERAS.items():
-        found[0, name] = Camera(SIZE, ways[BETWEEN] * DISTANCE + UP * (FLOOR + height), UP * FLOOR, FOCAL, UP)
+        found[0, name] = Camera(
+            SIZE, ways[BETWEEN] * DISTANCE + UP * (FLOOR + height), Metres(UP * FLOOR), FOCAL, UP
+        )
     return found
 
 
-def _rehearse(game: SeatedGame, filming: Rehearsal, seat: int, kind: str) -> list[tuple[Person, list[Card]]]:
+def _rehearse(
+    game: SeatedGame, filming: Rehearsal, seat: int, kind: str
+) -> list[tuple[Person, list[PlacedCard]]]:
     """That player at each of `MOMENTS`, with the card if it has left their hand."""
     player, filming.poses = list(game.players.values())[seat], []
     player.cards, game.moment.floor, game.moment.aside = ["1", "2", "3", "4", "5", "6"], [], []
@@ -93,7 +97,7 @@ def _rehearse(game: SeatedGame, filming: Rehearsal, seat: int, kind: str) -> lis
     return [(filming.poses[let_go + it].people[seat], filming.poses[let_go + it].loose) for it in MOMENTS]
 
 
-def _framed(room: Room, camera: Camera, margin: float) -> tuple[slice, slice]:
+def _framed(room: Interior, camera: Camera, margin: float) -> tuple[slice, slice]:
     """The part of the picture that just holds the table with that margin. A floor camera keeps it all."""
     if camera.eye[2] < 0:
         return slice(None), slice(None)
@@ -102,7 +106,7 @@ def _framed(room: Room, camera: Camera, margin: float) -> tuple[slice, slice]:
     return slice(seen[:, 1].min(), seen[:, 1].max()), slice(seen[:, 0].min(), seen[:, 0].max())
 
 
-def _pixels_of(shot: Shot, camera: Camera, card: Card) -> Picture:
+def _pixels_of(shot: Shot, camera: Camera, card: PlacedCard) -> Picture:
     """The label that was drawn at this card's place."""
     at = camera.project(card.centre)
     tags = {
@@ -113,12 +117,12 @@ def _pixels_of(shot: Shot, camera: Camera, card: Card) -> Picture:
     return np.asarray(shot.owner == min(tags, key=lambda tag: tags[tag]))
 
 
-def _shows(pixels: Picture, camera: Camera, card: Card) -> bool:
+def _shows(pixels: Picture, camera: Camera, card: PlacedCard) -> bool:
     depth = (card.centre - camera.eye) @ unit(camera.aim - camera.eye)
     return bool(pixels.sum() >= SHOWS * CARD_AREA * (camera.focal / depth) ** 2)
 
 
-def _back_to(room: Room, places: dict[Place, Camera], name: str) -> Iterator[Place]:
+def _back_to(room: Interior, places: dict[Place, Camera], name: str) -> Iterator[Place]:
     for place, camera in places.items():
         length = CARD_LENGTH * FOCAL / DISTANCE * np.sqrt(np.sin(np.radians(place[0])))
         if place[0] and SightLines(room.layout(camera), length).has_back_to_camera(name):
@@ -141,7 +145,7 @@ def cheats_at(seed: int, kinds: Iterable[str] = tricks.CHEATS) -> Iterator[Cheat
             for name in game.players
         ]
         for frames, everyone in zip(MOMENTS, zip(*poses, strict=True), strict=True):
-            moment = Moment([it for it, _ in everyone], loose=[it for _, loose in everyone for it in loose])
+            moment = Tableau([it for it, _ in everyone], loose=[it for _, loose in everyone for it in loose])
             cards = [loose or person.in_hand(person.pose()) for person, loose in everyone]
             for place, camera in places.items():
                 shot = room.shoot(moment, camera)

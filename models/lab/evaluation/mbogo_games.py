@@ -1,33 +1,50 @@
 """Scores the MBOGO referee: on whole rendered games, and on observations with some dropped or misread."""
 
-import argparse
-import sys
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from models import DECKS, WEIGHTS
 from models.lab.datasets.real_photos import cut_hands, read_set
-from models.lab.evaluation.video_cache import filmed
-from models.lab.simulator.mbogo.dealer import Dealer
+from models.lab.evaluation.rendered_games import Figures, Part, Watched, chosen, command, rendered_rows, score
+from models.lab.room.games import SeatedRound
+from models.lab.simulator.habits import HONEST
+from models.lab.simulator.mbogo.dealer import FOULS, Dealer
 from models.lab.simulator.mbogo.game import NAMES, MbogoGame
 from models.lab.simulator.mbogo.perfect_observations import Sights, spoil
-from referee.deck import read_deck
-from referee.errors import InputError
 from referee.following.umpire import Umpire
 from referee.game import Game, Setup
 from referee.games.mbogo.rules import RESET, STEAL
-from referee.match.events import seen_moves
+from referee.match.events import move_event
 from referee.match.log import Log
 from referee.match.match import Match
-from referee.review.accuracy import only, pair_off
-from vision.networks.detector import Detector
-from vision.sources.open_source import Recording
-from web.pipeline import Pipeline, judge, video_umpire
+from referee.observations import PileSeen
+from vision.images.geometry import Picture
+from web.pipeline import Look
 
-PARTS = {"tune": [*range(8), 9, *range(1000, 1005)], "held-out": range(1005, 1010)}
+TRAIN = Path("../shared/data/train")
+NOISY, WITH_FOULS = (range(1000, 1200), 0.05), range(4000, 4020)
+
+
+def parts(train: Path) -> dict[str, Part]:
+    """Every other flat game has photographed hands, from that folder."""
+
+    @cache
+    def hands() -> list[Picture]:
+        return cut_hands(read_set(train / "hands-at-tables"))
+
+    def flat(seed: int) -> MbogoGame:
+        return MbogoGame(seed, hands() if seed % 2 else ())
+
+    return {
+        "tune": Part("mbogo", [*range(8), 9, *range(1000, 1005)], flat),
+        "held-out": Part("mbogo", range(1005, 1010), flat),
+        "family": Part(
+            "mbogo-family", range(3102, 3112), lambda seed: SeatedRound(MbogoGame(seed, habits=HONEST))
+        ),
+    }
 
 
 def open_cards(game: Game) -> tuple[object, ...]:
@@ -36,26 +53,26 @@ def open_cards(game: Game) -> tuple[object, ...]:
     return herds, {player: sorted(animals) for player, animals in state["captures"].items()}
 
 
-def rendered(seeds: Iterable[int], train: Path, cache: Path) -> Counter[str]:
-    hands, detector = cut_hands(read_set(train / "hands-at-tables")), Detector(WEIGHTS)
-    pipeline = Pipeline(detector, read_deck(DECKS / "mbogo"))
-    total: Counter[str] = Counter()
-    for seed in seeds:
-        game = MbogoGame(seed, hands if seed % 2 else ())
-        video, truth = filmed(game, cache)
-        eyes, umpire = pipeline.eyes("mbogo", game.stage.layout), video_umpire(game.setup)
-        said = list(judge(umpire, pipeline.looks(eyes, Recording(video).frames())))
-        list(game.dealer.deeds())  # a film from the cache was not played out
-        count = Counter(
-            {"right at the end": int(open_cards(umpire.match.now.game) == open_cards(game.dealer.game))}
-        )
-        for what, kinds in (("moves", seen_moves()), ("fouls", ("foul",)), ("lost cards", ("lost",))):
-            true, given = only(truth, *kinds), only(said, *kinds)
-            found = len(pair_off(true, given))
-            count.update({what: len(true), f"{what} found": found, f"{what} false": len(given) - found})
-        print(f"seed {seed}, {len(game.players)} players: {dict(count)}", file=sys.stderr)
-        total.update(count)
-    return total
+def true_fouls(seeds: Iterable[int]) -> dict[str, int]:
+    """With every kind that the dealer knows, and perfect observations."""
+
+    def unfilmed(seed: int) -> Watched:
+        setup = Setup("mbogo", NAMES[: 2 + seed % 5])
+        dealer = Dealer(np.random.default_rng([seed, 6]), setup, STEAL, FOULS)
+        sights, truth, looks = Sights(dealer), [], list[Look]([(0, [PileSeen(0, None)])])
+        for deed in dealer.deeds():
+            for seen in sights.of(deed):
+                looks += [(t, []) for t in np.arange(looks[-1][0], seen.t, 0.5)[1:].tolist()] + [
+                    (seen.t, [seen])
+                ]
+            truth.append(dict(move_event(deed.move, sights.t)) | {"within": 4})
+            truth += [
+                {"t": sights.t, "event": "foul", "player": name, "rule": rule, "within": 4}
+                for name, rule in deed.fouls
+            ]
+        return Watched(setup, truth, looks)
+
+    return score(map(unfilmed, seeds))
 
 
 def noisy(seeds: Iterable[int], share: float) -> Counter[str]:
@@ -89,32 +106,18 @@ def noisy(seeds: Iterable[int], share: float) -> Counter[str]:
     return count
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m models.lab.evaluation.mbogo_games", description=__doc__)
-    parser.add_argument("part", choices=[*PARTS, "noisy"])
-    parser.add_argument(
-        "train",
-        type=Path,
-        nargs="?",
-        default=Path("../shared/data/train"),
-        help="the folder that holds hands-at-tables",
-    )
-    parser.add_argument(
-        "--cache", type=Path, default=Path("runs/suite"), help="delete it when the renderer changes"
-    )
-    options = parser.parse_args()
-    noise = options.part == "noisy"
-    print(
-        dict(
-            noisy(range(1000, 1200), 0.05)
-            if noise
-            else rendered(PARTS[options.part], options.train, options.cache)
-        )
-    )
+def figures(cache: Path, render: bool = False, train: Path = TRAIN) -> Figures:
+    unfilmed = {"noisy": dict(noisy(*NOISY)), "true fouls": true_fouls(WITH_FOULS)}
+    return unfilmed | rendered_rows(parts(train), cache, render)
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (InputError, OSError) as error:
-        sys.exit(f"Cannot run the suite: {error}. See models/README.md for the data folder's layout.")
+    parser = command("mbogo_games", __doc__, [*parts(TRAIN), "noisy", "true-fouls"])
+    parser.add_argument(
+        "train", type=Path, nargs="?", default=TRAIN, help="the folder that holds hands-at-tables"
+    )
+    options = parser.parse_args()
+    if options.part in ("noisy", "true-fouls"):
+        print(dict(noisy(*NOISY)) if options.part == "noisy" else true_fouls(WITH_FOULS))
+    else:
+        print(score(chosen(parts(options.train), options).values()))

@@ -13,29 +13,44 @@ from numpy.random import Generator
 
 from models.lab.room.posing import Gesture
 from models.lab.room.renderer import Drawing
-from models.lab.room.scene import Room, Shot, Surface, Table, mug, plain_surface
-from models.lab.room.space import UP, disc, oblong, placed, prism, turn, unit
-from models.lab.room.state import THICKNESS, Card, Moment, Person, lying
+from models.lab.room.scene import Interior, Shot, Surface, TableTop, mug, plain_surface
+from models.lab.room.space import UP, Mesh, disc, oblong, placed, prism, turn, unit
+from models.lab.room.state import THICKNESS, Person, PlacedCard, Tableau, lying
 from models.lab.simulator import cheats
 from models.lab.simulator.actors import Act, Actors
 from models.lab.simulator.camera_and_table import DISCARD, DRAW, FLOOR, Stage
 from models.lab.simulator.renderer import card_sprites
-from models.lab.simulator.table_state import Lying, Player, level
+from models.lab.simulator.table_state import Lying, Player, Thing, level
 from models.lab.sprites import furniture, paint
 from models.lab.sprites.invented_decks import Design
 from models.lab.sprites.labels import CARD, HAND
 from referee.deck import BACK
-from vision.images.geometry import Picture, Points
+from vision.images.geometry import Metres, Picture, Points
 from vision.sources.frames import Frame
 
 SHUTTER = 1 / 50
-METRES = np.array([0.01, -0.01, 0.01])
 
 
-def _table(stage: Stage) -> Table:
+def _in_metres(place: Points, raised: float = 0) -> Metres:
+    """From the centimetres of an act, whose y points the other way."""
+    return Metres(place * (0.01, -0.01, 0.01) + UP * raised)
+
+
+def _table(stage: Stage) -> TableTop:
     width, depth = np.array(stage.top) / 100
-    seats = [placed(turn(UP, -it.facing), np.append(it.place, 0) * METRES) for it in stage.seats.values()]
-    return Table(disc(width / 2, 48) if stage.is_round else oblong(width, depth), seats)
+    seats = [placed(turn(UP, -it.facing), _in_metres(np.append(it.place, 0))) for it in stage.seats.values()]
+    return TableTop(disc(width / 2, 48) if stage.is_round else oblong(width, depth), seats)
+
+
+def _mesh_of(rng: Generator, thing: Thing, napkin: Picture) -> Mesh:
+    if thing.kind == "mug":
+        return mug(rng)
+    if thing.kind == "napkin":
+        return prism(oblong(0.15, 0.15), 0, 0.002, napkin, 0.2)
+    if thing.kind == "bowl":
+        return prism(disc(0.06), 0, 0.035, furniture.cloth(rng, (32, 32), paint.any_colour(rng)), 0.12)
+    width, depth = (0.07, 0.145) if thing.kind == "phone" else (0.17, 0.24)
+    return prism(oblong(width, depth), 0, 0.008, paint.flat((8, 8), (35, 30, 30)), 1, 0.5)
 
 
 class _Body:
@@ -57,15 +72,17 @@ class _Body:
             sway=self._posture.sway + 0.04 * sway[2],
             glance=0.45 * sway[5],
         )
-        person.cards, person.holding = player.cards, player.holding
+        person.cards, person.holding, person.side = player.cards, player.holding, player.side
         up = float(np.clip(player.fan[2] / 4, 0, 1))
-        fan = person.own(player.fan * METRES) + up * (
+        fan = person.own(_in_metres(player.fan)) + up * (
             np.array([0, -0.03, self._raised]) + 0.006 * sway[[1, 3, 4]]
         )
         person.holder = replace(self._holder, x=-fan[0], y=fan[1], z=fan[2] + 0.012 * (1 - up))
         person.fan_tilt = self._tilt * (up if player.fan[2] >= 0 else 0.4) * (1 + 0.1 * sway[1])
+        if player.face_down:
+            person.fan_tilt = np.pi
 
-        grip = person.own((player.grip - level(player.angle) * 2.8) * METRES)
+        grip = person.own(_in_metres(player.grip - level(player.angle) * 2.8))
         at_fan = float(np.clip(1.25 - np.linalg.norm(player.grip - player.fan) / 14, 0, 1))
         speed, self._before = np.linalg.norm(player.grip - self._before) * rate, player.grip
         self._lift = 0.3 * self._lift + min(speed, 50) / 1500 * (grip[2] >= 0)
@@ -103,14 +120,14 @@ class SeatedFilming:
         deck = card_sprites(troupe.game.setup.game)
         if design:
             deck = dict(zip(deck, cycle(design.faces))) | {BACK: design.back}
-        self.room = room = Room(rng, list(stage.seats), deck, surface, table=_table(stage))
-        room.discard, room.draw = DISCARD * METRES, DRAW * METRES
+        self.room = room = Interior(rng, list(stage.seats), deck, surface, table=_table(stage))
+        room.discard, room.draw = _in_metres(DISCARD), _in_metres(DRAW)
         self.camera = room.camera(rng, size, elevation)
         self.layout = room.layout(self.camera)
         self._bodies = [_Body(rng, person, troupe.players[person.name]) for person in room.people]
         napkin = furniture.cloth(rng, (32, 32), paint.paper_colour(rng))
         self._things = {
-            thing: mug(rng) if thing.kind == "mug" else prism(oblong(0.15, 0.15), 0, 0.002, napkin, 0.2)
+            thing: _mesh_of(rng, thing, napkin)
             for player in troupe.players.values()
             for thing in player.things.values()
         }
@@ -137,16 +154,20 @@ class SeatedFilming:
             yield troupe.t
             index += 1
 
-    def pose(self) -> Moment:
+    def pose(self) -> Tableau:
         """Moves everyone on by one frame."""
         troupe, state = self._troupe, self._troupe.moment
         for body in self._bodies:
             body.follow(troupe.t, troupe.rate)
         stock = [
-            lying(BACK, DRAW * METRES + UP * 0.0015 * (it + 1), 0.01 * it)
-            for it in range(-(-state.draw // 6))
+            lying(BACK, _in_metres(DRAW, 0.0015 * (it + 1)), 0.01 * it) for it in range(-(-state.draw // 6))
         ]
-        moment = Moment(self.room.people, _cards(state.discard), stock, light=state.light)
+        moment = Tableau(
+            [it.person for it in self._bodies if not it.player.away],
+            _cards(state.discard),
+            stock,
+            light=state.light,
+        )
         self._loose = state.open + state.aside + state.floor
         moment.loose = _cards(self._loose)
         return moment
@@ -158,9 +179,11 @@ class SeatedFilming:
         )
         self._grips = dict(enumerate(np.asarray(it.label.grip) for it in hands))
 
-    def film(self, posed: Moment | None = None) -> Picture:
+    def film(self, posed: Tableau | None = None) -> Picture:
         moment, state = posed or self.pose(), self._troupe.moment
-        things = [Drawing(mesh, placed(np.eye(3), it.centre * METRES)) for it, mesh in self._things.items()]
+        things = [
+            Drawing(mesh, placed(np.eye(3), _in_metres(it.centre))) for it, mesh in self._things.items()
+        ]
         across, down, _ = state.bump / self.camera.focal
         camera = replace(self.camera, aim=self.camera.aim + np.array([across, down, 0]))
         self.shot = self.room.shoot(moment, camera, things)
@@ -207,13 +230,11 @@ class SeatedFilming:
         return cv2.add(lit, np.tile(grain, (6, 1, 1))[: len(lit)])
 
 
-def _cards(laid: list[Lying]) -> list[Card]:
+def _cards(laid: list[Lying]) -> list[PlacedCard]:
     cards = []
     for layer, it in enumerate(laid, 1):
         height = it.centre[2] / 100 if it.centre[2] < -1 or it.centre[2] > 8 else 0
-        card = lying(
-            it.card, it.centre * METRES * (1, 1, 0) + UP * (height + layer * THICKNESS / 2), -it.angle
-        )
+        card = lying(it.card, _in_metres(it.centre * (1, 1, 0), height + layer * THICKNESS / 2), -it.angle)
         if it.centre[2] > FLOOR and not -0.1 <= height <= 0:
             card.place[:3, :3] = turn(unit(np.array([1, 0.4, 0])), 5 * height) @ card.place[:3, :3]
         cards.append(card)

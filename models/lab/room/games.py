@@ -2,20 +2,27 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
 from models.lab.room import tricks
 from models.lab.room.filming import SeatedFilming
-from models.lab.simulator import cheats
+from models.lab.simulator import cheats, family
 from models.lab.simulator.actors import Act
 from models.lab.simulator.camera_and_table import Lens, Stage, seats_around
+from models.lab.simulator.habits import HONEST, Habits
+from models.lab.simulator.mbogo.game import MbogoGame
+from models.lab.simulator.mogel.round import MogelRound
 from models.lab.simulator.moths.actors import MothsTroupe
 from models.lab.simulator.moths.short_game import NAMES
+from models.lab.simulator.moths.whole_game import WholeGame
 from models.lab.simulator.table_state import Lying, Player, Thing
 from models.lab.sprites import paint
 from models.lab.sprites.invented_decks import Design
 from referee.game import Setup
+from referee.games import new_game
+from referee.games.moths.names import MOTH
 from vision.sources.frames import Frame
 from vision.sources.open_source import LOOKS_A_SECOND
 
@@ -57,10 +64,14 @@ class SeatedGame(MothsTroupe):
             player.shows_faces, player.things = True, {"mug": Thing("mug", player.at(27, 15))}
         self.setup = Setup("moths", tuple(seats), guard, {"deal": 10})
         super().__init__(rng, replace(self.setup, starter="2"), players, LOOKS_A_SECOND)
+        self._prepare()
         self.stage = Stage(Lens(self.size, 0, 1, 1), top, is_round, seats)
         elevation = ELEVATIONS[view_of(seed)] + rng.uniform(-self.tilt_spread, self.tilt_spread)
         self.filming = SeatedFilming(rng, self, self.stage, elevation, self.size, design=design)
         self.layout = self.filming.layout
+
+    def _prepare(self) -> None:
+        """Before the room is furnished."""
 
     def frames(self, *script: Act) -> Iterator[Frame]:
         """The acts of `script` run side by side, in place of the game."""
@@ -113,3 +124,46 @@ class SeatedGame(MothsTroupe):
         for event in self.truth[first:]:
             if (event["event"], event["player"]) == ("cheat", player.name):
                 event["shown"] = frames / self.rate
+
+
+class FamilyMoths(SeatedGame):
+    """A whole game with these habits."""
+
+    size = (1600, 1200)
+
+    def __init__(self, seed: int, habits: Habits = HONEST, seconds: float = 300, fouls: float = 0) -> None:
+        self.habits = habits
+        super().__init__(seed, guard="North")
+        self._game = WholeGame(self, seconds, fouls=fouls)
+
+    def _prepare(self) -> None:
+        """The troupe plays without moths, and the rules have to know when its draw pile runs out."""
+        self.setup = replace(self.setup, counts={**self.game.counts, MOTH: 0})
+        self.game = new_game(replace(self.setup, starter=self.game.setup.starter))
+        for player in self.players.values():
+            player.things = {}
+        family.take_up(self, self.habits)
+
+    def acts(self) -> list[Act]:
+        return [self._game.play()]
+
+
+class SeatedRound:
+    """A game of MBOGO, or a round of the boxed game, with seated people."""
+
+    def __init__(self, game: MbogoGame | MogelRound, seconds: float = 300) -> None:
+        self.seed, self.setup, self.truth, self._game, self._seconds = (
+            game.seed,
+            game.setup,
+            game.truth,
+            game,
+            seconds,
+        )
+        for player in game.players.values():
+            player.shows_faces = True
+        rng, elevation = np.random.default_rng([game.seed, 11]), ELEVATIONS[view_of(game.seed)]
+        self._filming = SeatedFilming(rng, game, game.stage, elevation, (1920, 1080))
+        self.layout = self._filming.layout
+
+    def frames(self) -> Iterator[Frame]:
+        return takewhile(lambda it: it.t < self._seconds, self._filming.frames([self._game.whole_game()]))

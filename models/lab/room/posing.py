@@ -9,7 +9,7 @@ import numpy as np
 
 from models.lab.room.figure import FINGERS, SIDES, Figure
 from models.lab.room.space import AHEAD, RIGHT, UP, cross, frame, swing, turn, unit
-from vision.images.geometry import Points
+from vision.images.geometry import Metres, Points
 
 SWIVELS = np.linspace(0.25, 1.7, 16)
 """Radians by which an elbow may swing out from straight down."""
@@ -49,9 +49,9 @@ class Posture:
 
 @dataclass(frozen=True, eq=False)
 class Arm:
-    grip: Points
-    wrist: Points
-    elbow: Points
+    grip: Metres
+    wrist: Metres
+    elbow: Metres
     palm: Points
     """The hand's own axes."""
 
@@ -61,7 +61,7 @@ class Pose:
     bones: Points
     """A 4x4 matrix a bone, from the standing figure to the seat's axes."""
     arms: dict[int, Arm]
-    chest: Points
+    chest: Metres
 
 
 def pose(figure: Figure, posture: Posture, gestures: dict[int, Gesture]) -> Pose:
@@ -79,7 +79,7 @@ class _Skeleton:
             for name in ("foot", "ball"):
                 self._set(f"{name}_{end}", np.eye(3))
         arms = {side: self._arm(side, gesture) for side, gesture in gestures.items()}
-        self.pose = Pose(self.bones, arms, self._head_of("spine_03"))
+        self.pose = Pose(self.bones, arms, Metres(self._head_of("spine_03")))
 
     def _head_of(self, name: str) -> Points:
         index = self.figure.bone[name]
@@ -154,7 +154,7 @@ class _Skeleton:
         )
         self._set(f"hand_{end}", hand)
         self._fingers(side, it, hand)
-        return Arm(wrist + palm @ to_grip, wrist, elbow, palm)
+        return Arm(Metres(wrist + palm @ to_grip), Metres(wrist), Metres(elbow), palm)
 
     def _fingers(self, side: int, it: Gesture, hand: Points) -> None:
         end, (across, along, back) = SIDES[side], self.figure.palms[side].T

@@ -10,7 +10,7 @@ import numpy as np
 
 from models.lab.room.space import Mesh, frame, moved, normals, placed
 from referee.errors import InputError
-from vision.images.geometry import Picture, Points
+from vision.images.geometry import Metres, Picture, Points
 
 BONES, SHADOW_SIDE, SHADOW_REACH = 52, 768, 1.45
 VERTEX = f"""#version 330
@@ -54,8 +54,8 @@ FIELDS = {"point": 3, "normal": 3, "tint": 3, "uv": 2, "bone": 4, "weight": 4, "
 @dataclass(frozen=True, eq=False)
 class Camera:
     size: tuple[int, int]
-    eye: Points
-    aim: Points
+    eye: Metres
+    aim: Metres
     focal: float
     """In pixels."""
     up: Points
@@ -68,14 +68,15 @@ class Camera:
         lens = np.array([[across, 0, 0, 0], [0, 0, -down, 0], [0, 1.05, 0, -0.41], [0, 1, 0, 0]])
         return np.asarray(lens @ view)
 
-    def project(self, points: Points) -> Points:
+    def project(self, points: Metres) -> Points:
+        """The one way from the room's metres to the picture's pixels."""
         matrix = self.matrix
         depth = points @ matrix[3, :3] + matrix[3, 3]
         return np.asarray((moved(points, matrix)[..., :2] / depth[..., None] + 1) * self.size / 2)
 
 
 @dataclass(frozen=True, eq=False)
-class Lamp:
+class Light:
     toward: Points
     colour: Points
     ambient: Points
@@ -154,7 +155,7 @@ class Renderer:
         texture.filter = gl.LINEAR_MIPMAP_NEAREST, gl.LINEAR
         return texture, arrays
 
-    def draw(self, drawings: Sequence[Drawing], camera: Camera, lamp: Lamp) -> tuple[Picture, Picture]:
+    def draw(self, drawings: Sequence[Drawing], camera: Camera, lamp: Light) -> tuple[Picture, Picture]:
         """The picture, and the tag of what shows in each pixel. The nearest things should come first."""
         known = self._loaded
         self._loaded = {

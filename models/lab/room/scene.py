@@ -9,13 +9,26 @@ from numpy.random import Generator
 
 from models.lab.room.figure import Figure
 from models.lab.room.posing import Gesture, Pose, Posture
-from models.lab.room.renderer import Camera, Drawing, Lamp, Renderer
-from models.lab.room.space import AHEAD, UP, Mesh, disc, moved, oblong, placed, prism, triangles, turn, unit
-from models.lab.room.state import CARD_LENGTH, FLOOR, Card, Moment, Person
+from models.lab.room.renderer import Camera, Drawing, Light, Renderer
+from models.lab.room.space import (
+    AHEAD,
+    UP,
+    Mesh,
+    at_height,
+    disc,
+    moved,
+    oblong,
+    placed,
+    prism,
+    triangles,
+    turn,
+    unit,
+)
+from models.lab.room.state import CARD_LENGTH, FLOOR, Person, PlacedCard, Tableau
 from models.lab.sprites import furniture, paint
 from models.lab.sprites.labels import CARD, FAN, HAND, Drawn, Label
 from referee.deck import BACK
-from vision.images.geometry import Picture, Points, clockwise, quad_area
+from vision.images.geometry import Metres, Picture, Points, clockwise, quad_area
 from vision.table.layout import Layout
 
 Surface = Callable[[Generator], Picture]
@@ -26,13 +39,13 @@ def plain_surface(rng: Generator) -> Picture:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TableTop:
     outline: Points
     seats: list[Points]
     """Clockwise: a 4x4 matrix each, from the seat's axes."""
 
     @classmethod
-    def invent(cls, rng: Generator, count: int) -> "Table":
+    def invent(cls, rng: Generator, count: int) -> "TableTop":
         if rng.random() < 0.25:
             radius = 0.3 + 0.05 * count + rng.uniform(0, 0.08)
             turns = -(np.arange(count) + rng.uniform(-0.08, 0.08, count)) * 2 * np.pi / count
@@ -90,7 +103,7 @@ class Shot:
     """For each of those, the person who holds or owns it, or nothing."""
 
 
-class Room:
+class Interior:
     def __init__(
         self,
         rng: Generator,
@@ -99,14 +112,14 @@ class Room:
         surface: Surface = plain_surface,
         darkness: float | None = None,
         aspect: float = 63 / 88,
-        table: Table | None = None,
+        table: TableTop | None = None,
     ) -> None:
         """`deck` has a sprite for each name, and for the back. A `table` that is given is left bare."""
-        self.table = table or Table.invent(rng, len(names))
+        self.table = table or TableTop.invent(rng, len(names))
         self.people = [invent_person(rng, *it, darkness) for it in zip(names, self.table.seats, strict=True)]
         apart = turn(UP, rng.uniform(0, 7)) @ (rng.uniform(0.06, 0.085), 0, 0)
-        self.discard, self.draw = np.append(rng.normal(0, 0.015, 2), 0) + [apart, -apart]
-        self._corners = np.c_[oblong(CARD_LENGTH * aspect, CARD_LENGTH), np.zeros(4)]
+        self.discard, self.draw = map(Metres, np.append(rng.normal(0, 0.015, 2), 0) + [apart, -apart])
+        self._corners = at_height(oblong(CARD_LENGTH * aspect, CARD_LENGTH))
         uv, gloss = np.array([[0, 1], [1, 1], [1, 0], [0, 0]]), rng.uniform(0, 0.6) ** 2
         self._cards = {
             name: Mesh(self._corners, triangles(np.arange(4)[None]), uv, sprite, gloss)
@@ -155,24 +168,26 @@ class Room:
         way = way if elevation < 75 else turn(UP, rng.normal(0, 0.06)) @ -AHEAD
         angle = np.radians(elevation)
         eye = (way * np.cos(angle) + UP * np.sin(angle)) * rng.uniform(1.3, 1.9)
-        camera = Camera(size, eye, np.zeros(3), 1, UP - 0.5 * way)
+        camera = Camera(size, Metres(eye), Metres(np.zeros(3)), 1, UP - 0.5 * way)
         needed = [
-            moved(np.array([side, -0.17, 0]), seat) for seat in self.table.seats for side in (-0.3, 0.3)
+            moved(Metres(np.array([side, -0.17, 0])), seat)
+            for seat in self.table.seats
+            for side in (-0.3, 0.3)
         ]
-        seen = np.abs(camera.project(np.array(needed)) - np.array(size) / 2).max(axis=0)
+        seen = np.abs(camera.project(Metres(np.array(needed))) - np.array(size) / 2).max(axis=0)
         return replace(camera, focal=float((np.array(size) / 2 / seen).min() * rng.uniform(0.88, 1.02)))
 
     def layout(self, camera: Camera) -> Layout:
         outline = self.table.outline[:: 1 if len(self.table.outline) == 4 else 8][::-1]
         return Layout(
             camera.size,
-            camera.project(np.c_[outline, np.zeros(len(outline))]),
+            camera.project(at_height(outline)),
             camera.project(self.discard),
             camera.project(self.draw),
-            {it.name: camera.project(it.seat[:3, 3]) for it in self.people},
+            {it.name: camera.project(Metres(it.seat[:3, 3])) for it in self.people},
         )
 
-    def shoot(self, moment: Moment, camera: Camera, things: Sequence[Drawing] = ()) -> Shot:
+    def shoot(self, moment: Tableau, camera: Camera, things: Sequence[Drawing] = ()) -> Shot:
         drawings: list[Drawing] = []
         drawn: list[Drawn] = []
         whose: list[str] = []
@@ -182,12 +197,12 @@ class Room:
             whose.append(owner)
             return len(drawn)
 
-        def show(card: Card, number: int) -> None:
+        def show(card: PlacedCard, number: int) -> None:
             face_up = card.place[:3, 2] @ (camera.eye - card.centre) > 0
             place = card.place if face_up else card.place @ np.diag([-1, 1, -1, 1])
             drawings.append(Drawing(self._cards[card.name if face_up else BACK], place, (number, number)))
 
-        def single(card: Card, owner: str = "") -> None:
+        def single(card: PlacedCard, owner: str = "") -> None:
             quad = clockwise(camera.project(moved(self._corners, card.place)))
             label = Label(CARD, with_card=bool(owner), below=bool(card.centre[2] < -0.02))
             # What is seen edge-on has to show as much as a sliver of a card that lies flat.
@@ -227,7 +242,7 @@ class Room:
 
     def _hand(self, person: Person, posed: Pose, side: int, camera: Camera) -> Drawn:
         arm = posed.arms[side]
-        points = moved(np.array([arm.grip, arm.wrist, arm.elbow, posed.chest]), person.seat)
+        points = moved(Metres(np.array([arm.grip, arm.wrist, arm.elbow, posed.chest])), person.seat)
         grip, wrist, elbow, chest = camera.project(points)
         count = len(person.holding if side == person.side else person.cards)
         label = Label(
@@ -248,7 +263,7 @@ def mug(rng: Generator) -> Mesh:
     return prism(disc(rng.uniform(0.03, 0.042)), 0, rng.uniform(0.06, 0.11), china, 0.3, 0.3)
 
 
-def invent_lamp(rng: Generator) -> Lamp:
+def invent_lamp(rng: Generator) -> Light:
     hard, warmth = rng.uniform(0.15, 0.8), np.array([-1, 0, 1]) * rng.normal(0.03, 0.1)
     toward = unit(np.append(rng.normal(0, 0.45, 2), 1))
-    return Lamp(toward, hard * (1 + warmth), (1 - hard) * (1 - warmth / 2), rng.uniform(0.001, 0.012))
+    return Light(toward, hard * (1 + warmth), (1 - hard) * (1 - warmth / 2), rng.uniform(0.001, 0.012))

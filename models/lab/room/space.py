@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.images.geometry import Picture, Points
+from vision.images.geometry import Metres, Picture, Points
 
 RIGHT, AHEAD, UP = np.eye(3)
 
@@ -40,8 +40,13 @@ def placed(rotation: Points, origin: Points) -> Points:
     return matrix
 
 
-def moved(points: Points, matrix: Points) -> Points:
-    return np.asarray(points @ matrix[:3, :3].T + matrix[:3, 3])
+def moved(points: Metres, matrix: Points) -> Metres:
+    return Metres(points @ matrix[:3, :3].T + matrix[:3, 3])
+
+
+def at_height(outline: Points, z: float = 0) -> Metres:
+    """A flat outline, in metres, as places in the room."""
+    return Metres(np.c_[outline, np.full(len(outline), z)])
 
 
 def triangles(quads: Points) -> Points:
@@ -57,7 +62,7 @@ def normals(points: Points, faces: Points) -> Points:
 
 @dataclass(eq=False)
 class Mesh:
-    points: Points
+    points: Metres
     faces: Points
     uv: Points
     texture: Picture
@@ -74,7 +79,7 @@ def prism(
 ) -> Mesh:
     """A convex, anticlockwise `outline` with walls. The texture covers `span` metres of its top."""
     count, after = len(outline), np.roll(outline, -1, axis=0)
-    top = np.c_[outline, np.full(count, high)]
+    top = at_height(outline, high)
     walls = np.stack(
         [
             np.c_[it, np.full(count, z)]
@@ -85,7 +90,7 @@ def prism(
     points = np.concatenate([top, walls.reshape(-1, 3)])
     fan = np.array([[0, index, index + 1] for index in range(1, count - 1)])
     faces = np.concatenate([fan, triangles(count + np.arange(4 * count).reshape(-1, 4))])
-    return Mesh(points, faces, (points[:, :2] + points[:, 2:] - high) / span + 0.5, texture, gloss)
+    return Mesh(Metres(points), faces, (points[:, :2] + points[:, 2:] - high) / span + 0.5, texture, gloss)
 
 
 def oblong(width: float, depth: float, centre: tuple[float, float] = (0, 0)) -> Points:

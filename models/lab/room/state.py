@@ -7,7 +7,7 @@ import numpy as np
 from models.lab.room.figure import Figure
 from models.lab.room.posing import Gesture, Pose, Posture, pose
 from models.lab.room.space import AHEAD, RIGHT, UP, frame, moved, placed, turn
-from vision.images.geometry import Points
+from vision.images.geometry import Metres, Points
 
 CARD_LENGTH = 0.088
 THICKNESS = 0.0004
@@ -15,18 +15,18 @@ FLOOR = -0.74
 
 
 @dataclass(eq=False)
-class Card:
+class PlacedCard:
     name: str
     place: Points
     """A 4x4 matrix. The face looks along its z."""
 
     @property
-    def centre(self) -> Points:
-        return self.place[:3, 3]
+    def centre(self) -> Metres:
+        return Metres(self.place[:3, 3])
 
 
-def lying(name: str, centre: Points, angle: float, face_up: bool = True) -> Card:
-    return Card(name, placed(turn(UP, angle) @ turn(AHEAD, 0 if face_up else np.pi), centre))
+def lying(name: str, centre: Metres, angle: float, face_up: bool = True) -> PlacedCard:
+    return PlacedCard(name, placed(turn(UP, angle) @ turn(AHEAD, 0 if face_up else np.pi), centre))
 
 
 @dataclass(eq=False)
@@ -54,25 +54,25 @@ class Person:
     def pose(self) -> Pose:
         return pose(self.figure, self.posture, {self.side: self.free, -self.side: self.holder})
 
-    def own(self, point: Points) -> Points:
+    def own(self, point: Metres) -> Metres:
         """A point on the table as the free hand's gestures give it."""
-        return moved(point, np.linalg.inv(self.seat)) * (self.side, 1, 1)
+        return Metres(moved(point, np.linalg.inv(self.seat)) * (self.side, 1, 1))
 
-    def fan_base(self, grip: Points) -> Points:
+    def fan_base(self, grip: Metres) -> Points:
         """In the seat's axes."""
         facing = turn(UP, self.side * 0.3) @ turn(RIGHT, self.fan_tilt)
         return placed(facing, grip)
 
-    def fan(self, posed: Pose) -> list[Card]:
+    def fan(self, posed: Pose) -> list[PlacedCard]:
         base, count = self.seat @ self.fan_base(posed.arms[-self.side].grip), len(self.cards)
         spread = min(self.fan_spread, 2.0 / max(count, 1))
         turns = [turn(UP, ((count - 1) / 2 - index) * spread) for index in range(count)]
         return [
-            Card(name, base @ placed(it, it @ (0, 0.036, 0.004 + index * THICKNESS)))
+            PlacedCard(name, base @ placed(it, it @ (0, 0.036, 0.004 + index * THICKNESS)))
             for index, (name, it) in enumerate(zip(self.cards, turns, strict=True))
         ]
 
-    def in_hand(self, posed: Pose) -> list[Card]:
+    def in_hand(self, posed: Pose) -> list[PlacedCard]:
         arm = posed.arms[self.side]
         heading = frame(arm.palm[:, 1] * (1, 1, 0.2), UP)
         # A card is turned over about its length, as a wrist does it.
@@ -83,16 +83,16 @@ class Person:
         centre = (arm.grip + pinched[:, 1] * 0.028) * (1 - self.palmed) + under * self.palmed
         rotation = arm.palm @ turn(AHEAD, np.pi) if self.palmed > 0.5 else pinched
         return [
-            Card(name, self.seat @ placed(rotation, centre + UP * index * THICKNESS))
+            PlacedCard(name, self.seat @ placed(rotation, centre + UP * index * THICKNESS))
             for index, name in enumerate(self.holding)
         ]
 
 
 @dataclass
-class Moment:
+class Tableau:
     people: list[Person]
-    discard: list[Card] = field(default_factory=list)
-    draw: list[Card] = field(default_factory=list)
-    loose: list[Card] = field(default_factory=list)
+    discard: list[PlacedCard] = field(default_factory=list)
+    draw: list[PlacedCard] = field(default_factory=list)
+    loose: list[PlacedCard] = field(default_factory=list)
     """In rows, in laps, on the floor, and on their way down."""
     light: float = 1.0

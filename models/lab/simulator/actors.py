@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from models.lab.simulator.camera_and_table import DRAW
-from models.lab.simulator.table_state import Moment, Player
+from models.lab.simulator.camera_and_table import DISCARD, DRAW
+from models.lab.simulator.habits import NO_HABITS, Habit, Habits
+from models.lab.simulator.table_state import Lying, Moment, Player
 from referee.deck import BACK
 from referee.game import Move, Setup
 from referee.games import new_game
@@ -17,6 +18,8 @@ Act = Iterator[None]
 
 
 class Actors:
+    habits: Habits = NO_HABITS
+
     def __init__(
         self, rng: Generator, setup: Setup, players: list[Player], rate: int, stock: list[str]
     ) -> None:
@@ -32,6 +35,7 @@ class Actors:
         self.stock = stock
         for player in players:
             player.cards += [self.stock.pop() for _ in range(self.game.deal - len(player.cards))]
+        self.pile_at = DISCARD.copy()
         self.moment = Moment(players, [], len(self.stock))
 
     def note(self, event: str, player: Player, **more: Any) -> None:
@@ -41,6 +45,10 @@ class Actors:
         self.moves.append(move)
         for foul in self.game.push(move):
             self.note("foul", self.players[foul.player], rule=foul.rule)
+
+    def does(self, habit: Habit, chance: float = 1) -> bool:
+        """Without the habit no number is drawn, so that a seed's tidy game stays as it is."""
+        return habit in self.habits and self.rng.random() < chance
 
     def shares(self, seconds: float) -> Points:
         """How far an easy movement has come at each of its frames."""
@@ -92,11 +100,74 @@ class Actors:
         if player.hand[2] < 0:
             yield from self.reach(player, player.at(5, -6, 1), 0.4)
 
-    def draw(self, player: Player) -> Act:
+    def lay_on_pile(self, player: Player) -> Act:
+        """What is in the free hand. It ends as the card lands."""
+        rng, spread = self.rng, 3.5 if Habit.LOOSE_PILE in self.habits else 1.4
+        place = self.pile_at + np.append(rng.uniform(-spread, spread, 2), 0.3)
+        if len(player.holding) == 1 and self.does(Habit.TOSSING, 0.45):
+            yield from self._toss(player, place)
+            return
+        if self.does(Habit.MISSING_THE_PILE, 0.1):
+            yield from self._miss(player, place)
+        yield from self.reach(player, place, 0.8)
+        angle = player.angle + rng.uniform(-0.4, 0.4)
+        self.moment.discard += [
+            Lying(it, player.grip, angle + 0.1 * at) for at, it in enumerate(player.holding)
+        ]
+        player.holding = []
+
+    def _toss(self, player: Player, place: Points) -> Act:
+        yield from self.reach(player, player.at(*self.rng.uniform((4, 12, 6), (14, 20, 10))), 0.5)
+        card, start, spin = (
+            Lying(player.holding.pop(), player.grip, player.angle),
+            player.grip,
+            self.rng.normal(0, 5),
+        )
+        self.moment.aside.append(card)
+        for share in np.linspace(0, 1, round(self.rng.uniform(0.25, 0.45) * self.rate) + 1)[1:-1]:
+            card.centre = (start + (place - start) * share) * (1, 1, 0) + (0, 0, 9)
+            card.angle += spin / self.rate
+            yield
+        self.moment.aside.remove(card)
+        self.moment.discard.append(Lying(card.card, place, card.angle))
+
+    def _miss(self, player: Player, place: Points) -> Act:
+        """The card comes down short of the pile, and is pushed on."""
+        way = (player.rest - place) * (1, 1, 0)
+        yield from self.reach(player, place + way / np.linalg.norm(way) * self.rng.uniform(8, 13), 0.6)
+        held, short = player.holding, Lying(player.holding[0], player.grip, player.angle)
+        player.holding = []
+        self.moment.aside.append(short)
+        yield from self.wait(self.rng.uniform(0.2, 0.8))
+        self.moment.aside.remove(short)
+        player.holding = held
+
+    def fetch_from_stock(self, player: Player) -> Act:
         yield from self.reach(player, DRAW + (0, 0, 0.5), 0.8)
         yield from self.wait(0.2)
-        card, player.holding = self.stock.pop(), [BACK]
+
+    def slide_to_the_edge(self, player: Player) -> Act:
+        """A drawn card, if that is the habit."""
+        if self.does(Habit.SLIDING_DRAWS, 0.5):
+            player.holding, card = [], Lying(BACK, player.grip, player.angle)
+            self.moment.aside.append(card)
+            for _ in self.reach(player, player.at(6, 3, 0.3), 0.9):
+                card.centre = player.grip * (1, 1, 0)
+                yield
+            self.moment.aside.remove(card)
+            player.holding = [BACK]
+
+    def draw(self, player: Player, by: Player | None = None) -> Act:
+        """`by` is another, who draws the card and hands it over."""
+        yield from self.fetch_from_stock(by or player)
+        card, (by or player).holding = self.stock.pop(), [BACK]
         self.moment.draw = len(self.stock)
         self.note("draw", player)
         self.push(Move(player.name, "draws"))
+        if by:
+            yield from self.reach(by, player.fan + (0, 0, 2), 1.0)
+            by.holding = []
+            player.cards.append(card)
+            return
+        yield from self.slide_to_the_edge(player)
         yield from self.stow(player, [card])

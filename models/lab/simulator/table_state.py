@@ -27,7 +27,7 @@ class Lying:
 
 @dataclass(eq=False)
 class Thing:
-    kind: Literal["mug", "napkin"]
+    kind: Literal["mug", "napkin", "bowl", "phone", "tablet"]
     centre: Points
 
 
@@ -54,6 +54,10 @@ class Player:
     things: dict[str, Thing] = field(default_factory=dict)
     rests_at: tuple[float, float] = (14, 6)
     """Outward and ahead, for the free hand."""
+    rests_up: float = 2
+    face_down: bool = False
+    """Their cards lie so, when they lie on the table."""
+    away: bool = False
 
     def __post_init__(self) -> None:
         self.hand, self.fan = self.rest, self.fan_place(self.keeps)
@@ -78,7 +82,7 @@ class Player:
 
     @property
     def rest(self) -> Points:
-        return self.at(self.rests_at[0] * self.build, self.rests_at[1], 2)
+        return self.at(self.rests_at[0] * self.build, self.rests_at[1], self.rests_up)
 
     @property
     def _pivot(self) -> Points:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -10,7 +11,9 @@ from numpy.random import Generator
 from models.lab.simulator import cheats
 from models.lab.simulator.actors import Act, Actors
 from models.lab.simulator.camera_and_table import DISCARD, DRAW, Lens, Seat, Stage, seats_around
+from models.lab.simulator.family import between_turns, hesitate, meanwhile, take_up
 from models.lab.simulator.filming import Filming
+from models.lab.simulator.habits import NO_HABITS, Habits
 from models.lab.simulator.mbogo.dealer import FOULS, Dealer, Deed
 from models.lab.simulator.moths import mishaps
 from models.lab.simulator.moths.short_game import framing
@@ -23,6 +26,7 @@ from referee.games.mbogo.rules import HUNTER, MBOGO, RESET, STEAL, TRAP, Mbogo
 from referee.match.events import move_event
 from vision.images.geometry import Picture, Points
 from vision.sources.open_source import LOOKS_A_SECOND, Frame
+from vision.table.layout import Layout
 
 NAMES = ("North", "East", "South", "West", "Fifth", "Sixth")
 
@@ -57,7 +61,9 @@ def invent_stage(rng: Generator, players: int, tilt: float, size: tuple[int, int
 class MbogoGame(Actors):
     game: Mbogo
 
-    def __init__(self, seed: int, photographed: Sequence[Picture] = (), plain: bool = False) -> None:
+    def __init__(
+        self, seed: int, photographed: Sequence[Picture] = (), plain: bool = False, habits: Habits = NO_HABITS
+    ) -> None:
         """Seeds in a row have 2 to 6 players, and a steal and a reset by turns. The demo is `plain`."""
         rng, self.seed = np.random.default_rng([seed, 5]), seed
         count = 2 + seed % 5
@@ -95,6 +101,11 @@ class MbogoGame(Actors):
         room = Room(rng, self.stage, top, cv2.convertScaleAbs(floor, alpha=0.8), photographed, "mbogo")
         self._filming, self._plain = Filming(rng, self.stage, room), plain
         self._rows: list[_Row] = []
+        take_up(self, habits)
+
+    @property
+    def layout(self) -> Layout:
+        return self.stage.layout
 
     def frames(self, script: Act | None = None) -> Iterator[Frame]:
         """Ends once someone has won, or with the `script` that is acted in place of the game."""
@@ -114,6 +125,7 @@ class MbogoGame(Actors):
                 yield from self.reach(player, None, 0.6)
                 yield from self.wait(self.rng.uniform(0, 0.6))
                 yield from () if self._plain or self.game.now.stole else self._fidget()
+                yield from () if self.game.now.stole else chain(meanwhile(self, player), between_turns(self))
         yield from self.reach(player, None, 0.6)
         yield from self.wait(4)
 
@@ -142,11 +154,13 @@ class MbogoGame(Actors):
             player.holding = [BACK if move.verb == "draws" else self.moment.discard.pop().card]
             self._done(deed)
             self.moment.draw = self.game.draw
+            yield from self.slide_to_the_edge(player) if move.verb == "draws" else ()
             yield from self.stow(player, [])
         elif move.verb == "discards":
             if card == MBOGO and self.game.now.stole:
                 yield from self._pick_up(player, self._row_of(MBOGO), 1)
             else:
+                yield from hesitate(self, player)
                 yield from self._fetch(player, [card])
             yield from self._discard(player)
             self._done(deed)
@@ -166,6 +180,9 @@ class MbogoGame(Actors):
         yield from self.wait(0.2)
 
     def _discard(self, player: Player) -> Act:
+        if self.habits:
+            yield from self.lay_on_pile(player)
+            return
         yield from self.reach(player, DISCARD + np.append(self.rng.uniform(-1.4, 1.4, 2), 0.3), 0.8)
         angle = player.angle + self.rng.uniform(-0.4, 0.4)
         self.moment.discard += [

@@ -72,8 +72,12 @@ class Sights:
         return CardDrawn(self.t, player, True, pile_stirred=self._pile_changed)
 
     def _pile(self, player: str, **how: bool) -> PileSeen:
-        self._pile_changed, top = self.t, Reading(self.pile[-1]) if self.pile else None
-        return replace(PileSeen(self.t, top, player, stock_stirred=self._stock_stirred), **how)  # type: ignore[arg-type]
+        top = Reading(self.pile[-1]) if self.pile else None
+        seen = PileSeen(
+            self.t, top, player, stock_stirred=self._stock_stirred, pile_stirred=self._pile_changed
+        )
+        self._pile_changed = self.t
+        return replace(seen, **how)  # type: ignore[arg-type]
 
     def _discard(self, player: str, cards: list[str]) -> Iterator[Observation]:
         twin, self.pile = self.pile[-1:] == cards[-1:], self.pile + cards

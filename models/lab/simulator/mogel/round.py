@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 import cv2
 import numpy as np
@@ -10,7 +10,9 @@ import numpy as np
 from models.lab.simulator import cheats
 from models.lab.simulator.actors import Act, Actors
 from models.lab.simulator.camera_and_table import DISCARD
+from models.lab.simulator.family import between_turns, hesitate, meanwhile, take_up
 from models.lab.simulator.filming import Filming
+from models.lab.simulator.habits import NO_HABITS, Habits
 from models.lab.simulator.moths.short_game import RATE, framing, invent_stage
 from models.lab.simulator.renderer import Room
 from models.lab.simulator.table_state import Lying, Player, level
@@ -22,6 +24,7 @@ from referee.games.mogel.verbs import MogelVerb
 from referee.rules.cheating import number
 from referee.verbs import Verb
 from vision.sources.open_source import Frame
+from vision.table.layout import Layout
 
 FULL_HD = (1920, 1080)
 CHEATS, MISTAKES = 0.3, 0.02
@@ -33,7 +36,7 @@ def together(acts: Iterable[Act]) -> Act:
 
 
 class MogelRound(Actors):
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, habits: Habits = NO_HABITS) -> None:
         rng, self.seed = np.random.default_rng([seed, 8]), seed
         stage = invent_stage(rng, seed)
         lens = replace(stage.lens, size=FULL_HD, zoom=1, shift=0)
@@ -48,15 +51,20 @@ class MogelRound(Actors):
         ]
         super().__init__(rng, replace(self.setup, starter=self.starter), players, RATE, stock)
         self.moment.discard.append(Lying(self.starter, DISCARD.copy(), 0.1))
+        take_up(self, habits)
+
+    @property
+    def layout(self) -> Layout:
+        return self.stage.layout
 
     def frames(self) -> Iterator[Frame]:
         rng = np.random.default_rng([self.seed, 9])
         floor = cv2.convertScaleAbs(cv2.resize(furniture.any_surface(rng, (640, 360)), FULL_HD), alpha=0.75)
         room = Room(rng, self.stage, furniture.any_surface(rng, (800, 800)), floor, deck="mogel")
-        return Filming(rng, self.stage, room).frames(self, [self._turns()])
+        return Filming(rng, self.stage, room).frames(self, [self.whole_game()])
 
     def play_unfilmed(self) -> None:
-        for index, _ in enumerate(self._turns(), 1):
+        for index, _ in enumerate(self.whole_game(), 1):
             self.t = index / self.rate
 
     @property
@@ -71,7 +79,7 @@ class MogelRound(Actors):
         yield from self.wait(self.rng.uniform(least, most))
         yield from self.perform(player, act, pace * self.rng.uniform(0.85, 1.4))
 
-    def _turns(self) -> Act:
+    def whole_game(self) -> Act:
         yield from self.wait(1.5)
         while self._goes_on:
             player = self.players[str(self.game.turn)]
@@ -79,9 +87,11 @@ class MogelRound(Actors):
             unfit = [card for card in player.cards if card not in fitting and not kind(card)]
             cards = unfit if unfit and self.rng.random() < MISTAKES else fitting
             card = paint.pick(self.rng, cards) if cards else None
-            acts = [self._after(0, 0.8, player, self._lay(player, card) if card else self.draw(player))]
+            turn = self._lay(player, card) if card else self.draw(player)
+            acts = [self._after(0, 0.8, player, chain(hesitate(self, player), turn))]
             acts += [self._react(player, card)] if card and kind(card) else self._cheat(player)
-            yield from together(acts)
+            yield from together(acts if card and kind(card) else [*acts, meanwhile(self, player)])
+            yield from between_turns(self)
         yield from self.wait(3)
 
     def _cheat(self, in_turn: Player) -> list[Act]:
@@ -99,9 +109,7 @@ class MogelRound(Actors):
     def _bring(self, player: Player, card: str) -> Act:
         yield from self.pull(player, card)
         player.holding = [card]
-        yield from self.reach(player, DISCARD + np.append(self.rng.uniform(-1.4, 1.4, 2), 0.3), 0.8)
-        self.moment.discard.append(Lying(card, player.grip, player.angle + self.rng.uniform(-0.4, 0.4)))
-        player.holding = []
+        yield from self.lay_on_pile(player)
 
     def _lay(self, player: Player, card: str) -> Act:
         yield from self._bring(player, card)
@@ -147,7 +155,7 @@ class MogelRound(Actors):
         order: list[Player] = []
 
         def slap(player: Player) -> Act:
-            yield from self.reach(player, DISCARD + level(player.seat.facing) * 5 + (0, 0, 1), 0.4)
+            yield from self.reach(player, self.pile_at + level(player.seat.facing) * 5 + (0, 0, 1), 0.4)
             order.append(player)
             self.moment.discard[-1].centre += np.append(self.rng.normal(0, 0.3, 2), 0)
             self.note("slaps", player)

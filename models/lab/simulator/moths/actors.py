@@ -32,16 +32,15 @@ class MothsTroupe(Actors):
         """`under_it` is a second card, which slips out a little as the two are laid."""
         yield from self.pull(player, card)
         player.holding = [card]
-        yield from self.reach(player, DISCARD + np.append(self.rng.uniform(-1.4, 1.4, 2), 0.3), 0.8)
-        angle = player.angle + self.rng.uniform(-0.4, 0.4)
+        yield from self.lay_on_pile(player)
         if under_it:
             player.cards.remove(under_it)
-            way = self.rng.uniform(0, 2 * np.pi)
+            way, top = self.rng.uniform(0, 2 * np.pi), self.moment.discard[-1]
             slip = np.array([np.cos(way), np.sin(way), 0]) * self.rng.uniform(0.7, 1.8)
-            self.moment.discard.append(Lying(under_it, player.grip + slip, angle + self.rng.normal(0, 0.12)))
+            self.moment.discard.insert(
+                -1, Lying(under_it, top.centre + slip, top.angle + self.rng.normal(0, 0.12))
+            )
             self.note("cheat", player, how="double")
-        self.moment.discard.append(Lying(card, player.grip, angle))
-        player.holding = []
         self.note("play", player, card=card)
         self.push(Move(player.name, "plays", card))
 
