@@ -1,6 +1,7 @@
 """What the sights of two piles cost, in a game whose turns lay a card on the one or draw from the other."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import ClassVar
@@ -65,6 +66,7 @@ class PileFollower(Follower):
         self._empty_until: dict[str, float] = {}
         self._joined_at: int | None = None
         """How many moves the log had when the camera joined the game, until it has caught on."""
+        self._penalties_seen = Counter[int]()
         self._acting: list[str] | None = None
         self._played_on_at: float | None = None
         """When a card was played on a pile that a caught player still had to pick up."""
@@ -86,6 +88,8 @@ class PileFollower(Follower):
             self._dark = self._dark[0] if is_one_stretch else seen.since, seen.t
         if not isinstance(seen, PileSeen | CardDrawn) or self._is_part_of_a_chore(seen):
             return []
+        if isinstance(seen, CardDrawn) and self._is_penalty(seen.seat):
+            return []
         if isinstance(seen, PileSeen):
             face = seen.face
             if face == BACK:
@@ -96,6 +100,20 @@ class PileFollower(Follower):
                 self.match.start(str(face))
                 return []
         return [seen]
+
+    def _is_penalty(self, seat: str | None) -> bool:
+        """A verdict books its draws by itself."""
+        now = self.match.now
+        for step in now.steps[-1 if seat == now.game.turn else -len(now.game.players) :]:
+            if seat and step.move.verb in (Verb.CLEARED, Verb.CAUGHT):
+                before = now.game_before(step)
+                (after := before.copy()).push(step.move)
+                if self._penalties_seen[step.id] < min(
+                    after.holds(seat) - before.holds(seat), before.draw - after.draw
+                ):
+                    self._penalties_seen[step.id] += 1
+                    return True
+        return False
 
     def _is_the_starter(self, seen: PileSeen, face: str | None) -> bool:
         """It could not be read when the game began."""
@@ -118,10 +136,7 @@ class PileFollower(Follower):
         if not chore or not chore.stops_play:
             return False
         if isinstance(seen, CardDrawn):
-            is_penalty = [it.move.verb for it in self.match.now.steps[-1:]] == [Verb.CLEARED]
-            if plays_on := is_penalty and seen.seat != chore.player:
-                self.match.finish_chore()
-            return not plays_on
+            return True
         face = seen.face
         if seen.top is None or (face and face == game.top):
             self.match.finish_chore()

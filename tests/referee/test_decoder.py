@@ -164,3 +164,10 @@ def test_true_fouls_of_every_kind_are_called_within_two_turns_and_nothing_else_i
             assert set(fouls(umpire)) <= {it for made in due.values() for it in made}
     assert {rule for _, rule in called} >= {"out-of-turn", "too-low", "moth-played"}
     assert len(called) >= 0.9 * len(true) > 10
+
+
+def test_the_draws_for_a_wrong_accusation_are_booked_once():
+    umpire = Umpire(started_match(header=HEADER + "house false_accusation 2\n"))
+    umpire.match.enter(Move("East", "cleared"))
+    follow(umpire, drawn(2, "North"), drawn(4, "North"), drawn(6, "East"))
+    assert (moves(umpire)[-2:], umpire.match.now.game.holds("North")) == (["cleared East", "East draws"], 10)

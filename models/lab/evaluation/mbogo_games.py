@@ -61,11 +61,12 @@ def true_fouls(seeds: Iterable[int]) -> dict[str, int]:
         dealer = Dealer(np.random.default_rng([seed, 6]), setup, STEAL, FOULS)
         sights, truth, looks = Sights(dealer), [], list[Look]([(0, [PileSeen(0, None)])])
         for deed in dealer.deeds():
+            began = sights.t
             for seen in sights.of(deed):
                 looks += [(t, []) for t in np.arange(looks[-1][0], seen.t, 0.5)[1:].tolist()] + [
                     (seen.t, [seen])
                 ]
-            truth.append(dict(move_event(deed.move, sights.t)) | {"within": 4})
+            truth.append(dict(move_event(deed.move, sights.t)) | {"within": sights.t - began})
             truth += [
                 {"t": sights.t, "event": "foul", "player": name, "rule": rule, "within": 4}
                 for name, rule in deed.fouls

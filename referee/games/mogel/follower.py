@@ -44,12 +44,11 @@ class MogelFollower(PileFollower):
     def __init__(self, match: Match) -> None:
         super().__init__(match)
         self._handovers = Handovers(match)
-        self._penalties_seen = {step.id for step in match.now.steps}
 
     def sift(self, seen: Observation) -> list[Observation]:
         if isinstance(seen, Visit):
             return [seen] * self._handovers.visit(seen)
-        return [] if isinstance(seen, CardDrawn) and self._is_penalty(seen.seat) else super().sift(seen)
+        return super().sift(seen)
 
     def due(self, t: float) -> list[Observation]:
         self._handovers.tick(t)
@@ -59,21 +58,6 @@ class MogelFollower(PileFollower):
         now = self.match.now
         guard_gives = now.chore is not None and bool(now.steps) and now.steps[-1].move.verb == Verb.CAUGHT
         return guard_gives or self._handovers.cards_pass(t)
-
-    def _is_penalty(self, seat: str | None) -> bool:
-        """A verdict books its draw by itself."""
-        game, steps = self.match.now.game, self.match.now.steps
-        for step in steps[-1 if seat == game.turn else -len(game.players) :]:
-            if game.guard in game.players:
-                costs_a_draw = step.move.verb == Verb.CLEARED and seat == game.guard
-            else:
-                costs_a_draw = step.move.verb == Verb.CAUGHT and seat == step.move.player
-            if costs_a_draw and step.id not in self._penalties_seen:
-                self._penalties_seen.add(step.id)
-                if step.move.verb == Verb.CLEARED:
-                    self.match.finish_chore()
-                return True
-        return False
 
     def explanations(self, reading: Hypothesis, seen: Observation) -> Iterable[Explanation]:
         if isinstance(seen, Visit):
