@@ -5,7 +5,7 @@ import { button, choice, choices, closeSheet, el, openSheet, toast } from "../li
 import { GAMES, gameTitle } from "../lib/games.js";
 import { has, t } from "../lib/i18n.js";
 import { showPrinting } from "../setup/decks.js";
-import { showTeaching } from "./teaching.js";
+import { forgetTitle, showTeaching } from "./teaching.js";
 import { kindTitle, makeSure } from "./words.js";
 
 // Also under the name that its folder had before somebody renamed it.
@@ -24,6 +24,7 @@ function showSaved(offer, game, changed) {
   const row = (deck) => {
     const act = async () => {
       closeSheet();
+      forgetTitle(deck);
       await post("decks/delete", { deck: deck.name }).then(
         () => changed({ deleted: deck.name }),
         (error) => toast(error.message),

@@ -39,7 +39,7 @@ function faceButton(lesson, face, onclick) {
 }
 
 // A card with a wrong name stands out among its namesakes.
-export function rows(lesson, opened, counted) {
+export function rows(lesson, opened, typed, counted) {
   const row = (name) => {
     const faces = lesson.faces.filter((face) => face.name === name);
     const label = labelOf(name, lesson);
@@ -51,7 +51,8 @@ export function rows(lesson, opened, counted) {
         max: 200,
         name,
         ariaLabel: t("teach.count", { card: label }),
-        onchange: () => counted(name, count.value),
+        oninput: () => typed.set(name, count.value),
+        onchange: () => counted(name),
       });
     return (
       (count || faces.length > 0) &&
@@ -71,10 +72,10 @@ export function rows(lesson, opened, counted) {
 }
 
 // Apart from the rows, so that a count that is typed does not swap the next field from under a finger.
-export function showCounts(list, { counts, whole }) {
+export function showCounts(list, { counts, whole }, typed) {
   for (const input of list.querySelectorAll("input")) {
     const [count, usual] = [counts[input.name], whole[input.name]];
-    if (input !== document.activeElement) input.value = count;
+    if (input !== document.activeElement) input.value = typed.get(input.name) ?? count;
     Object.assign(input.parentNode.querySelector(".tag"), {
       hidden: usual === undefined || usual === count,
       textContent: t("teach.usual", { n: usual }),

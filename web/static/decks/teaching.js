@@ -23,6 +23,10 @@ function summary({ faces, counts, whole, names, printed, questions, learning }) 
     .join(" ");
 }
 
+const titleKey = (deck) => (deck ? `lesson-${deck.name}` : "lesson");
+
+export const forgetTitle = (deck) => keep(titleKey(deck), null);
+
 // With `deck`, that saved deck is edited. `saved` gets the deck's name.
 export function showTeaching({ kinds, game, deck, saved }) {
   const path = (to, more) => `lesson${to}?${new URLSearchParams({ ...(deck && { deck: deck.name }), ...more })}`;
@@ -30,20 +34,39 @@ export function showTeaching({ kinds, game, deck, saved }) {
   const [status, troubles] = [el("p", { role: "status" }), el("div", { role: "alert" })];
   const list = el("ul", { className: "by-name faces" });
   const tools = el("fieldset", { className: "lesson" });
+  // The counts that the laptop has not taken. They stay in sight, and the deck is not saved without them.
+  const typed = new Map();
   let lesson = null;
   let queue = Promise.resolve();
+  // Photos can be dropped while others are still looked at.
+  let jobs = 0;
 
   // One after the other, so that a count which was just typed is there before the deck is saved.
   const inTurn = (work) => (queue = queue.then(work).catch((error) => toast(error.message)));
   const change = (what, values) => inTurn(async () => take(await post(path(`/${what}`), values, {}, PATIENCE)));
   const load = async () => take(await ask(path(""), {}, PATIENCE));
 
+  async function sendCount(name) {
+    const count = typed.get(name);
+    if (count === undefined || !(name in lesson.counts)) return;
+    const fresh = await post(path("/counts"), { counts: { [name]: count } }, {}, PATIENCE);
+    if (typed.get(name) === count) typed.delete(name);
+    take(fresh);
+  }
+
+  function useWholeCounts() {
+    typed.clear();
+    change("counts", { counts: lesson.whole });
+  }
+
   function busy(says, work) {
     [tools.disabled, save.disabled, status.textContent] = [true, true, says];
+    jobs += 1;
     progress.hidden = false;
     progress.removeAttribute("value");
     return inTurn(work).then(() => {
-      [tools.disabled, progress.hidden] = [false, true];
+      jobs -= 1;
+      [tools.disabled, progress.hidden] = [jobs > 0, jobs === 0];
       take(lesson);
     });
   }
@@ -88,10 +111,10 @@ export function showTeaching({ kinds, game, deck, saved }) {
     redraw(photoList, lesson.photos, () => photos(lesson));
     redraw(asking, [lesson.choices, lesson.questions, lesson.kind], () => question(lesson, change));
     intro.hidden = !deck && faces.length > 0;
-    redraw(list, [faces, lesson.kind], () => rows(lesson, opened, (name, count) => change("counts", { counts: { [name]: count } })));
-    showCounts(list, lesson);
+    redraw(list, [faces, lesson.kind], () => rows(lesson, opened, typed, (name) => inTurn(() => sendCount(name))));
+    showCounts(list, lesson, typed);
     const differs = !lesson.questions && Object.keys(counts).some((name) => name in whole && counts[name] !== whole[name]);
-    redraw(recount, differs, () => differs && button(t("teach.recount"), () => change("counts", { counts: lesson.whole }), "quiet"));
+    redraw(recount, differs, () => differs && button(t("teach.recount"), useWholeCounts, "quiet"));
     save.disabled = tools.disabled || !(faces.length || lesson.learning);
   }
 
@@ -112,27 +135,33 @@ export function showTeaching({ kinds, game, deck, saved }) {
     });
 
   const files = el("input", { type: "file", accept: "image/*,.heic,.tif,.tiff,.pdf", multiple: true, hidden: true });
-  files.onchange = () => {
-    const shots = [...files.files].map((file) => [file.name, { headers: { "Content-Type": "image/*" }, body: file }]);
-    if (shots.length) add(shots).then(() => (files.value = ""));
+  const addFiles = (picked) => add([...picked].map((file) => [file.name, { headers: { "Content-Type": "image/*" }, body: file }]));
+  files.onchange = () => files.files.length && addFiles(files.files).then(() => (files.value = ""));
+  // Left to itself, a browser would leave the page to show the photo.
+  byId("sheet").ondragover = (event) => void (event.dataTransfer.types.includes("Files") && event.preventDefault());
+  byId("sheet").ondrop = (event) => {
+    if (!event.dataTransfer.files.length) return;
+    event.preventDefault();
+    if (tools.isConnected) addFiles(event.dataTransfer.files);
   };
   const snap = () =>
     add([[t("teach.shot", { n: lesson.photos.length + 1 }), { headers: { "Content-Type": "application/json" }, body: "{}" }]]);
 
   const title = el("input", {
-    value: deck?.title ?? recall("lesson")?.title ?? "",
+    value: recall(titleKey(deck))?.title ?? deck?.title ?? "",
     maxLength: 40,
     placeholder: t("teach.default"),
-    oninput: () => deck || keep("lesson", { title: title.value }),
+    oninput: () => keep(titleKey(deck), { title: title.value }),
   });
 
   const finish = (leaveOut) =>
     busy(t("teach.saving"), async () => {
+      for (const name of [...typed.keys()]) await sendCount(name);
       const unnamed = lesson.faces.filter((face) => face.name === null);
       if (unnamed.length && !leaveOut) return warnOf(unnamed);
       const values = { name: title.value.trim() || title.placeholder, leave_out: leaveOut };
       const answer = await post(path("/save"), values, {}, PATIENCE);
-      if (!deck) keep("lesson", null);
+      forgetTitle(deck);
       if (tools.isConnected) closeSheet();
       await saved(answer.deck);
     });
@@ -159,6 +188,8 @@ export function showTeaching({ kinds, game, deck, saved }) {
       label: t(deck ? "teach.revert" : "teach.clear"),
       act() {
         fill(troubles);
+        typed.clear();
+        if (deck) forgetTitle(deck);
         title.value = deck?.title ?? title.value;
         changeAndShow("clear");
       },
@@ -167,7 +198,10 @@ export function showTeaching({ kinds, game, deck, saved }) {
 
   function pickKind(wanted) {
     kind.value = lesson.kind;
-    const act = () => changeAndShow("kind", { kind: wanted });
+    const act = () => {
+      typed.clear();
+      changeAndShow("kind", { kind: wanted });
+    };
     if (!lesson.has_names) return change("kind", { kind: wanted });
     makeSure({ question: t("teach.kind.sure"), says: el("p", {}, t("teach.kind.says")), label: t("teach.kind.change"), act, back: show });
   }
