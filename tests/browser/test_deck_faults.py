@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from models import DECKS
 from models.lab.simulator.renderer import card_sprites
 from referee.deck import number_on, read_deck
+from tests.browser.test_video import CLIP, drop
 from tests.support.colour_deck import photograph
 from tests.support.helpers import paired, tap
 from tests.support.teaching import add_photos, check_screen, likest, open_game_step, settled, shown_in
@@ -198,6 +199,60 @@ def test_a_saved_deck_is_viewed_edited_renamed_and_deleted(saved, page, server, 
     assert (list(station.decks.folder.iterdir()), station.table.deck_name) == ([], "moths")
 
 
+def test_edits_outlast_a_look_at_another_deck_and_a_bad_count_is_not_saved(saved, page, server):
+    def edit(name):
+        tap(page, "Saved decks")
+        tap(page.locator(".games li", has_text=name), "View and edit")
+        settled(page)
+
+    shutil.copytree(saved, saved.with_name("other"))
+    open_game_step(page, server)
+    edit("old")
+    page.get_by_label("Copies of 1").fill("5")
+    page.get_by_label("Name of the deck").fill("Oma")
+    tap(page, "Close")
+    edit("other")
+    expect(page.get_by_label("Copies of 1")).to_have_value("9")
+    tap(page, "Close")
+    edit("old")
+    expect(page.get_by_label("Copies of 1")).to_have_value("5")
+    page.get_by_label("Copies of moth").fill("250")
+    tap(page, "Save the deck")
+    expect(page.locator("#toast")).to_have_text("A count is a whole number from 0 to 200.")
+    settled(page)
+    expect(page.get_by_label("Copies of moth")).to_have_value("250")
+    assert read_deck(saved).title == "old"
+    page.get_by_label("Copies of moth").fill("25")
+    # A tap on a button does not end the typing on an iPad.
+    page.get_by_role("button", name="Save the deck").dispatch_event("click")
+    expect(page.get_by_role("button", name="Oma · 45")).to_be_visible()
+    assert read_deck(saved).counts == {"1": 5, "2": 8, "3": 7, "moth": 25}
+
+
+def test_the_sheet_takes_a_dropped_photo(sheet, photos):
+    dropped = sheet.evaluate_handle(
+        """(bytes) => {
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([new Uint8Array(bytes)], "second.jpg", { type: "image/jpeg" }));
+            return dataTransfer;
+        }""",
+        list(photos["second"].read_bytes()),
+    )
+    sheet.locator(".lesson").dispatch_event("drop", {"dataTransfer": dropped})
+    expect(sheet.locator("summary")).to_have_text("2 photos. Cards found: 9")
+
+
+def test_a_dropped_photo_leaves_the_open_video_alone(page, server, photos):
+    page.goto(server.url)
+    drop(page, CLIP)
+    expect(page.get_by_text("The game starts at")).to_be_visible()
+    was = paired(server).get("/api/video").json["id"]
+    drop(page, photos["first"])
+    expect(page.locator("#toast")).to_contain_text("first.jpg is not a video")
+    expect(page.get_by_text("The game starts at")).to_be_visible()
+    assert paired(server).get("/api/video").json["id"] == was
+
+
 def test_a_renamed_folder_is_followed_and_a_deleted_one_is_missed(sheet, server, station):
     tap(sheet.locator(".which"), "skip → ant")
     expect(sheet.locator(".which")).to_be_hidden()
@@ -227,6 +282,7 @@ def test_a_dutch_screen_has_dutch_cards_and_errors(saved, page, server, photos, 
     page.get_by_label("Aantal van sla over → mier").fill("999")
     page.get_by_label("Naam van de kaarten").fill("OLD")
     expect(page.locator("#toast")).to_have_text("Een aantal is een heel getal van 0 tot 200.")
+    page.get_by_label("Aantal van sla over → mier").fill("9")
     tap(page, "Bewaar de kaarten")
     expect(page.locator("#toast")).to_have_text("Er zijn al kaarten met de naam OLD. Kies een andere naam.")
     assert not re.search(r"\b(ant|spider|moth|cockroach|cards?)\b", page.locator("dialog").inner_text())

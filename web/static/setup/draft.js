@@ -2,6 +2,7 @@
 
 import { gamesWithDecks, hasDeck, hasPiles } from "../lib/games.js";
 import { keep, recall } from "../lib/storage.js";
+import { nearestInOrder } from "./seating.js";
 import { bearing, evenSeats, freeSeat, onEdge } from "./shapes.js";
 
 const PILES_APART = 0.12;
@@ -14,16 +15,17 @@ const shares =
   ([width, height]) =>
   ([x, y]) => [x / width, y / height];
 
-export function takeView({ size, table, rim, discard, draw }) {
+function takeView({ size, table, rim, discard, draw }) {
   const share = shares(size);
   const outline = (table ?? rim).map(share);
   const [x, y] = [0, 1].map((axis) => outline.reduce((sum, point) => sum + point[axis], 0) / outline.length);
-  // A table that has no piles yet gets them in its middle, in case the next game needs them.
+  // A table with no piles gets them in its middle, until a game needs them and they are looked for.
   save({
     size,
     outline,
     discard: discard ? share(discard) : [x + PILES_APART / 2, y],
     draw: draw ? share(draw) : [x - PILES_APART / 2, y],
+    pilesGuessed: !discard,
   });
 }
 
@@ -34,10 +36,14 @@ export const showsPiles = () => !isQuick() || hasPiles(draft.game);
 
 export function takeProposal(proposal) {
   takeView(proposal);
-  save({ found: proposal.found, sitting: proposal.seats.map(shares(proposal.size)) });
+  const sitting = proposal.seats.map(shares(proposal.size));
+  const players = draft.players.filter((player) => player.at);
+  nearestInOrder(draft.outline, players.map((it) => it.at), sitting)?.forEach((at, index) => (players[index].at = at));
+  save({ found: proposal.found, sitting });
 }
 
-export function begin(table, cameraWas) {
+// With `viewChanged`, the table's marks are of no use any more, and new ones are proposed.
+export function begin(table, cameraWas, viewChanged = false) {
   for (const key of Object.keys(draft)) delete draft[key];
   const {
     game = gamesWithDecks[0],
@@ -64,11 +70,13 @@ export function begin(table, cameraWas) {
     help,
     sensitivity,
     cameraWas,
+    tableWas: table,
+    viewChanged,
     players: players.map(seat),
     byTaps: Boolean(table) && !camera,
   });
   if (camera) takeView(camera);
-  save({ outlineWas: String(draft.outline) });
+  save({ outlineWas: String(draft.outline), ...(viewChanged && { outline: null }) });
 }
 
 // Another name in an old row, which can be a correction or a newcomer. Two who swap seats are neither.
@@ -80,8 +88,16 @@ export function isRenamed({ name, was }) {
 export const corrections = () =>
   Object.fromEntries(draft.players.filter((it) => isRenamed(it) && it.same).map((it) => [it.was, tidy(it.name)]));
 
-export const namesAreSaved = () =>
-  save({ players: draft.players.map(({ name, at }) => ({ name, at, was: tidy(name) })) });
+// The laptop has this table now, as the practice needs it. `firstNames` lets Cancel correct the names back.
+export function tableIsLaid() {
+  const firstNames = new Map(draft.firstNames);
+  for (const [was, name] of Object.entries(corrections())) {
+    firstNames.set(name, firstNames.get(was) ?? was);
+    firstNames.delete(was);
+  }
+  const players = draft.players.map(({ name, at }) => ({ name, at, was: tidy(name) }));
+  save({ laid: true, firstNames: [...firstNames], players });
+}
 
 // A video is likely to be of the usual players, but not from the usual place.
 export function beginVideo(table) {
@@ -102,7 +118,7 @@ export function leaveVideo() {
 export function switchGame(game, last = {}) {
   const { deck, house, guard, guardWatches } = draft;
   const chosen = { ...draft.chosen, [draft.game]: { deck, house, guard, guardWatches } };
-  return { chosen, game, deck: game, house: {}, ...last, ...chosen[game] };
+  return { chosen, game, wanted: null, deck: game, house: {}, ...last, ...chosen[game] };
 }
 
 // The guard's role and the deal stay with a player whose name is corrected.

@@ -12,6 +12,7 @@ import { figure, handle } from "./figure.js";
 import { onEdge } from "./shapes.js";
 
 const [FEWEST, MOST] = [2, 6];
+const [LARGEST_HAND, PROPOSED_HAND] = [15, 8];
 
 export const playersStep = {
   draw(_, redo) {
@@ -87,8 +88,20 @@ export const playersStep = {
   },
 };
 
+// How many cards each gets from sharing them all, if that is too many to hold and nobody has chosen a deal.
+// A table that was set up before keeps its deal, and a video has been dealt already.
+function tooLargeHand() {
+  const { game, deck, house, tableWas, video } = draft;
+  const isSettled = video || "deal" in house || (tableWas?.game === game && tableWas.deck === deck);
+  if (isSettled || GAMES[game].options.deal?.default !== "all") return 0;
+  const hand = Math.floor(((findDeck(offer, deck)?.cards ?? 0) - 1) / seated().length);
+  return hand > LARGEST_HAND ? hand : 0;
+}
+
+const houseRules = () => ({ ...draft.house, ...(tooLargeHand() && { deal: PROPOSED_HAND }) });
+
 function houseRule([rule, option]) {
-  const value = draft.house[rule] ?? option.default;
+  const value = houseRules()[rule] ?? option.default;
   const set = (it) => save({ house: { ...draft.house, [rule]: it } });
   const label = t(`house.${rule}`, {}, option.says);
   if (typeof option.default === "boolean")
@@ -132,21 +145,25 @@ function gameForm(redo) {
   // A guard who plays is not watched, which a game that is only watched would not want.
   const guardOf = (game) => (hasDeck(game) ? {} : grownUpGuard(players));
   const afresh = (game) => ({ ...switchGame(game, { ...offer.last[game], ...guardOf(game) }), quick: false });
-  if (!fits(draft.game)) save(afresh(gamesWithDecks.find(fits)));
+  // Another game stands in only for as long as the one that was `wanted` has too few or too many players.
+  const wanted = draft.wanted ?? draft.game;
+  const playable = [wanted, draft.game, ...gamesWithDecks].find(fits);
+  if (playable !== draft.game) save({ ...afresh(playable), wanted: playable === wanted ? null : wanted });
+  const seating = (key) => ({ n: GAMES[key].seats[0], m: GAMES[key].seats[GAMES[key].seats.length - 1] });
   const rules = GAMES[draft.game];
   save({ deck: findDeck(offer, draft.deck)?.name ?? draft.deck });
   if (!players.includes(draft.guard) && !draft.guardWatches) save({ guard: players[0] });
-  const game = ([key, { seats }]) =>
+  const game = (key) =>
     Object.assign(
       choice(
         [
           el("b", {}, gameTitle(key)),
           el("span", {}, t(`game.${key}.says`, {}, "")),
           partOf(key).glance && glance(key),
-          el("small", {}, t("game.players", { n: seats[0], m: seats[seats.length - 1] })),
+          el("small", {}, t("game.players", seating(key))),
         ],
         key === draft.game,
-        () => key !== draft.game && redo(afresh(key)),
+        () => redo(key === draft.game ? { wanted: null } : afresh(key)),
       ),
       { disabled: !fits(key) },
     );
@@ -154,8 +171,7 @@ function gameForm(redo) {
   const pickDeck = ({ name: deck, title: x, games }) => {
     const key = games.includes(draft.game) ? draft.game : (games.find(fits) ?? games[0]);
     if (key === draft.game) return redo({ deck });
-    const { seats } = GAMES[key];
-    const values = { x, game: gameTitle(key), n: seats[0], m: seats[seats.length - 1] };
+    const values = { x, game: gameTitle(key), ...seating(key) };
     redo(fits(key) ? { ...afresh(key), deck } : {});
     toast(t(fits(key) ? "deck.switched" : "deck.seats", values), "calm");
   };
@@ -170,10 +186,12 @@ function gameForm(redo) {
   };
   const grownUp = () => redo(grownUpGuard(players));
   return [
-    el("div", { className: "game-tiles" }, Object.entries(GAMES).map(game)),
+    el("div", { className: "game-tiles" }, Object.keys(GAMES).map(game)),
     el(
       "div",
       {},
+      draft.wanted &&
+        el("p", { className: "finding" }, t("game.replaced", { x: gameTitle(wanted), game: gameTitle(draft.game), ...seating(wanted) })),
       hasDeck(draft.game) && deckChoice(offer, draft, pickDeck, decksChanged),
       el("h2", {}, t(rules.guarded ? "guard" : "dealer")),
       choices(
@@ -189,6 +207,7 @@ function gameForm(redo) {
         !draft.byTaps &&
         !draft.video && [el("h2", {}, t("help.title")), helpLevels(draft.help, (help) => redo({ help }))],
       Object.keys(rules.options).length > 0 && el("h2", {}, t("house")),
+      tooLargeHand() > 0 && el("p", { className: "dim" }, t("deal.proposed", { n: PROPOSED_HAND, m: tooLargeHand() })),
       Object.entries(rules.options).map(houseRule),
     ),
   ];
@@ -215,7 +234,7 @@ export function tableFile() {
   const { game, deck, guard, help, sensitivity } = draft;
   const rules = GAMES[game];
   const house = Object.fromEntries(
-    Object.entries(draft.house).filter(
+    Object.entries(houseRules()).filter(
       ([rule, value]) => rule in rules.options && (draft.listed?.includes(rule) || value !== rules.options[rule].default),
     ),
   );

@@ -13,7 +13,7 @@ import { cameraSection, draft, isQuick, save, seated, showsPiles, switchGame, ta
 import { figure, handle } from "./figure.js";
 import { evenSeats, reshaped } from "./shapes.js";
 
-export function quickStart(redo) {
+function quickTiles(redo) {
   const tile = (game) => {
     const chosen = isQuick() && draft.game === game;
     const next = chosen ? gamesWithDecks[0] : game;
@@ -24,8 +24,10 @@ export function quickStart(redo) {
     return choice([el("b", {}, gameTitle(game)), el("span", {}, t(`game.${game}.says`, {}, ""))], chosen, onclick);
   };
   const games = Object.keys(GAMES).filter((game) => !hasDeck(game));
-  return [el("h2", {}, t("setup.quick")), el("div", { className: "settings" }, games.map(tile))];
+  return el("div", { className: "settings" }, games.map(tile));
 }
+
+export const quickStart = (redo) => [el("h2", {}, t("setup.quick")), quickTiles(redo)];
 
 export const cameraStep = {
   watches: ({ camera, device }) => [camera.table, camera.size, device.laptop && !device.tablets],
@@ -60,22 +62,26 @@ export const cameraStep = {
     );
     const seeing = !draft.byTaps && state.camera.size;
     const pairing = state.device.laptop && !state.device.tablets;
+    const otherWays = [
+      !cameFrom && !["playing", "ending"].includes(state.phase) && demoButton(),
+      !cameFrom && button([icon("film"), t("video")], () => document.dispatchEvent(new Event("open-video"))),
+    ];
+    // The QR code needs the side to itself, or a small laptop shows only part of it.
     return [
       el(
         "div",
         {},
         list,
+        pairing && quickTiles(redo),
         seeing ? figure() : el("img", { className: "drawing", src: "/static/placing.svg", alt: t("camera.drawing") }),
+        pairing && choices(otherWays),
       ),
       el(
         "div",
         {},
-        el("p", {}, t("camera.says")),
+        !(seeing && pairing) && el("p", {}, t("camera.says")),
         seeing && liveCheck(() => null),
-        quickStart(redo),
-        !cameFrom && !["playing", "ending"].includes(state.phase) && demoButton(),
-        !cameFrom && button([icon("film"), t("video")], () => document.dispatchEvent(new Event("open-video"))),
-        pairing && [el("h2", {}, t("pair.title")), tabletPanel()],
+        pairing ? [el("h2", {}, t("pair.title")), tabletPanel()] : [quickStart(redo), otherWays],
       ),
     ];
   },
@@ -92,7 +98,8 @@ export const tableStep = {
         .then(takeProposal)
         .then(redo, (error) => toast(error.message));
     const [width, height] = pictureSize(state) ?? draft.size ?? [1, 1];
-    if (!draft.outline || Math.abs(draft.size[0] / draft.size[1] - width / height) > 0.03) {
+    const lacksPiles = showsPiles() && draft.pilesGuessed;
+    if (!draft.outline || lacksPiles || Math.abs(draft.size[0] / draft.size[1] - width / height) > 0.03) {
       save({ outline: null });
       propose();
       return [figure(), el("p", { role: "status" }, t("table.looking"))];

@@ -6,7 +6,7 @@ import { hasDeck, hasPiles } from "../lib/games.js";
 import { t } from "../lib/i18n.js";
 import { closeVideo, command, followWhile, look, upload, video } from "../video/opened.js";
 import { recapStep, showProgress, videoStep } from "../video/steps.js";
-import { begin, beginVideo, corrections, draft, isQuick, leaveVideo, namesAreSaved, save } from "./draft.js";
+import { begin, beginVideo, corrections, draft, isQuick, leaveVideo, save, tableIsLaid } from "./draft.js";
 import { gameStep, playersStep, tableFile } from "./game-steps.js";
 import { cameraStep, practiceStep, tableStep } from "./view-steps.js";
 
@@ -44,12 +44,16 @@ function redo(change = {}) {
 
 export function openSetup() {
   closeSheet();
-  begin(latest().table, latest().camera.table);
+  begin(latest().table, latest().camera.table, latest().view_changed);
   redo({ stays: true });
 }
 
+// A browser does not know the type of every video.
+const isVideo = ({ type, name }) => type.startsWith("video/") || /\.(mov|mp4|m4v|avi|webm|mkv|mts)$/i.test(name);
+
 // With a `file` that was dropped; or else where the video that is open has got to.
 export async function openVideo(file) {
+  if (file && !isVideo(file)) return toast(t("drop.no_video", { x: file.name }));
   if (!(await look().catch((error) => toast(error.message)))) return;
   closeSheet();
   if (file || !draft.video) beginVideo(latest().table);
@@ -118,18 +122,29 @@ async function next({ target }) {
     const saved = await send("table", { ...tableFile(), corrected: corrections() });
     target.disabled = false;
     if (!saved) return;
-    namesAreSaved();
+    tableIsLaid();
   }
   const goesOn = following && (following !== "practice" || latest().phase === "dealing");
   if ([draft.step, goesOn && following].includes("practice")) await send("practice", { on: Boolean(goesOn) });
   redo(goesOn ? { step: following } : { open: false });
 }
 
-// A camera has to run to be tried out, so that choice alone is made at once, and taken back here.
+// Once a new table is laid, there is no way back to none, or to one that the camera no longer sees.
+const canCancel = ({ table }) => (draft.laid ? draft.tableWas && !draft.viewChanged : table);
+
+// A camera has to run to be tried out, and a table has to be laid to be practised at. Both are taken back here.
 async function cancel() {
   const id = draft.cameraWas;
   if (id && id !== latest().camera.table) await send("cameras", { id });
+  if (draft.laid && latest().phase === "dealing") {
+    if (!(await send("table", { ...draft.tableWas, corrected: Object.fromEntries(draft.firstNames) }))) return;
+  }
   redo({ open: false });
+}
+
+function back() {
+  if (draft.step === "practice") send("practice", { on: false });
+  redo({ step: steps()[steps().indexOf(draft.step) - 1] });
 }
 
 export function showSetup(state) {
@@ -147,8 +162,8 @@ export function showSetup(state) {
       );
     const onward = steps()[at + 1] === "recap" ? "video.watch" : at === steps().length - 1 ? finish : "next";
     const buttons = () => [
-      at > 0 && button(t("back"), () => redo({ step: steps()[at - 1] }), "big"),
-      (state.table || draft.video) && draft.step !== "practice" && button(t("cancel"), draft.video ? dropVideo : cancel, "big"),
+      at > 0 && button(t("back"), back, "big"),
+      (canCancel(state) || draft.video) && draft.step !== "practice" && button(t("cancel"), draft.video ? dropVideo : cancel, "big"),
       el("p", { id: "problem", className: "finding", role: "alert", hidden: true }),
       button(t(onward), next, "primary big", { id: "next" }),
     ];
