@@ -79,3 +79,10 @@ def test_a_file_that_is_too_long_or_cut_off_is_refused(form):
     whole = file_of(COLOURS, form).getvalue()
     with pytest.raises(InputError, match=r"damaged|Cannot read"):
         list(read_pages(BytesIO(whole[: len(whole) // 2])))
+
+
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "BMP"])
+def test_a_cut_off_photo_is_refused_in_plain_words(form):
+    Image.fromarray(FACES["ant"]).save(file := BytesIO(), form)
+    with pytest.raises(InputError, match=r"That file: it is damaged or cut off\. Check"):
+        next(read_pages(BytesIO(file.getvalue()[:3000])))

@@ -56,7 +56,7 @@ def read_picture(file: Path | BinaryIO, page: int = 0) -> Picture:
             )
         ) from None
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
-        cause = getattr(error, "strerror", None) or str(error).strip()
+        cause = getattr(error, "strerror", None) or "it is damaged or cut off"
         raise InputError(
             message(
                 "picture.damaged",

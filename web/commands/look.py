@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from models import GRIPS, MATCHER, NUMBERS
-from referee.deck import read_deck
 from referee.errors import InputError
 from vision.cards.face_reader import FaceReader
 from vision.cards.photo_numbers import read_numbers
@@ -20,11 +19,12 @@ from vision.networks.matcher import Matcher
 from vision.networks.number_reader import NumberReader
 from vision.output.overlay import outlined
 from web.commands.output import complain, count
+from web.storage.deck_file import open_deck
 from web.storage.table_file import find_deck
 
 
 def run(options: Namespace) -> int:
-    deck = read_deck(find_deck(options.deck)) if options.deck else None
+    deck = open_deck(find_deck(options.deck)) if options.deck else None
     detector = Detector(options.weights, options.device)
     reader = FaceReader(prepare_deck(deck, detector.quick), Matcher(MATCHER)) if deck else None
     number_reader, grips = NumberReader(NUMBERS), GripReader(GRIPS)
