@@ -22,7 +22,7 @@ def take_notes(match: Match, times: Mapping[int, float]) -> list[Note]:
     """`times` has the video's time of each entry that was made while it ran."""
     now, entries = match.now, match.now.undoing.standing
     moves = {it.id: it.body.move for it in entries if isinstance(it.body, Moved)}
-    corrected = {entry.body.step for entry in entries if isinstance(entry.body, Corrected)}
+    corrected = {it.body.step for it in entries if isinstance(it.body, Corrected) and it.body.by == "tap"}
     notes: list[Note] = []
     t = float("inf")
     in_play = [step for step in now.steps if step.id in times and not now.game.may_follow_the_end(step.move)]
@@ -30,7 +30,9 @@ def take_notes(match: Match, times: Mapping[int, float]) -> list[Note]:
         # A move that was entered late happened before the one that follows it.
         t = min(t, times[step.id])
         notes += [{"t": t, "event": "foul", "player": foul.player, "rule": foul.rule} for foul in step.called]
-        notes.append(_note(t, step.move) | {"by": step.by, "corrected": step.id in corrected})
+        note = _note(t, step.move) | {"by": step.by, "corrected": step.id in corrected}
+        # What the camera worked out by itself, such as whose turn it is, a review has to work out again.
+        notes += [note] * (note["event"] != "tap" or step.by == "tap")
     notes.reverse()
     for entry in entries:
         if isinstance(entry.body, Removed) and entry.chore and entry.body.step in times:
@@ -51,7 +53,8 @@ def take_notes(match: Match, times: Mapping[int, float]) -> list[Note]:
 def _note(t: float, move: Move) -> Note:
     if (event := move_event(move, t))["event"] in seen_moves():
         return dict(event)
-    return {"t": t, "event": "tap", "player": move.player, "verb": move.verb, "count": move.count}
+    owner = {"owner": move.owner} if move.owner else {}
+    return {"t": t, "event": "tap", "player": move.player, "verb": move.verb, "count": move.count, **owner}
 
 
 def obey(match: Match, note: Note) -> None:
@@ -64,7 +67,7 @@ def obey(match: Match, note: Note) -> None:
         and now.phase == "playing"
         and (note["verb"], note["player"]) != (Verb.CAUGHT, now.game.guard)
     ):
-        match.enter(Move(note["player"], note["verb"], count=note["count"]))
+        match.enter(Move(note["player"], note["verb"], count=note["count"], owner=note.get("owner")))
 
 
 def compare(notes: list[Note], said: list[Event]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from referee.errors import InputError
 from referee.following import costs
 from referee.following.umpire import Umpire
 from referee.game import Move
-from referee.match.entries import Choice, ChoiceForm, Place
+from referee.match.entries import Choice, ChoiceForm, Corrected, Place
 from referee.match.match import Match
 from referee.match.questions import ask, choose
 from referee.observations import CardDrawn, PileSeen
@@ -123,7 +123,7 @@ def test_a_question_goes_when_the_game_settles_it(umpire):
     ask(match, step, "East", "And then?", Place.AFTER, [Choice(ChoiceForm.YES, shows)])
     match.enter(shows)
     assert shown(umpire) == ["Which?"]
-    match.see_again(step, Move("East", "plays", "6"))
+    match.write(Corrected(step.id, Move("East", "plays", "6")))
     assert shown(umpire) == []
 
 
