@@ -50,6 +50,15 @@ def test_a_bare_dark_table_lacks_cards_and_not_light(game, layout, detector):
     assert check_view(picture, layout, detector) == [Finding("no-cards")]
 
 
+@pytest.mark.parametrize("pile", ["discard", "draw"])
+def test_each_piles_mark_needs_a_card_under_it(picture, layout, detector, pile):
+    def off_by(pixels):
+        return replace(layout, **{pile: getattr(layout, pile) + (0, pixels)})
+
+    assert check_view(picture, off_by(20), detector) == []
+    assert check_view(picture, off_by(100), detector) == [Finding("bare-pile")]
+
+
 def test_too_little_light(picture, layout, detector):
     assert check_light(picture // 2) == []
     assert check_light(picture // 5) == [Finding("dark")]
@@ -85,7 +94,9 @@ def test_a_staged_clip_starts_with_nothing_to_change(shared, detector, clip):
     picture = cv2.VideoCapture(str(staged / f"{clip}.mp4")).read()[1]
     # The MBOGO clips are staged at the same tables as the others.
     layout = read_table(staged / f"moths-{clip[-1]}.toml").layout
-    assert check_view(picture, layout, detector) == check_light(picture) == []
+    # MBOGO begins with no card on the discard pile.
+    assert check_view(picture, layout, detector) == [Finding("bare-pile")] * clip.startswith("mbogo")
+    assert check_light(picture) == []
 
 
 def test_a_picture_is_good_only_with_a_card_on_a_table(game, picture, layout, detector):

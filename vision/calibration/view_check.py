@@ -8,11 +8,12 @@ import numpy as np
 
 from vision.calibration.propose_layout import look_for_table, look_wide
 from vision.calibration.sight_lines import SightLines
-from vision.images.geometry import Picture, Points, box_corners, card_length
+from vision.images.geometry import Picture, Points, box_around, box_corners, card_length
 from vision.images.pixels import shrunk
 from vision.networks.detector import Detector, Sight
 from vision.table.card_size import guess_length, measure_cards
 from vision.table.layout import Layout, Ruler
+from vision.table.motion import grown
 
 SIDE = 480
 """Of the picture in which the light is judged."""
@@ -27,6 +28,8 @@ ROOM = 0.8
 LOWEST = 35
 """Degrees above the table."""
 SURE_CARD = 0.55
+UNDER_A_MARK = 0.6
+"""Card lengths from a pile's mark to the middle of its card."""
 NARROWEST = 9
 """Card lengths across the picture. Fewer do not hold a table with its players."""
 MOST_CUT_OFF, AT_THE_BORDER = 0.25, 0.01
@@ -43,6 +46,7 @@ class Finding:
         "too-near",
         "bare",
         "no-cards",
+        "bare-pile",
         "small-cards",
         "back",
         "no-room",
@@ -109,8 +113,17 @@ def check_view(picture: Picture, layout: Layout, detector: Detector) -> list[Fin
     elif length is None:
         findings.append(Finding("no-cards"))
     else:
-        findings += _distance(layout, length)
+        findings += _distance(layout, length) or _bare_pile(picture, layout, detector, length)
     return findings + check_seats(Ruler(layout, length or guess_length(layout)))
+
+
+def _bare_pile(picture: Picture, layout: Layout, detector: Detector, length: float) -> list[Finding]:
+    """A mark beside its pile would miss every move there. A card counts for the nearer mark only."""
+    marks = np.array([layout.discard, layout.draw])
+    sight = detector.find(picture, 64 / length, grown(box_around(marks), 1.5 * length))
+    gaps = [np.linalg.norm(marks - it.centre, axis=1) for it in sight.cards if it.score > SURE_CARD]
+    covered = {int(gap.argmin()) for gap in gaps if gap.min() < UNDER_A_MARK * length}
+    return [Finding("bare-pile")] if len(covered) < len(marks) else []
 
 
 def check_seats(ruler: Ruler) -> list[Finding]:

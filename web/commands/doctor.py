@@ -50,6 +50,7 @@ ADVICE = {
     "bare": "I see no card lying on a table. Point the camera down at the table, and lay a card on it.",
     "back": "A player's back hides their hands. Raise the camera, or move it between two seats.",
     "no-cards": "I see no card on the piles. Lay the deck there to check its size.",
+    "bare-pile": "I see no card on one of the piles. Lay one there, or set the table up again.",
     "small-cards": "The cards are too small to read. Move the camera closer.",
     "no-room": "The picture ends too near the table's edge to see a drop. Raise the camera.",
 }
