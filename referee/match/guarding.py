@@ -156,6 +156,10 @@ def answer(match: Match, number: int, verdict: str) -> None:
         _give_back(match, alert, given)
     elif given == Answer.TAKE_BACK:
         match.take_back(match.now.step(alert.id))
+    elif given == Answer.CAMERA_WRONG:
+        # The newest is answered first, and one slip of the camera's may have led to them all.
+        others = [it.id for it in match.now.alerts if it != alert and given in answers_to(match, it)]
+        match.write(Answered(given, tuple(others)), answers=alert.id)
     elif alert.kind == AlertKind.ACCUSATION:
         _clear(match, alert)
     else:

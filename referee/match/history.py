@@ -198,11 +198,10 @@ class History:
                 self.counts.append((entry.id, count))
             case Judged(number, cheated):
                 self.judged[number] = cheated
-            case Answered(Answer.SKIP, also):
-                self.verdicts |= dict.fromkeys(also, entry)
+            case Answered(Answer.SKIP):
                 self._withdraw(entry.answers)
-            case Answered(Answer.CAMERA_WRONG) if entry.answers:
-                self._doubted.add(entry.answers)
+            case Answered(Answer.CAMERA_WRONG, also) if entry.answers:
+                self._doubted |= {entry.answers, *also}
                 self._hush_after(entry.answers)
             case Ticked(number, players, done):
                 ticked = self._ticks.get(number, set())
@@ -250,7 +249,8 @@ class History:
                     self.steps[place].follows_correction, self._just_corrected = self._just_corrected, False
                 else:
                     self._overtake(self.steps[place + 1], Place.BEFORE, entry, it.move)
-                    if it.by == "tap" and it.move.verb != Verb.CAUGHT:
+                    is_verdict = it.move.verb in (Verb.CAUGHT, Verb.CLEARED) or entry.part_of is not None
+                    if it.by == "tap" and not is_verdict:
                         self._hush_after(entry.id)
                 if place:
                     self._overtake(self.steps[place - 1], Place.AFTER, entry, it.move)
@@ -258,6 +258,8 @@ class History:
                     self.steps.remove(self.step(it.instead_of))
                 if it.move.verb == Verb.PLAYS:
                     self.chore = None
+        if isinstance(entry.body, Answered):
+            self.verdicts |= dict.fromkeys(entry.body.also, entry)
         if entry.answers is not None:
             self.verdicts[entry.answers] = entry
         self.chore = entry.chore or self.chore

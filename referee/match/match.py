@@ -179,10 +179,6 @@ class Match:
         seen = Moved(move, "camera", t, guessed, blind, before.id if before else None)
         return self._step(self.write(seen, picture))
 
-    def see_again(self, step: Step, move: Move) -> None:
-        """The camera has had a better look."""
-        self.write(Corrected(step.id, move, step.guessed))
-
     def correct(self, step: int, move: Move) -> None:
         self.require("playing", "ending", *self._late(move, self._step(step).move))
         self.write(Corrected(self._step(step).id, move, by="tap"))

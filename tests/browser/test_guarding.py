@@ -15,7 +15,7 @@ from referee.match.help_levels import Help
 from referee.observations import PileSeen, Reading
 from tests.support.flat_games import demo_game, demo_table
 from tests.support.games import book, cheat
-from tests.support.helpers import PATIENT, seat, see, table_without_camera, tap
+from tests.support.helpers import PATIENT, seat, see, show_moves, table_without_camera, tap
 from tests.support.screens import enter, from_the_wifi, moves
 from vision.sources.open_source import Frame
 from web.live import usual_view
@@ -34,7 +34,7 @@ NAMES = ["Annemarijn", "Bartholomew", "Christopher", "Dominique", "Evangeline", 
 SIZES = [(768, 954), (768, 1024), (1024, 700), (1180, 750), (390, 844)]
 CUT_OFF = """() => {
     const faults = [], scrolls = innerWidth < 640;
-    const seats = [...document.querySelectorAll(".seat")];
+    const seats = [...document.querySelectorAll(".seat")].filter((it) => it.offsetWidth);
     const parts = [...seats, ...document.querySelectorAll("#stage, #alert, aside")]
       .filter((it) => it.offsetWidth);
     for (const seat of seats) {
@@ -93,6 +93,7 @@ def test_a_catch_is_picked_up_and_handed_over_before_the_next_alert_and_help_fol
     tap(page, "Close")
     see(moths, cheat(0, "West"))
     see(moths, PileSeen(0, Reading("1"), "East", brought=True))
+    tap(page, "Let it stand")
     tap(page.locator("#alert.suspicion"), "Caught")
     expect(page.locator("#alert")).to_contain_text("Give the tablet to West")
     expect(page.locator("#chore")).to_be_in_viewport(ratio=1)
@@ -102,7 +103,7 @@ def test_a_catch_is_picked_up_and_handed_over_before_the_next_alert_and_help_fol
     assert moths.umpire.match.now.help.level == "full"
     tap(page, "Caught", "I have it")
     expect(page.locator("#alert")).to_be_hidden()
-    tap(page, "Done", "Let it stand", "West is caught", "Is wrongly accused")
+    tap(page, "Done", "Moves", "West is caught", "Is wrongly accused", "I have it")
     expect(seat(page, "North")).to_contain_text("Guard")
     assert moves(moths) == ["East plays", "West cleared"] and moths.umpire.match.now.help.level == "full"
 
@@ -114,6 +115,11 @@ def test_a_count_settles_an_alert_and_an_older_shortfall_is_told_apart(moths, sc
     for held, says in (("5", "All the cards are there"), ("6", "1 too many"), ("4", "1 card is missing")):
         tap(page, offer, held)
         expect(means).to_contain_text(says)
+        expect(page.locator(".lit")).to_have_text("Caught" if held == "4" else "Innocent")
+        if held == "5":
+            tap(page, "Caught")
+            expect(page.locator("dialog")).to_contain_text("The count shows no cheat")
+            tap(page, "Cancel")
     tap(page, "Innocent", "Pause")
     tap(seat(page, "West"), "Accuse")
     for held, says in (("4", "as at the last count"), ("3", "1 card is missing")):
@@ -127,6 +133,8 @@ def test_the_camera_counts_the_cards_that_are_laid_out_and_the_guard_confirms(mo
     west = game.players["West"]
     west.cards, west.hand = [], west.at(25, -5)
     game.moment.aside += [Lying("back", west.at(8 * it - 12, 12), west.seat.facing) for it in range(4)]
+    with moths.changing():
+        moths.umpire.match.start("2")  # as in the picture
     moths.see(next(game.frames()))
     moths.camera_thread._came = math.inf  # as if frames kept coming
     (page,) = screens(1)
@@ -143,7 +151,7 @@ def test_the_moves_of_a_long_game_are_fetched_when_they_are_wanted(moths, screen
     enter(moths, ("East", "plays", "9"), ("South", "draws"), ("West", "draws"))
     (page,) = screens(1)
     expect(page.locator("#history li")).to_have_count(2)
-    tap(page, "All moves")
+    tap(page, "Moves", "All moves")
     expect(page.locator("dialog li")).to_have_count(3)
     tap(page, "East plays 9", "7")
     expect(page.locator("#top img")).to_have_attribute("alt", "7")
@@ -152,11 +160,14 @@ def test_the_moves_of_a_long_game_are_fetched_when_they_are_wanted(moths, screen
 def test_after_the_camera_was_wrong_no_row_of_fouls_follows(moths, screens):
     (page,) = screens(1)
     book(moths, Move("South", "plays", "9"), unless=Move("East", "draws"))
+    tap(page, "No")
+    expect(page.locator("#alert.foul")).to_contain_text("South")
     book(moths, Move("East", "plays", "4"))
-    expect(page.locator("#alert")).to_contain_text("1 more waiting")
-    tap(page, "No", "The camera was wrong")
+    expect(page.locator("#alert")).to_contain_text("1 earlier")
+    tap(page, "The camera was wrong")
     expect(page.locator("#alert")).to_be_hidden()
     book(moths, Move("West", "plays", "2"))
+    show_moves(page)
     expect(page.locator("#history li")).to_have_count(3)
     expect(page.locator("#alert, #history .foul").filter(visible=True)).to_have_count(0)
 
@@ -176,7 +187,7 @@ def test_a_foul_that_a_hidden_draw_explains_is_first_a_question(moths, server, n
     book(moths, Move("South", "plays", "9"), unless=Move("East", "draws"))
     expect(page.locator("#alert.choice")).to_contain_text(asks)
     expect(page.locator("#history .foul")).to_have_count(0)
-    assert page.evaluate("spoken")[-1][2] == asks
+    assert page.evaluate("spoken")[-2][2] == asks and "West" in page.evaluate("spoken")[-1][2]
     tap(page, taps[0])
     expect(page.locator("#alert")).to_be_hidden()
     assert moves(moths) == ["East draws", "South plays"]
@@ -189,6 +200,7 @@ def test_a_hunch_is_a_mark_for_a_guard_with_full_help_alone(moths, screens):
     hunch = weigh(cheat(0, "West"), False, math.inf)  # it never lapses
     with moths.changing():
         moths.umpire.hunches["West"] = hunch
+    tap(guard, "Moves")
     expect(seat(guard, "West").locator(".hunch")).to_be_visible()
     expect(guard.locator(".hunch, #alert").filter(visible=True)).to_have_count(1)
     assert board.request.get(f"{board.url}api/state").json()["hunches"] == []
@@ -243,7 +255,9 @@ def test_mbogo_offers_only_what_can_be_meant(station, screens):
     tap(page, "Herd")
     expect(page.locator("dialog .cards button")).to_have_count(6)
     tap(page, "Close", "Capture", "lion")
-    expect(page.locator("dialog .choices button")).to_have_text(["Bo\u2019s herd", "From the hand"])
+    expect(page.locator("dialog .choices button")).to_have_text(
+        ["Ann\u2019s herd", "Bo\u2019s herd", "From the hand"]
+    )
     tap(page, "Close", "Reset")
     assert moves(station)[-1] == "Cas draws"
     tap(page, "Reset")

@@ -62,7 +62,7 @@ def test_a_game_is_refereed_on_safari_14(game, server, page):
     expect(page.locator("#tools")).to_have_css("column-gap", "0px")
     assert second["x"] - first["x"] - first["width"] == pytest.approx(8, abs=0.1)
     see(game, cheat(0, "West"))
-    tap(page, "Caught")
+    tap(page, "Caught", "I have it")
     expect(seat(page, "West")).to_contain_text("Guard")
     if folder:
         page.screenshot(path=f"{folder}/safari-14-game.png")

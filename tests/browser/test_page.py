@@ -40,7 +40,7 @@ def test_the_seats_are_where_the_players_sit(game, page):
 def test_a_move_is_entered_corrected_and_undone(game, page):
     tap(page, "Play", "5")
     expect(seat(page, "East").locator(".count")).to_have_text("4")
-    tap(page, "East plays 5", "spider")
+    tap(page, "Moves", "East plays 5", "spider")
     expect(page.locator("#direction")).to_contain_text("Anticlockwise")
     expect(seat(page, "North")).to_contain_text("To play")
     for top in ("5", "3"):
@@ -53,10 +53,12 @@ def test_caught_hands_over_the_pile_and_the_guards_role(game, page):
     expect(page.locator("#alert")).to_contain_text("West's hand took a card out of sight")
     expect(page.locator("#alert img")).to_have_js_property("naturalWidth", 1280)
     tap(page, "Caught")
+    expect(page.locator("#alert h1")).to_have_text("Gotcha, West!")
+    expect(page.locator("#chore")).to_contain_text("West, pick up the discard pile")
+    expect(page.locator(".pick-up img")).to_have_count(2)
+    tap(page, "I have it", "Done")
     expect(seat(page, "West").locator(".count")).to_have_text("6")
     expect(seat(page, "West")).to_contain_text("Guard")
-    expect(page.locator("#chore")).to_contain_text("West, pick up the discard pile")
-    tap(page, "Done")
     expect(page.locator("#chore")).to_be_hidden()
 
 
@@ -83,7 +85,7 @@ def test_a_win_is_confirmed_told_and_followed_by_a_rematch(game, page):
     tap(page, "I'm out", "South wins")
     tap(page, "Show the cheats", "Show the cheats")
     expect(page.locator(".bars li", has_text="South")).to_contain_text("5")
-    expect(page.locator(".figures li")).to_have_text(["0caught", "1wrongly accused", "0got away"])
+    expect(page.locator(".figures li")).to_have_text(["0caught", "1wrongly accused", "5got away"])
     expect(page.locator(".chart")).to_have_attribute("aria-label", re.compile("South went from 5 to 0"))
     tap(page, "Rematch")
     expect(page.locator("#stage")).to_contain_text("Find the 5 cards that vanished")
@@ -196,8 +198,8 @@ def test_an_alerts_answers_are_in_reach_on_any_screen(game, page, width, height)
     see(game, cheat(0, "West"))
     see(game, PileSeen(0, Reading("1"), "East", brought=True))
     for names in (
-        ("Caught", "Accident: put it back", "Innocent"),
-        ("Caught", "Take it back", "Let it stand"),
+        ("Take it back", "Caught", "Let it stand"),
+        ("Caught", "Let it go", "Accident: put it back", "Innocent"),
     ):
         for name in names:
             expect(page.get_by_role("button", name=name)).to_be_in_viewport(ratio=1)

@@ -14,7 +14,16 @@ from referee.observations import PileSeen, Reading
 from tests.browser.test_setup import drag, type_names
 from tests.support.flat_games import demo_table
 from tests.support.games import cheat
-from tests.support.helpers import PATIENT, PICTURE, free_port, seat, see, serving, table_without_camera, tap
+from tests.support.helpers import (
+    PATIENT,
+    PICTURE,
+    free_port,
+    seat,
+    see,
+    serving,
+    table_without_camera,
+    tap,
+)
 from tests.support.screens import enter, from_the_wifi, moves
 from vision.sources.open_source import Frame
 from web.http.server import Server
@@ -51,9 +60,9 @@ def test_a_double_tap_counts_once(moths, server, page):
     assert moves(moths) == ["East draws"]
     see(moths, cheat(0, "West"))
     see(moths, cheat(0, "South"))
-    expect(alert).to_contain_text("1 more waiting")
-    tap_twice(page, "Innocent", lambda: expect(alert).to_contain_text("South"))
-    assert [it.player for it in moths.umpire.match.now.alerts] == ["South"]
+    expect(alert).to_contain_text("1 earlier")
+    tap_twice(page, "Innocent", lambda: expect(alert).to_contain_text("West"))
+    assert [it.player for it in moths.umpire.match.now.alerts] == ["West"]
 
 
 def test_two_screens_that_each_add_one_lion_add_one(station, screens):
@@ -103,7 +112,7 @@ def test_undo_takes_back_the_last_thing_done_says_so_and_can_be_redone(moths, sc
         tap(page, cancel)
         expect(page.locator("#alert")).to_be_hidden()
     expect(toast).to_have_text("Undone: accusing West")
-    tap(page, "East plays 5", "This did not happen", "Undo")
+    tap(page, "Moves", "East plays 5", "This did not happen", "Undo")
     expect(toast).to_have_text("Undone: removing “East plays 5”")
     assert moves(moths) == ["East plays"]
     tap(page, "Redo")
@@ -233,8 +242,12 @@ def test_the_recap_is_drawn_again_after_undo_and_waits_for_a_replay(station, scr
         tap(page, "Show the cheats")
     monkeypatch.setattr(station.replays, "status", lambda _: "ready")
     monkeypatch.setattr(station.replays, "read", lambda _, clear: b"the cheat")
+    expect(page.locator(".figures li").last).to_have_text("0got away")
+    expect(page.locator(".reel")).to_contain_text("Was this a cheat?")
+    expect(page.locator(".awards li", has_text="Magician")).to_have_count(0)
+    tap(page, "Cheat")
     expect(page.locator(".figures li").last).to_have_text("1got away")
-    expect(page.locator(".story > :first-child video")).to_be_attached()
+    expect(page.locator(".reel video")).to_be_attached()
     with page.expect_download() as saved:
         page.get_by_role("link", name="Save", exact=True).tap()
     assert saved.value.path().read_bytes() == b"the cheat"
@@ -331,6 +344,26 @@ def test_serve_with_a_table_and_no_camera_begins_after_the_deal(page, tmp_path):
     with serving("--table", tmp_path / "given.toml", "--data", tmp_path) as (url, _):
         page.goto(url)
         expect(page.locator("#stage h1")).to_have_text("The guard is watching")
+
+
+def test_a_sheet_closes_with_its_game(moths, screens):
+    (page,) = screens(1)
+    tap(page, "Menu", "End the game")
+    expect(page.locator("dialog")).to_contain_text("without a winner")
+    moths.deal_again()
+    expect(page.locator("dialog")).to_be_hidden()
+
+
+def test_a_seat_can_take_the_turn_step_out_change_places_and_correct_its_count(moths, screens):
+    (page,) = screens(1)
+    for taps in (["It is my turn"], ["The count is wrong", "7"], ["Change seats", "East"], ["Step out"]):
+        expect(page.locator("body.sending")).to_have_count(0)
+        seat(page, "West").locator(".player").tap()
+        tap(page.locator("dialog"), *taps)
+    expect(seat(page, "West")).to_contain_text("7Weststepped out")
+    expect(page.locator(".side.right")).to_contain_text("West")
+    expect(page.locator("#stage h1")).to_contain_text("South")
+    tap(page, "Menu", "Camera calls fouls: on", "Menu", "Camera calls fouls: off")
 
 
 def test_a_card_in_a_foul_has_its_dutch_name(station, screens):

@@ -1,6 +1,7 @@
 """A phone's recording, from the drop to its recap; and a recorded evening, from the page to its score."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from playwright.sync_api import expect
 from models import DEMOS
 from tests.browser.test_screens import check_screen
 from tests.browser.test_setup import type_names
+from tests.support.flat_games import demo_table
 from tests.support.games import cheat
 from tests.support.helpers import PATIENT, see, tap
 from tests.support.screens import moves
@@ -83,6 +85,12 @@ def test_a_dropped_video_waits_for_the_game_and_ends_in_its_recap(moths, screens
     tap(page, "Menu", "Open a video")
     expect(page.locator(".reel p")).to_contain_text("Suspected Eva", timeout=2 * PATIENT)
     expect(page.locator(".bars")).to_have_text("Nora0Eva1Sam0Wim0")
+    tap(page, "The next moment")
+    expect(page.locator(".happens")).to_contain_text("Eva's hand")
+    page.get_by_role("slider").fill("15")
+    expect(page.locator(".moment img")).to_have_attribute("src", re.compile("/15.jpg"))
+    expect(page.locator(".moment img")).to_have_js_property("naturalWidth", 512)
+    expect(page.locator(".happens li")).to_have_count(0)
     check_screen(page, "video-recap")
     with page.expect_download() as saved:
         page.get_by_role("link", name="Save", exact=True).tap()
@@ -92,6 +100,19 @@ def test_a_dropped_video_waits_for_the_game_and_ends_in_its_recap(moths, screens
     expect(page.locator("#game")).to_be_visible()
     assert not (moths.data / "opened-video").exists()
     assert moths.table is table and moves(moths) == ["East draws"] and len(moths.log.games()) == 1
+
+
+def test_a_game_that_starts_calls_the_guard_back_from_a_video(station, screens):
+    station.lay_table(demo_table())
+    guard, other = screens(2)
+    tap(guard, "Menu", "Open a video")
+    expect(guard.locator(".drop")).to_be_visible()
+    tap(other, "Start")
+    expect(guard.locator("#advice")).to_be_visible()
+    tap(guard, "Menu", "Open a video")
+    expect(guard.locator(".drop")).to_be_visible()
+    see(station, cheat(0, "West"))
+    expect(guard.locator("#alert")).to_be_visible()
 
 
 def test_a_file_that_is_no_video_is_refused_in_dutch_and_the_set_up_is_kept(server, new_page, tmp_path):
@@ -120,12 +141,12 @@ def test_one_tap_exports_the_evening_as_a_folder_that_review_scores(
     station.recorder.wanted = True
     station.lay_table(replace(table, layout=replace(layout, has_piles=False)))
     (page,) = screens(1)
-    for player, verdict in (("East", "Caught"), ("West", "Innocent")):
+    for player, verdict in (("East", ("Caught", "Play on")), ("West", ("Innocent",))):
         tap(page, "Start")
         expect(page.locator(".accuse").first).to_be_visible()
         station.see(replace(frame, t=station.now))
         see(station, cheat(0, player))
-        tap(page, verdict)
+        tap(page, *verdict)
         expect(page.locator("#alert")).to_be_hidden()
         tap(page, "Menu", "End the game", "End the game", *["Rematch"] * 2 * (player == "East"))
     tap(page, "Export the evening")

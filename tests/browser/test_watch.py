@@ -29,11 +29,11 @@ def test_it_is_the_quickest_way_in_and_tallies_catches(station, server, page):
 
     see(station, cheat(0, "Ann"))
     expect(page.locator("#alert")).to_contain_text("Ann's hand took a card")
-    tap(page, "Caught")
-    for answer in ("Caught", "Innocent"):
+    tap(page, "Caught", "Play on")
+    for answer in (("Caught", "Play on"), ("Innocent",)):
         expect(page.locator("#alert")).to_be_hidden()
         tap(seat(page, "Ann"), "Accuse")
-        tap(page, answer)
+        tap(page, *answer)
     expect(seat(page, "Ann")).to_contain_text("caught 2")
     tap(page, "Who won?")
     tap(page.locator("#sheet"), "Bo")

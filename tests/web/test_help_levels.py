@@ -61,6 +61,8 @@ def served(page, kind):
 
 def accuse(page, name):
     page.locator(".seat", has_text=name).get_by_role("button", name="Accuse").tap()
+    if get(page, "state").json()["help"] == "challenge":
+        tap(page.locator("dialog"), "Accuse")
     expect(page.locator("#alert")).to_contain_text(f"The guard accuses {name}")
 
 
@@ -125,7 +127,8 @@ def test_a_cheat_leaves_no_trace_until_the_game_is_over(play, page, level, tmp_p
     if level == "challenge":
         accuse(page, "East")
         expect(page.locator("#opinion")).to_contain_text("thinks so too. East's hand took a card")
-        tap(page, "Cancel")
+        expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
+        tap(page, "Innocent")
     seat(page, "West").locator(".player").tap()
     tap(page, "I'm out", "West wins")
     tap(page, "Show the cheats", "Show the cheats")
@@ -143,7 +146,8 @@ def test_a_game_that_can_go_on_keeps_its_secrets_and_one_that_has_shown_them_can
     def told():
         recap = get(page, "games/1/recap").json()
         cheats = len(recap["uncaught"]), recap["vanished"]["East"], get(page, "state").json()["to_find"]
-        return any(cheats) or bool(recap["awards"] or recap["records"]), get(page, "replays/-1.mp4?game=1").ok
+        magicians = [it for it in recap["awards"] if it["kind"] == "magician"]
+        return any(cheats) or bool(magicians or recap["records"]), get(page, "replays/-1.mp4?game=1").ok
 
     play("off")
     tap(page, "Menu", "End the game", "End the game")

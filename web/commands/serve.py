@@ -3,7 +3,6 @@
 from argparse import Namespace
 from contextlib import closing
 
-from referee.deck import read_deck
 from referee.errors import InputError, NewerFormat
 from referee.messages import joined, message
 from vision.networks.detector import Detector
@@ -13,6 +12,7 @@ from web.live.deck_changes import read_saved_table
 from web.live.restart import come_back
 from web.live.station import Station
 from web.storage import data_folder
+from web.storage.deck_file import open_deck
 from web.storage.table_file import find_deck, read_table
 
 
@@ -20,7 +20,7 @@ def run(options: Namespace) -> int:
     table = read_table(options.table) if options.table else None
     decks = [find_deck(name) for name in options.deck]
     for deck in decks:
-        read_deck(deck)
+        open_deck(deck)
     with (
         closing(Server(options.host, options.port, options.plain_http, options.certificate)) as server,
         data_folder.claimed(options.data or data_folder.usual_folder()) as (data, notices),

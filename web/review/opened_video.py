@@ -78,9 +78,14 @@ class OpenedVideo:
             assert self.upload
             self.viewing = Viewing(self.upload.path, beginning, table, detector, self._gives_way)
 
-    def watched(self) -> tuple[Match, Replays]:
+    def finished(self) -> Viewing:
         if (viewing := self.viewing) is None or viewing.match is None:
             raise InputError(GONE)
+        return viewing
+
+    def watched(self) -> tuple[Match, Replays]:
+        viewing = self.finished()
+        assert viewing.match
         return viewing.match, viewing.replays
 
     def stop(self) -> None:
@@ -89,7 +94,8 @@ class OpenedVideo:
             viewing, self.viewing = self.viewing, None
             if viewing:
                 viewing.close()
-            shutil.rmtree(self._folder / "replays", ignore_errors=True)
+            for made in ("replays", "thumbnails"):
+                shutil.rmtree(self._folder / made, ignore_errors=True)
 
     def close(self) -> None:
         with self._lock:

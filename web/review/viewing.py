@@ -20,6 +20,7 @@ from web.replays.stills import order_replay
 from web.review.beginning import Beginning
 from web.review.lost_seconds import lost_seconds
 from web.review.run import review
+from web.review.thumbnails import Thumbnails
 from web.storage.table_file import Table
 
 FLAWED = message("video.flawed", "This video is cut off or damaged, so moves may be missing.")
@@ -39,7 +40,8 @@ class Viewing:
         gives_way: Callable[[], bool],
     ) -> None:
         """It stands still for as long as it `gives_way`."""
-        self.reached = beginning.frame.t
+        self.start = self.reached = beginning.frame.t
+        self.outages, self.thumbnails = Outages(), Thumbnails(path.with_name("thumbnails"))
         self.match: Match | None = None
         """Once the whole video has been seen."""
         self.trouble: str | None = None
@@ -56,7 +58,8 @@ class Viewing:
         try:
             self._take_turn()
             with closing(Recording(path)) as video:
-                match, lost = self._watch(video, beginning, table, detector)
+                match = self._watch(video, beginning, table, detector)
+            lost = lost_seconds(self.outages)
             self.match, self.trouble = match, joined(FLAWED if video.flaws else "", lost) or None
         except Stopped:
             pass
@@ -66,29 +69,26 @@ class Viewing:
             logging.getLogger(__name__).exception("The review of a video failed")
             self.trouble = message("video.fault", "Something went wrong while I watched the video.")
 
-    def _watch(
-        self, video: Recording, beginning: Beginning, table: Table, detector: Detector
-    ) -> tuple[Match, str]:
-        """The game, and what could not be seen of it."""
+    def _watch(self, video: Recording, beginning: Beginning, table: Table, detector: Detector) -> Match:
         game: Match | None = None
-        outages = Outages()
         followed = 0
 
         def on_look(eyes: Eyes, match: Match) -> None:
-            nonlocal game, followed, outages
+            nonlocal game, followed
             assert eyes.frame
             self._buffer.add(eyes)
             for entry in match.entries[followed:]:
                 order_replay(self.replays, match, entry)
             game, followed, self.reached = match, len(match.entries), eyes.frame.t
-            outages = eyes.outages
+            self.outages = eyes.outages
+            self.thumbnails.add(eyes.frame)
             self._take_turn()
 
         for _ in review(beginning.onward(video), table, detector, on_look=on_look):
             pass
         assert game
         _end(game)
-        return game, lost_seconds(outages)
+        return game
 
     def _take_turn(self) -> None:
         while self.gives_way() and not self._stopped.wait(0.2):

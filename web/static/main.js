@@ -73,8 +73,8 @@ function show(state = latest()) {
   showTrouble(say([...state.camera.trouble_ids, ...state.warnings_ids]));
   Object.assign(byId("recording"), { hidden: !state.recording, textContent: t("recording") });
   const screen = isSettingUp(state) ? "setup" : state.phase === "over" ? "recap" : "game";
-  // Whatever a sheet was about to do was meant for the game that has gone.
-  if (screen !== "setup" && game && state.game !== game) closeSheet();
+  // What a sheet was about to do was meant for the game that has gone, unless it is about no one game.
+  if (screen !== "setup" && game && state.game !== game && !document.querySelector(".games, .pairing")) closeSheet();
   game = state.game;
   for (const id of ["setup", "recap", "game"]) byId(id).hidden = id !== screen;
   showTools(state, screen !== "setup");

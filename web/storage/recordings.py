@@ -193,6 +193,6 @@ def _checked(note: Any, game: Game) -> Note:
         "player": choose(note["player"], game.players, "player"),
     }
     if kind == "tap":
-        move = make_move(game, note["player"], note["verb"], None, note.get("count"))
-        checked |= {"verb": move.verb, "count": move.count}
+        move = make_move(game, note["player"], note["verb"], None, note.get("count"), note.get("owner"))
+        checked |= {"verb": move.verb, "count": move.count, "owner": move.owner}
     return dict(checked)

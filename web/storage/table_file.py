@@ -10,7 +10,7 @@ import numpy as np
 import tomli_w
 
 from models import DECKS
-from referee.deck import NO_DECK, Deck, read_deck
+from referee.deck import NO_DECK, Deck
 from referee.errors import InputError
 from referee.files import read_toml, section
 from referee.game import Setup, Zone
@@ -22,6 +22,7 @@ from referee.spelling import choose, fold, likeness
 from vision.images.geometry import Points, clockwise, quad_area
 from vision.table.layout import Layout, distance
 from web.storage.atomic import write_whole
+from web.storage.deck_file import open_deck
 
 VERSION = 1
 LARGEST_PICTURE = 10_000
@@ -80,7 +81,7 @@ def make_table(contents: object, folder: Path) -> Table:
 
 def _deck(name: object, folder: Path) -> tuple[str, Deck]:
     found = find_deck(_text(name, "deck", f'"{games_with_decks()[0]}"'), folder)
-    return found.name if found.parent == DECKS else str(found.resolve()), read_deck(found)
+    return found.name if found.parent == DECKS else str(found.resolve()), open_deck(found)
 
 
 def read_layout(contents: object, players: tuple[str, ...], has_piles: bool = True) -> Layout:

@@ -12,6 +12,7 @@ from vision.images.pixels import shrunk
 from web.http.routes.posted_table import posted_table
 from web.http.routes.request import body, jpeg, station
 from web.http.state_json import said
+from web.http.timeline_json import Timeline, timeline
 from web.review.beginning import LONGEST_HOURS, LONGEST_SIDE
 from web.review.opened_video import OpenedVideo
 from web.review.upload import LARGEST, PART
@@ -63,6 +64,16 @@ def part() -> dict[str, Any]:
 @blueprint.get("/still.jpg")
 def still() -> Response:
     return jpeg(encoded(shrunk(opened.ready().frame.picture, STILL)))
+
+
+@blueprint.get("/timeline")
+def moments() -> Timeline:
+    return timeline(opened.finished())
+
+
+@blueprint.get("/second/<int:second>.jpg")
+def thumbnail(second: int) -> Response:
+    return jpeg(opened.finished().thumbnails.at(second))
 
 
 @blueprint.post("/start")

@@ -135,10 +135,12 @@ export const confirmFirst = (question, label, act) => () =>
 
 let toastTimer;
 
-// Good news is `calm`, and goes in the bar.
-export function toast(text, calm = false) {
+// With the tone "calm" it is no error, and goes in the bar.
+export function toast(text, tone = "") {
   const node = byId("toast") ?? el("p", { id: "toast", role: "alert" });
-  (calm ? byId("bar") : topLayer()).append(Object.assign(node, { textContent: text, hidden: false }));
+  Object.assign(node, { textContent: text, hidden: false });
+  if (tone === "calm" && !byId("sheet").open) byId("bar").prepend(node);
+  else topLayer().append(node);
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (node.hidden = true), 7000);
 }

@@ -35,7 +35,11 @@ export const gotchaTitle = ({ gotcha }) => heading("gotcha", gotcha.player);
 
 export const gotchaTasks = (state) => [
   state.cards.length > 0 && pickUp(state.gotcha),
-  state.chore && el("p", { id: "chore" }, say(state.chore_ids)),
-  state.handover && el("h2", {}, t("handover", { player: state.guard })),
+  el(
+    "div",
+    { className: "tasks" },
+    state.chore && el("p", { id: "chore" }, say(state.chore_ids)),
+    state.handover && el("h2", {}, t("handover", { player: state.guard })),
+  ),
   playOn(state.handover),
 ];

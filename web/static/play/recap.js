@@ -185,13 +185,18 @@ function rematches(state) {
   );
 }
 
+async function reveal() {
+  toTheReel = true;
+  await send("reveal");
+}
+
 const revealing = (state) =>
   panel(
     t("recap.reel"),
     "secret",
     el("p", {}, t(state.device.guard ? "reveal.says" : "reveal.guards")),
     state.device.guard &&
-      choices(button([icon("eye"), t("reveal")], confirmFirst(t("reveal.sure"), t("reveal"), () => send("reveal")), "primary big")),
+      choices(button([icon("eye"), t("reveal")], confirmFirst(t("reveal.sure"), t("reveal"), reveal), "primary big")),
   );
 
 const CONFETTI = 24;
@@ -222,7 +227,7 @@ function winner(state) {
   ];
 }
 
-let [celebrated, telling] = [];
+let [celebrated, telling, toTheReel] = [];
 
 export function showRecap(state) {
   const { game, game_revision: revision, people, wins, evening, story_edition: edition } = state;
@@ -236,5 +241,10 @@ export function showRecap(state) {
   // This game's old story stays until the new one is there, so that the page does not jump at each answer.
   if (telling?.revision !== revision) fill(byId("told"));
   telling = { wanted, revision };
-  story(game, state.keeps_secrets && revealing(state)).then((it) => wanted === telling.wanted && fill(byId("told"), it));
+  story(game, state.keeps_secrets && revealing(state)).then((it) => {
+    if (wanted !== telling.wanted) return;
+    fill(byId("told"), it);
+    if (toTheReel) document.querySelector("#told .reel")?.scrollIntoView();
+    toTheReel = false;
+  });
 }

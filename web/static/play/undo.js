@@ -11,7 +11,7 @@ export async function undoDeed(command) {
   if (!deed || !(await send(`deeds/${deed.id}/${command}`))) return;
   const values = { player: deed.player, move: deed.move && sentence(deed.move), answer: t(`answer.${deed.answer}`) };
   const says = t(`${command}.done`, { what: t(`deed.${deed.kind}`, values) });
-  toast(says, true);
+  toast(says, "calm");
   // That there was an alert to answer is the guard's secret.
   if (deed.kind !== "verdict") speak([says], { interrupts: false });
 }

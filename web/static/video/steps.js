@@ -8,10 +8,9 @@ import { save } from "../setup/draft.js";
 import { figure } from "../setup/figure.js";
 import { quickStart } from "../setup/view-steps.js";
 import { command, sending, upload, video } from "./opened.js";
+import { clock, timeline } from "./timeline.js";
 
 const JUMPS = [-10, -2, 2, 10, 60];
-
-const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 
 const progress = (label) =>
   el(
@@ -100,7 +99,7 @@ export const recapStep = {
     if (video.stage === "watching") return whole(progress(t("video.watching")), el("p", { className: "dim" }, t("video.meanwhile")));
     if (video.stage !== "done") return whole(trouble);
     const told = el("div");
-    story("video").then((it) => fill(told, it));
+    story("video", timeline()).then((it) => fill(told, it));
     return whole(
       video.winner && el("h2", {}, t("recap.wins", { player: video.winner })),
       trouble,
