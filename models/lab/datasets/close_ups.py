@@ -18,9 +18,9 @@ from models.lab.datasets.scene_parts import gather_props
 from models.lab.room.drills import Drill
 from models.lab.room.scene import Shot
 from models.lab.room.state import CARD_LENGTH, Person
-from models.lab.sprites.labels import HAND, Label, Scene
+from models.lab.sprites.labels import CARD, HAND, Label, Scene
 from models.lab.sprites.paint import pick
-from vision.images.geometry import Picture, Points, box_area, box_centre
+from vision.images.geometry import Picture, Points, box_area, box_centre, box_gap
 from vision.networks.detector import Detector, Hand, quick_weights
 from vision.networks.grip_reader import close_up
 from vision.table.layout import distance
@@ -108,7 +108,13 @@ def of_scene(scene: Scene, source: str) -> Iterator[CloseUp]:
     """These bring in real hands, and other tables and cards."""
     for label in scene.labels:
         size, middle = np.sqrt(box_area(label.box)), box_centre(label.box)
-        if label.kind == HAND and label.with_card is not None and 25 < size < 70:
+        # A card that does not show would teach the reader to guess.
+        shown = [
+            it
+            for it in scene.labels
+            if it.kind == CARD and it.with_card and box_gap(it.box, middle) < size / 2
+        ]
+        if label.kind == HAND and label.with_card == bool(shown) and 25 < size < 70:
             middle = middle if label.grip is None else (middle + label.grip) / 2
             yield _kept(scene.picture, middle, 0.9 * size, label, source)
 
@@ -140,9 +146,8 @@ def main() -> None:
     # What the hands at those card games hold is kept for measuring.
     props.photos["hands-at-tables"] = [it for it in props.photos["hands-at-tables"] if not it.outlines]
     taught = [it for name in PEOPLE_SETS for it in read_people(options.more / name)]
-    people = RealPeople(
-        taught, props.invented, lambda rng, card: laid_table(rng, props, card), given_a_card=0.6
-    )
+    designs = props.invented + [replace(it, faces=props.real_faces) for it in props.invented[::2]]
+    people = RealPeople(taught, designs, lambda rng, card: laid_table(rng, props, card), given_a_card=0.6)
     detector = Detector(quick_weights(WEIGHTS), threads=1)
     for number in range(options.first, options.first + options.count):
         if not (path := options.out / f"{number}.hands").exists():

@@ -26,7 +26,7 @@ def originals(folder: Path) -> list[Path]:
 
 
 def yolo_rows(photo: Path) -> list[list[float]]:
-    labels = Path(*("labels" if it == "images" else it for it in photo.with_suffix(".txt").parts))
+    labels = Path("labels".join(str(photo.with_suffix(".txt")).rsplit("images", 1)))
     return [[float(it) for it in line.split()] for line in labels.read_text().splitlines() if line.strip()]
 
 

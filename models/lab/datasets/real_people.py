@@ -27,7 +27,7 @@ from vision.images.pixels import read_picture, scaled
 PEOPLE_SETS = ("people", "phones")
 SMALLEST_HAND, MOST_ENLARGED = 13, 2.4
 """Pixels in the photo. A smaller hand is a blot, and is neither taught nor denied."""
-AT_A_LURE, SEATED = 0.2, 0.3
+AT_A_LURE, SEATED = 0.08, 0.3
 """Shares: of parts that show what the last detector took for a card or a hand, and of those with hands."""
 
 Table = Callable[[Generator, float], tuple[Canvas, list[Drawn]]]
@@ -181,12 +181,12 @@ def give_card(rng: Generator, canvas: Canvas, drawn: list[Drawn], hand: RealHand
     thumb, finger = joints[THUMB[-1]], joints[INDEX[-1]]
     if np.linalg.norm(thumb - finger) > 0.6 * hand.size:
         return  # an open hand holds nothing
-    grip, length = (thumb + finger) / 2, hand.size * rng.uniform(0.65, 1.05)
+    grip, length = (thumb + finger) / 2, hand.size * rng.uniform(0.7, 1.15)
     across, down = grip - joints[[WRIST, KNUCKLE]].mean(axis=0)
     away, lean = np.arctan2(across, -down) + rng.normal(0, 0.45), rng.uniform(0, np.pi)
-    middle = grip + heading(away) * length * rng.uniform(0.15, 0.42)
+    middle = grip + heading(away) * length * rng.uniform(0.25, 0.55)
     quad = rectangle(middle, length * design.aspect, length, away + rng.normal(0, 0.7))
-    quad -= 0.6 * rng.random() ** 1.5 * ((quad - middle) @ heading(lean))[:, None] * heading(lean)
+    quad -= 0.85 * rng.random() ** 1.5 * ((quad - middle) @ heading(lean))[:, None] * heading(lean)
     sprite = pick(rng, design.faces) if rng.random() < 0.55 else design.back
     light = float(np.clip(cv2.mean(before, (canvas.owner == tag).view(np.uint8))[2] / 170, 0.35, 1))
     on_top = canvas.owner == tag

@@ -1,4 +1,4 @@
-"""Scores a detector and a matcher: every figure of the model card but those of the staged clips."""
+"""Scores a detector and a matcher on the data that weights and thresholds may be chosen with."""
 
 import argparse
 import re
@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from models import MATCHER, NUMBERS, WEIGHTS
-from models.lab.datasets.real_photos import Photo, read_photos, read_set
-from models.lab.datasets.scene_parts import gather_props
+from models.lab.datasets.real_photos import Photo, read_photos
 from models.lab.evaluation import rendered_photos
+from models.lab.evaluation.real_people import count_people
 from models.lab.sprites.labels import CARD, HAND
 from referee.deck import read_deck
 from referee.errors import InputError
@@ -24,10 +24,10 @@ from vision.images.geometry import box_area, box_overlap
 from vision.images.pixels import read_picture
 from vision.networks.detector import Detector, Sight
 from vision.networks.matcher import Matcher
-from vision.networks.multi_scale import SURE_CARD, SURE_HAND, look_at
+from vision.networks.multi_scale import look_at
 from vision.networks.number_reader import NumberReader
 
-PARTS = ("validation", "tune", "test", "numbers", "skin", "rendered", "speed")
+PARTS = ("validation", "tune", "people", "rendered", "speed")
 THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6)
 
 
@@ -65,13 +65,6 @@ def score_validation(detector: Detector, train: Path) -> None:
             print(f"  {name} in {len(cases)} of {source}: {rates}")
 
 
-def score_boxes(detector: Detector, folder: Path) -> None:
-    cases = [(photo, study_photo(detector, None, photo.picture)[0]) for photo in read_set(folder)]
-    kind = cases[0][0].kind
-    rates = _rates(*count_hits(kind, cases, SURE_CARD if kind == CARD else SURE_HAND))
-    print(f"{len(cases)} real photos, {folder.name}: recall/precision {rates}")
-
-
 def score_faces(detector: Detector, matcher: Matcher, folder: Path) -> None:
     reader = FaceReader(prepare_deck(read_deck(folder / "deck"), detector.quick), matcher)
 
@@ -88,7 +81,7 @@ def score_faces(detector: Detector, matcher: Matcher, folder: Path) -> None:
     )
 
 
-def score_numbers(detector: Detector, folder: Path) -> None:
+def count_numbers(detector: Detector, folder: Path) -> Counter[str]:
     """With no deck. A photo's path says what it shows: photos/red-7/1.jpg, or strangers/red-2-1.jpg."""
     reader, answers = NumberReader(NUMBERS), Counter[str]()
     for path in sorted([*folder.glob("photos/*/*"), *folder.glob("strangers/*")]):
@@ -100,14 +93,7 @@ def score_numbers(detector: Detector, folder: Path) -> None:
             answers["unknown" if number is None else "right" if number == int(true[1]) else "wrong"] += 1
         else:
             answers["others with none" if number is None else "others with a number"] += 1
-    print(f"Numbers on real photos, {folder.parent.name}/{folder.name}: {dict(answers)}")
-
-
-def score_skin(detector: Detector) -> None:
-    props = gather_props([], rendered_photos.SEED)
-    for name, darkness in (("light skin", 0.05), ("dark skin", 0.95), ("gloves", 0.5)):
-        found, hands = rendered_photos.hand_recall(detector, props, darkness, 100, gloves=name == "gloves")
-        print(f"100 rendered rooms, {name}: {found} of {hands} hands, recall {found / hands:.3f}")
+    return answers
 
 
 def score_rendered(detector: Detector, matcher: Matcher) -> None:
@@ -115,33 +101,27 @@ def score_rendered(detector: Detector, matcher: Matcher) -> None:
     median, tail = np.quantile(errors, [0.5, 0.9])
     print(f"{len(errors)} rendered cards: corner error {median:.1%} of the width, 90th percentile {tail:.1%}")
     print(f"60 rendered piles: the top card told in {rendered_photos.top_cards_told(detector, 60):.0%}")
-    for only in rendered_photos.TRAITS:
-        answers = dict(rendered_photos.look_alikes(matcher, only, 20))
-        print(f"20 rendered decks, only the {only} differs: {answers}")
     print(f"Our deck, rendered, a third covered: {dict(rendered_photos.covered_cards(matcher, 8))}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m models.lab.score", description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds train, tune and test")
+    parser.add_argument("data", type=Path, help="the folder that holds train and tune")
     parser.add_argument("--weights", type=Path, default=WEIGHTS)
     parser.add_argument("--matcher", type=Path, default=MATCHER)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="choose nothing by `test`")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument(
+        "--people", type=Path, metavar="DIR", help="held-out photos that label_people has seen"
+    )
     options = parser.parse_args()
     detector, matcher = Detector(options.weights), Matcher(options.matcher)
     if "validation" in options.only:
         score_validation(detector, options.data / "train")
     if "tune" in options.only:
         score_faces(detector, matcher, options.data / "tune" / "faces-uno")
-        score_numbers(detector, options.data / "tune" / "faces-uno")
-    if "test" in options.only:
-        for name in ("cards", "hands-at-tables", "hands-from-above", "no-cards"):
-            score_boxes(detector, options.data / "test" / name)
-        score_faces(detector, matcher, options.data / "test" / "faces-uno")
-    if "numbers" in options.only:
-        score_numbers(detector, options.data / "test" / "faces-uno")
-    if "skin" in options.only:
-        score_skin(detector)
+        print(f"Numbers on those: {dict(count_numbers(detector, options.data / 'tune' / 'faces-uno'))}")
+    if "people" in options.only and options.people:
+        print(f"Real people: {dict(count_people(detector.quick, options.people))}")
     if "rendered" in options.only:
         score_rendered(detector, matcher)
     if "speed" in options.only:

@@ -17,6 +17,7 @@ from models.lab.datasets.real_people import PEOPLE_SETS, RealPeople, read_people
 from models.lab.datasets.real_photos import SETS, read_photos
 from models.lab.datasets.room_stills import Stills
 from models.lab.datasets.scene_parts import gather_props
+from models.lab.sprites import printed_things
 from models.lab.sprites.labels import Scene
 from models.lab.training import network
 from models.lab.training.batches import SceneMaker, batches
@@ -30,7 +31,8 @@ from vision.networks.ultralytics_loader import select_device
 
 CPU = torch.device("cpu")
 BATCH, STEPS, LEG = 16, 4000, 50
-SIMULATED, REAL_PEOPLE = 0.27, 0.36
+PAINTED_DECKS = 450
+SIMULATED, REAL_PEOPLE = 0.25, 0.27
 """The shares of scenes that show the simulator's people, and whole real people."""
 
 
@@ -133,6 +135,10 @@ def main() -> None:
     props = gather_props(photos, 0, options.cut_outs, options.more)
     stills = Stills(options.stills) if options.stills else None
     taught = [it for name in PEOPLE_SETS if options.more for it in read_people(options.more / name)]
+    # These photos teach that a screen is no card, so cards that bear such pictures have to show too.
+    paintings, rng = [it.picture for it in taught], np.random.default_rng(0)
+    painted = [printed_things.trading_deck(rng, paintings) for _ in range(PAINTED_DECKS if taught else 0)]
+    props.invented += painted + [printed_things.in_plain_sleeves(rng, it) for it in painted]
     people = RealPeople(taught, props.invented, lambda rng, card: laid_table(rng, props, card))
 
     def scene(rng: Generator) -> Scene:

@@ -30,7 +30,7 @@ LEFT_OUT = {"free": 0, "holder": 0.05, "stranger": 0.2, "camera": 0.2}
 
 
 @dataclass(frozen=True, eq=False)
-class Seat:
+class Example:
     """One player's half minute."""
 
     t: Points
@@ -40,7 +40,7 @@ class Seat:
     cheats: Points
 
 
-def seats_of(drill: Sightings) -> list[Seat]:
+def seats_of(drill: Sightings) -> list[Example]:
     people, rows = People(drill.ruler), []
     for t, sight in drill.looks:
         people.update(t, sight)
@@ -48,7 +48,7 @@ def seats_of(drill: Sightings) -> list[Seat]:
     # Two cards as one show at the pile, and not in the hands.
     cheats = [it for it in only(drill.truth, "cheat") if it["how"] != "double"]
     return [
-        Seat(
+        Example(
             np.array([t for t, _ in drill.looks]),
             signs,
             np.array([it["state"][name] for it in only(drill.truth, "hands")], np.float32),
@@ -90,7 +90,7 @@ class Spotter(nn.Module):
         return torch.cat(odds, 1).mean(1).sigmoid(), torch.cat(kept, 1).reshape(-1, 2 * len(kept) * MEMORY)
 
 
-def _excerpt(rng: Generator, seat: Seat) -> tuple[Points, ...]:
+def _excerpt(rng: Generator, seat: Example) -> tuple[Points, ...]:
     """Quicker or slower: its signs, its hand, the looks with and without a cheat, and those after each."""
     last = len(seat.t) - 1
     span = min(LOOKS * np.exp(rng.uniform(-0.25, 0.25)), last)
@@ -115,7 +115,7 @@ def _spoilt(signs: torch.Tensor) -> torch.Tensor:
     return signs * (kept & (torch.rand(count, looks, len(PARTS)) > 0.03))[..., PART_OF]
 
 
-def _loss(member: Member, rng: Generator, seats: list[Seat]) -> torch.Tensor:
+def _loss(member: Member, rng: Generator, seats: list[Example]) -> torch.Tensor:
     excerpts = [_excerpt(rng, seats[it]) for it in rng.integers(len(seats), size=EXCERPTS)]
     signs, hand, cheat, honest, each = (torch.from_numpy(np.array(it)) for it in zip(*excerpts, strict=True))
     seen = member.look(_spoilt(signs))
@@ -133,7 +133,7 @@ def _loss(member: Member, rng: Generator, seats: list[Seat]) -> torch.Tensor:
     )
 
 
-def train(drills: list[list[Seat]], seed: int, steps: int, run: Path) -> Member:
+def train(drills: list[list[Example]], seed: int, steps: int, run: Path) -> Member:
     """Each member leaves out other drills, so that they err in different places, and can be tried there."""
     seats = [it for number, drill in enumerate(drills, 1) if number % MEMBERS != seed for it in drill]
     torch.manual_seed(seed)
