@@ -193,16 +193,14 @@ class PileFollower(Follower):
         taken_back = list(self._taken_back(reading, seen))
         yield from taken_back
         lost += GoneCosts.STILL_PLAYED * bool(taken_back)
-        yield Explanation(against(odds) + lost + costs.NEXT_GUESS * (game.top == UNREAD and bool(top.face)))
-        yield from self._better_look(reading, seen, top)
+        # A card that was read is not left unread to spare the next one a foul.
+        yield from list(self._better_look(reading, seen, top)) or [Explanation(against(odds) + lost)]
         had_a_card = seen.brought or seen.tossed
         for player, cost in self.movers(reading, seen, had_a_card).items() if game.turn else ():
             for card, naming in self.names(game, seen, top):
                 guessed = blind or player != seen.seat or card != top.face or odds < costs.LIKELY / 2
                 for verb, choosing in self.laying_verbs(reading, seen):
-                    booking = Booking(
-                        Move(player, verb, card), seen.t, guessed, blind=blind, was_read=card == top.face
-                    )
+                    booking = Booking(Move(player, verb, card), seen.t, guessed, blind=blind)
                     yield Explanation(against(-odds) + cost + naming + choosing + lost, (booking,))
 
     def _taken_back(self, reading: Hypothesis, seen: PileSeen) -> Iterator[Explanation]:
@@ -244,17 +242,17 @@ class PileFollower(Follower):
         return name + sum(odds for odds, holds in clues if holds)
 
     def _better_look(self, reading: Hypothesis, seen: PileSeen, top: Reading) -> Iterator[Explanation]:
-        """The card that was guessed, and no other."""
+        """Of a card that was left unread. Each guess of the reader's has a reading of its own."""
         place = reading.last(*self.lays)
         if place is None or top.face not in reading.game.counts or top.face == reading.game.top:
             return
         laid = reading.bookings[place]
-        if not laid.was_read and laid.move.card == reading.game.top and not seen.same_face:
-            odds = self.laid_odds(reading, seen, Reading(None)) + (laid.move.card != UNREAD)
+        if laid.move.card == reading.game.top == UNREAD and not seen.same_face:
+            odds = self.laid_odds(reading, seen, Reading(None))
             yield revised(
                 reading,
                 place,
-                replace(laid, move=replace(laid.move, card=top.face), was_read=True),
+                replace(laid, move=replace(laid.move, card=top.face)),
                 against(odds),
             )
 

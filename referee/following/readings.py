@@ -19,8 +19,6 @@ class Booking:
     unseen: bool = False
     blind: bool = False
     """The camera had lost the pile, so the game's `excused` fouls prove nothing."""
-    was_read: bool = False
-    """Its card is the one that the reader named."""
     cost: float = 0
     """Of assuming it, if it was unseen."""
     picture: bytes | None = field(default=None, repr=False)
