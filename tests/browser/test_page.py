@@ -11,6 +11,7 @@ from tests.support.flat_games import demo_table
 from tests.support.games import book, cheat
 from tests.support.helpers import PICTURE, seat, see, table_without_camera, tap
 from vision.sources.open_source import Frame
+from web.live.stored_games import delete_game
 
 
 @pytest.fixture
@@ -110,13 +111,30 @@ def test_an_earlier_game_is_taken_up_opened_exported_and_deleted(game, page):
     expect(page.locator("#stage h1")).to_have_text("Dealing")
     tap(page, "Menu", "Earlier games", "Open")
     expect(page.locator("dialog .timeline")).to_contain_text("East plays 9")
-    tap(page, "Close", "Menu", "Earlier games")
+    tap(page, "Back")
     with page.expect_download() as saved:
         page.locator(".games").get_by_role("link", name="Save as text").tap()
     assert saved.value.path().read_text().endswith("East plays 9\n")
     tap(page, "Delete", "Delete")
     expect(page.locator("dialog")).to_contain_text("There are none yet")
     assert game.log.games() == [] and not any(path.exists() for path in footage)
+
+
+def test_the_recap_forgets_a_game_that_is_deleted(game, page):
+    for _ in range(2):
+        if game.phase == "over":
+            game.deal_again()
+        with game.changing():
+            game.umpire.match.start("3")
+            game.umpire.match.enter(Move("West", "shows", count=0))
+            game.umpire.match.confirm()
+    tap(page, "Show the cheats", "Show the cheats")
+    wins, games = page.locator(".score li").last, page.locator(".records tr").last.locator("td").first
+    expect(wins).to_have_text("West2")
+    expect(games).to_have_text("2")
+    delete_game(game, 1)
+    expect(wins).to_have_text("West1")
+    expect(games).to_have_text("1")
 
 
 def test_a_pause_stops_judging_and_resume_checks_the_pile(game, page):

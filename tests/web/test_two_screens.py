@@ -8,12 +8,15 @@ import pytest
 from referee.cheats.scoring import weigh
 from referee.game import Move
 from referee.match import guarding
+from referee.match.entries import Corrected, Moved
 from referee.match.match import Match
+from referee.observations import PileSeen, Reading
 from referee.rules.game_text import read_game
 from tests.support.flat_games import demo_game, demo_table
 from tests.support.games import cheat
-from tests.support.helpers import paired, table_without_camera
+from tests.support.helpers import paired, see, table_without_camera
 from tests.support.screens import from_the_wifi
+from web.live.station import Station
 from web.storage.recordings import read_notes
 
 NAMES = ["Ann", "Bo", "Cas"]
@@ -214,6 +217,43 @@ def test_the_familys_word_goes_into_the_notes_of_the_recording(station, server):
     for cheated, event in ((True, "cheat"), (False, "innocent")):
         assert guard.tap(f"cheats/{number}", cheated=cheated)["to_find"] == cheated
         assert [(it["event"], it["player"]) for it in read_notes(path).events] == [(event, "West")]
+
+
+def test_the_deal_ends_when_the_first_card_has_lain_open_for_a_while(station, monkeypatch):
+    station.lay_table(demo_table())
+    monkeypatch.setattr(Station, "now", 10)
+    see(station, PileSeen(0, Reading("3"), "North", brought=True))
+    for t, phase in ((12, "dealing"), (14, "playing")):
+        monkeypatch.setattr(Station, "now", t)
+        with station.changing():
+            pass
+        assert station.phase == phase
+    assert station.umpire.match.now.game.top == "3"
+
+
+def test_a_foul_that_becomes_sure_later_gets_its_replay_then(deal, station, monkeypatch):
+    deal()
+    ordered, match, move = [], station.umpire.match, Move("Bo", "plays", "1")
+    monkeypatch.setattr(station.replays, "order", lambda number, *_: ordered.append(number))
+    with station.changing():
+        step = match.write(Moved(move, "camera", 5, doubted=("too-low",)))
+    assert ordered == []
+    with station.changing():
+        match.write(Corrected(step, move))
+    assert ordered == [step]
+
+
+@pytest.mark.parametrize(("plays_on", "seconds"), [(True, 15), (False, 45)])
+def test_a_catch_that_nobody_taps_away_goes_by_itself(deal, station, plays_on, seconds):
+    guard = deal()
+    suspect(station, "Cas")
+    guard.on_alert(answer="caught")
+    if plays_on:
+        guard.move("Bo", "plays", card="5")
+    for later, is_shown in ((seconds - 10, True), (seconds + 1, False)):
+        with station.changing():
+            station.game.judge([], station.now + later, ticks=False)
+        assert bool(guard.look()["gotcha"]) == guard.seen["handover"] == is_shown
 
 
 def any_tap(rng, screen, station):

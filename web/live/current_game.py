@@ -13,6 +13,8 @@ from web.live.practice import Practice
 from web.live.rematch import Evening
 
 HANDOVER_LAPSES, GOTCHA_LAPSES = 60.0, 45.0
+GOTCHA_STAYS = 15.0
+"""Seconds, also if the others play on: the slow replay is seen to its end."""
 DAMAGED = message(
     "data.game-damaged",
     "This game's log is damaged, so a move may be missing. Check the cards.",
@@ -78,8 +80,11 @@ class CurrentGame:
             self.umpire.observe(seen)
         if self.handover is not None and t - self.handover > HANDOVER_LAPSES:
             self.handover = None
-        if self._gotcha and t - self._gotcha[1] > GOTCHA_LAPSES:
-            self.play_on()
+        if self._gotcha:
+            (catch, since), steps = self._gotcha, self.match.now.steps
+            played_on = any(it.move.verb == Verb.PLAYS and it.id > catch for it in steps)
+            if t - since > (GOTCHA_STAYS if played_on else GOTCHA_LAPSES):
+                self.play_on()
         if self.holds_alerts:
             self.umpire.hold()
         if ticks:
@@ -88,14 +93,12 @@ class CurrentGame:
             self.practice.observe(observations, t)
 
     def new_entries(self, t: float) -> list[Entry]:
-        """Since the last call. An alert that ends in a catch is shown until play goes on."""
+        """Since the last call. An alert that ends in a catch is shown to the table."""
         new, self._followed = self.match.entries[self._followed :], len(self.match.entries)
         for entry in new:
             verb = entry.body.move.verb if isinstance(entry.body, Moved) else None
             if verb == Verb.CAUGHT and entry.answers is not None:
                 self._gotcha = entry.id, t
-            elif verb == Verb.PLAYS and self.gotcha and self.match.now.steps[-1].id == entry.id:
-                self.play_on()
         return new
 
     @property

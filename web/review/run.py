@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from referee.errors import InputError
 from referee.match.events import Event
@@ -29,7 +30,9 @@ def review(
 ) -> Iterator[Event]:
     if table.layout is None:
         raise InputError("That table was set up without a camera. Use the table file of this video.")
-    pipeline, umpire = Pipeline(detector, table.deck), video_umpire(table.setup, table.help.sensitivity)
+    # A player's own rules are in the game's text, and not in the table file.
+    setup = replace(table.setup, personal=notes.before.setup.personal) if notes else table.setup
+    pipeline, umpire = Pipeline(detector, table.deck), video_umpire(setup, table.help.sensitivity)
     eyes, match = pipeline.eyes(table.setup.game, table.layout), umpire.match
     if notes:
         match.start(notes.before.setup.starter)
