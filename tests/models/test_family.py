@@ -3,7 +3,7 @@
 import pytest
 
 from models.lab.room.games import FamilyMoths
-from models.lab.simulator.habits import NO_HABITS, Habit
+from models.lab.simulator.habits import HONEST, NO_HABITS, Habit
 from models.lab.simulator.mbogo.game import MbogoGame
 from models.lab.simulator.mogel.round import MogelRound
 from referee.review.accuracy import only
@@ -20,7 +20,7 @@ def played(habits, seed=3105, seconds=300):
 
 
 def test_a_whole_game_has_a_catch_a_reshuffle_and_a_winner_and_no_habit_is_a_foul():
-    game, _ = played(set(Habit) - {Habit.FLICK, Habit.KEPT_BACK, Habit.UNDER_THINGS, Habit.IN_CLOTHES})
+    game, _ = played(HONEST)
     assert game.game.winner and only(game.truth, "caught") and only(game.truth, "reshuffle")
     assert only(game.truth, "foul", "cheat") == []
 

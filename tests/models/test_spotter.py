@@ -15,7 +15,7 @@ from vision.hands.seat_signs import SIGNS
 from vision.networks.cheat_spotter import CheatSpotter
 
 
-@pytest.mark.parametrize("purpose", ["empty", "touches", "sorts", "brings back", "cheats"])
+@pytest.mark.parametrize("purpose", ["empty", "touches", "sorts", "brings back", "cheats", "keeps back"])
 def test_only_an_errand_that_cheats_loses_a_card(purpose):
     drill = Drill(1)
     player = drill.players["East"]
@@ -24,7 +24,11 @@ def test_only_an_errand_that_cheats_loses_a_card(purpose):
         player.cards = list(cards)
         list(drill.perform(player, errand(drill, player, purpose)))
         cheated = drill.truth[-1]["event"] == "cheat"
-        assert (cheated, len(cards) - len(player.cards), player.holding) == (purpose == "cheats", cheated, [])
+        assert (cheated, len(cards) - len(player.cards), player.holding) == (
+            purpose in ("cheats", "keeps back"),
+            cheated,
+            [],
+        )
 
 
 def test_the_command_trains_on_drills_and_exports_what_it_has_learnt(detector, tmp_path, monkeypatch):

@@ -1,45 +1,67 @@
 """Games to learn from, in which everybody is busy all the time, and no path gives a cheat away."""
 
 from functools import partial
+from typing import Final
 
 from models.lab.room import tricks
-from models.lab.room.errands import Purpose, errand, fan_to_the_edge
+from models.lab.room.errands import Purpose, errand, fan_to_the_edge, fetch
 from models.lab.room.games import SeatedGame
-from models.lab.simulator import cheats
+from models.lab.simulator import cheats, family
 from models.lab.simulator.actors import Act
 from models.lab.simulator.cheats import Trick
-from models.lab.simulator.table_state import Keeps, Player
+from models.lab.simulator.habits import HONEST, Habit
+from models.lab.simulator.table_state import Keeps, Player, Thing
 from models.lab.sprites import paint
 from models.lab.sprites.invented_decks import Design
 
 FIRST = 10_000
 """No game that is scored has a seed from here on."""
-KEEPS: dict[Keeps, int] = {"hand": 9, "table": 2, "lap": 1}
-HABITS = [where for where, times in KEEPS.items() for _ in range(times)]
+KEEPS: list[Keeps] = ["hand"] * 9
+KEEPS += ["table", "lap"]
+THINGS: Final = "napkin", "bowl", "phone"
 PURPOSES: dict[Purpose, int] = {"empty": 5, "touches": 2, "sorts": 5, "brings back": 7, "cheats": 15}
 TRICKS: list[Trick] = [
     *(partial(errand, purpose=purpose) for purpose, times in PURPOSES.items() for _ in range(times)),
     *[tricks.slip_from_the_fan, fan_to_the_edge, cheats.sort, cheats.lay_card_aside] * 2,
+    *(partial(fetch, kind=kind) for kind in ("phone",) * 5 + ("napkin", "bowl") * 2),
     *[cheats.drink, cheats.kick, tricks.slip_from_the_fan, *cheats.WITH_THE_FAN],
 ]
 
 
 class Drill(SeatedGame):
-    size, tilt_spread = (960, 720), 7
+    size, tilt_spread = (800, 600), 7
+    habits = HONEST - {Habit.ONLOOKER, Habit.PET}
 
     def __init__(self, number: int, seconds: float = 30, design: Design | None = None) -> None:
         super().__init__(FIRST + number, seconds, honest=True, design=design)  # honest play's pace of turns
+
+    def _prepare(self) -> None:
         for player in self.players.values():
             player.huddles = self.rng.random() < 0.15
             player.shows_faces = self.rng.random() < 0.85
-            player.keeps = paint.pick(self.rng, HABITS)
+            player.keeps = paint.pick(self.rng, KEEPS)
             player.fan = player.fan_place(player.keeps) + self.rng.normal(0, (1.5, 1.5, 0))
-            del player.cards[paint.pick(self.rng, [4, 5, 7, 10, 10]) :]
-            self._settle(player)
-            player.hand = player.rest
+            del player.cards[paint.pick(self.rng, [5, 7, 10, 10]) :]
+            for side, kind in zip(self.rng.permutation([-24, 17, 31]), THINGS, strict=True):
+                player.things[kind] = Thing(
+                    kind, player.at(side, self.rng.uniform(7, 14) + 12 * (side == 17))
+                )
+        family.sit_down(self)
+        for player in self.players.values():
+            if self.rng.random() < 0.4:
+                self._settle(player)
 
     def _settle(self, player: Player) -> None:
-        player.rests_at = self.rng.uniform(9, 24), self.rng.uniform(1, 14)
+        anywhere = self.rng.uniform(9, 24), self.rng.uniform(1, 14), 2
+        outward, ahead, player.rests_up = paint.pick(self.rng, [anywhere] * 3 + [*family.RESTS.values()])
+        player.rests_at = outward, ahead
+
+    def _turn(self, player: Player) -> Act:
+        """After a play the hand may go straight on, with a second card or with none."""
+        yield from family.hesitate(self, player)
+        yield from super()._turn(player)
+        if self.moves[-1].card and len(player.cards) > 1 and self.rng.random() < 0.6:
+            yield from errand(self, player, "keeps back" if self.rng.random() < 0.6 else "empty")
 
     def _fidget(self, player: Player) -> Act:
         rng = self.rng

@@ -13,12 +13,12 @@ from numpy.random import Generator
 
 from models.lab.room.posing import Gesture
 from models.lab.room.renderer import Drawing
-from models.lab.room.scene import Interior, Shot, Surface, TableTop, mug, plain_surface
+from models.lab.room.scene import Interior, Shot, Surface, TableTop, invent_person, mug, plain_surface
 from models.lab.room.space import UP, Mesh, disc, oblong, placed, prism, turn, unit
 from models.lab.room.state import THICKNESS, Person, PlacedCard, Tableau, lying
 from models.lab.simulator import cheats
 from models.lab.simulator.actors import Act, Actors
-from models.lab.simulator.camera_and_table import DISCARD, DRAW, FLOOR, Stage
+from models.lab.simulator.camera_and_table import DISCARD, DRAW, FLOOR, Seat, Stage
 from models.lab.simulator.renderer import card_sprites
 from models.lab.simulator.table_state import Lying, Player, Thing, level
 from models.lab.sprites import furniture, paint
@@ -29,6 +29,8 @@ from vision.images.geometry import Metres, Picture, Points
 from vision.sources.frames import Frame
 
 SHUTTER = 1 / 50
+RISES = np.array([0, -0.16, 0.13])
+"""Metres, for someone who gets up and bends over the table."""
 
 
 def _in_metres(place: Points, raised: float = 0) -> Metres:
@@ -36,9 +38,13 @@ def _in_metres(place: Points, raised: float = 0) -> Metres:
     return Metres(place * (0.01, -0.01, 0.01) + UP * raised)
 
 
+def _chair(seat: Seat) -> Points:
+    return placed(turn(UP, -seat.facing), _in_metres(np.append(seat.place, 0)))
+
+
 def _table(stage: Stage) -> TableTop:
     width, depth = np.array(stage.top) / 100
-    seats = [placed(turn(UP, -it.facing), _in_metres(np.append(it.place, 0))) for it in stage.seats.values()]
+    seats = [_chair(it) for it in stage.seats.values()]
     return TableTop(disc(width / 2, 48) if stage.is_round else oblong(width, depth), seats)
 
 
@@ -49,6 +55,11 @@ def _mesh_of(rng: Generator, thing: Thing, napkin: Picture) -> Mesh:
         return prism(oblong(0.15, 0.15), 0, 0.002, napkin, 0.2)
     if thing.kind == "bowl":
         return prism(disc(0.06), 0, 0.035, furniture.cloth(rng, (32, 32), paint.any_colour(rng)), 0.12)
+    if thing.kind == "holder":
+        return prism(disc(0.04), 0, 0.03, paint.flat((8, 8), paint.any_colour(rng)), 1)
+    if thing.kind == "cat":
+        fur = furniture.wood(rng, (64, 64), paint.hsv(0.08, rng.random(), rng.uniform(0.1, 0.9)))
+        return prism(disc(0.07) * (1, 2.6), 0.06, 0.2, fur, 0.3)
     width, depth = (0.07, 0.145) if thing.kind == "phone" else (0.17, 0.24)
     return prism(oblong(width, depth), 0, 0.008, paint.flat((8, 8), (35, 30, 30)), 1, 0.5)
 
@@ -58,13 +69,14 @@ class _Body:
 
     def __init__(self, rng: Generator, person: Person, player: Player) -> None:
         self.person, self.player = person, player
-        person.side = player.side
+        person.side, self._chair = player.side, person.seat
         self._rest, self._holder, self._tilt = person.free, person.holder, person.fan_tilt
         self._posture, self._raised = person.posture, rng.uniform(0.01, 0.08)
         self._phases, self._lift, self._before = rng.uniform(0, 7, 6), 0.0, player.grip
 
     def follow(self, t: float, rate: int) -> None:
         person, player = self.person, self.player
+        person.seat = self._chair @ placed(np.eye(3), player.stands * RISES)
         sway = np.sin(t * np.array([0.5, 0.8, 0.33, 1.1, 0.7, 0.45]) + self._phases)
         person.posture = replace(
             self._posture,
@@ -81,6 +93,11 @@ class _Body:
         person.fan_tilt = self._tilt * (up if player.fan[2] >= 0 else 0.4) * (1 + 0.1 * sway[1])
         if player.face_down:
             person.fan_tilt = np.pi
+        if "holder" in player.things:
+            person.stand, person.holder = (
+                Metres(person.own(_in_metres(player.fan)) * (player.side, 1, 1)),
+                self._rest,
+            )
 
         grip = person.own(_in_metres(player.grip - level(player.angle) * 2.8))
         at_fan = float(np.clip(1.25 - np.linalg.norm(player.grip - player.fan) / 14, 0, 1))
@@ -125,6 +142,8 @@ class SeatedFilming:
         self.camera = room.camera(rng, size, elevation)
         self.layout = room.layout(self.camera)
         self._bodies = [_Body(rng, person, troupe.players[person.name]) for person in room.people]
+        if onlooker := troupe.moment.onlooker:
+            self._bodies.append(_Body(rng, invent_person(rng, "", _chair(onlooker.seat)), onlooker))
         napkin = furniture.cloth(rng, (32, 32), paint.paper_colour(rng))
         self._things = {
             thing: _mesh_of(rng, thing, napkin)

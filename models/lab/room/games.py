@@ -88,10 +88,12 @@ class SeatedGame(MothsTroupe):
                 yield
             if not self.stock and not self.choice(player):
                 break  # nobody here can reshuffle
-            act = self.draw(player) if self.rng.random() < 0.2 and self.stock else self.take_turn(player)
-            yield from self.perform(player, act, self.rng.uniform(0.85, 1.3))
+            yield from self.perform(player, self._turn(player), self.rng.uniform(0.85, 1.3))
             yield from self.wait(self.rng.uniform(*(1, 5) if self._honest else (0, 0.5)))
         yield from self.wait(2)
+
+    def _turn(self, player: Player) -> Act:
+        return self.draw(player) if self.rng.random() < 0.2 and self.stock else self.take_turn(player)
 
     def _fidget(self, player: Player) -> Act:
         rng = self.rng

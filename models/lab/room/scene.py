@@ -244,7 +244,7 @@ class Interior:
         arm = posed.arms[side]
         points = moved(Metres(np.array([arm.grip, arm.wrist, arm.elbow, posed.chest])), person.seat)
         grip, wrist, elbow, chest = camera.project(points)
-        count = len(person.holding if side == person.side else person.cards)
+        count = len(person.holding) if side == person.side else len(person.cards) * (person.stand is None)
         label = Label(
             HAND,
             grip=grip,

@@ -48,6 +48,8 @@ class Person:
     """In the free hand."""
     card_tilt: float = 0.0
     """As `fan_tilt`; half a turn is face down."""
+    stand: Metres | None = None
+    """Where a card holder has the fan, in the seat's axes."""
     palmed: float = 0.0
     """How far that card is drawn in under the palm, from 0 to 1."""
 
@@ -64,7 +66,8 @@ class Person:
         return placed(facing, grip)
 
     def fan(self, posed: Pose) -> list[PlacedCard]:
-        base, count = self.seat @ self.fan_base(posed.arms[-self.side].grip), len(self.cards)
+        held_at = posed.arms[-self.side].grip if self.stand is None else self.stand
+        base, count = self.seat @ self.fan_base(held_at), len(self.cards)
         spread = min(self.fan_spread, 2.0 / max(count, 1))
         turns = [turn(UP, ((count - 1) / 2 - index) * spread) for index in range(count)]
         return [

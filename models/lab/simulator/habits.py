@@ -11,6 +11,7 @@ class Habit(StrEnum):
     FAN_FACE_DOWN = "fan-face-down"
     CHANGING_HANDS = "changing-hands"
     LOOSE_CARDS = "loose-cards"
+    CARD_HOLDER = "card-holder"
 
     TOSSING = "tossing"
     LOOSE_PILE = "loose-pile"
@@ -29,15 +30,21 @@ class Habit(StrEnum):
     TABLET = "tablet"
     POINTING = "pointing"
     DRINKING = "drinking"
+    STANDING_UP = "standing-up"
     LEAVING = "leaving"
+    ONLOOKER = "onlooker"
+    PET = "pet"
 
     FLICK = "flick"
     KEPT_BACK = "kept-back"
     UNDER_THINGS = "under-things"
+    UNDER_THE_STOCK = "under-the-stock"
     IN_CLOTHES = "in-clothes"
 
 
 Habits = frozenset[Habit]
 NO_HABITS: Habits = frozenset()
-CHEATING: Habits = frozenset({Habit.FLICK, Habit.KEPT_BACK, Habit.UNDER_THINGS, Habit.IN_CLOTHES})
+CHEATING: Habits = frozenset(
+    {Habit.FLICK, Habit.KEPT_BACK, Habit.UNDER_THINGS, Habit.UNDER_THE_STOCK, Habit.IN_CLOTHES}
+)
 HONEST: Habits = frozenset(Habit) - CHEATING

@@ -27,7 +27,7 @@ class Lying:
 
 @dataclass(eq=False)
 class Thing:
-    kind: Literal["mug", "napkin", "bowl", "phone", "tablet"]
+    kind: Literal["mug", "napkin", "bowl", "phone", "tablet", "holder", "cat"]
     centre: Points
 
 
@@ -58,6 +58,8 @@ class Player:
     face_down: bool = False
     """Their cards lie so, when they lie on the table."""
     away: bool = False
+    stands: float = 0
+    """How far they have risen from their chair, from 0 to 1."""
 
     def __post_init__(self) -> None:
         self.hand, self.fan = self.rest, self.fan_place(self.keeps)
@@ -124,6 +126,7 @@ class Moment:
     aside: list[Lying] = field(default_factory=list)
     floor: list[Lying] = field(default_factory=list)
     """Also those on their way down."""
+    onlooker: Player | None = None
     light: float = 1.0
     bump: Points = field(default_factory=lambda: np.zeros(3))
     """How far the camera was knocked: across and down in pixels, and around in degrees."""

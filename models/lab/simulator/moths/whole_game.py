@@ -44,6 +44,16 @@ class WholeGame:
                 self._under_way.append(tidying)
                 yield from self._until_quiet()
         yield from self._alone(troupe.wait(3))
+        if troupe.game.winner:
+            yield from self._gather_up(troupe.players[troupe.game.winner])
+
+    def _gather_up(self, player: Player) -> Act:
+        troupe = self._troupe
+        for other in (it for it in troupe.players.values() if it.cards and not it.away):
+            yield from troupe.reach(player, other.fan, 0.7)
+            player.holding, other.cards = [BACK], []
+            yield from troupe.reach(player, DRAW + (0, 0, 1), 0.6)
+            player.holding = []
 
     def _step(self) -> None:
         self._under_way = [act for act in self._under_way if next(act, False) is None]
