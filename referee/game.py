@@ -144,8 +144,6 @@ class Game(ABC):
     """The deal ends with one card turned up."""
     guarded: ClassVar[bool] = False
     """Cheating is part of it, with the verbs `caught` and `cleared`. Otherwise a card that falls is lost."""
-    spotted: ClassVar[bool] = False
-    """The cheat spotter knows it: a card goes from its fan to the piles or back, never to a player."""
     excused: ClassVar[tuple[str, ...]] = ()
     """The fouls that a move which the camera missed would explain."""
     changes_direction: ClassVar[bool] = False

@@ -165,12 +165,11 @@ class Stages:
     def update(self, t: float, picture: Picture, reduced: Picture) -> list[Observation]:
         sight = self.scanner.update(t, picture, reduced)
         self._past.update(t, picture, reduced)
-        by_hands = self.people.update(t, sight)
+        by_hands, visits = self.people.update(t, sight), self.people.new_visits(t)
         if not self.plays:
-            return [*by_hands]
+            return [*visits, *by_hands]
         by_hands = [self.plays.in_context(it) if isinstance(it, CardDrawn) else it for it in by_hands]
         seen = [*self.plays.update(t, picture), *by_hands]
-        visits = self.people.new_visits(t)
         if self.rows:
             moved = visits or any(isinstance(it, PileSeen | CardDrawn | CardTaken) for it in seen)
             # Each move is judged against the table as it lies then, but waits for no row that is being read.

@@ -47,7 +47,7 @@ class Pipeline:
 
     def eyes(self, game: str, layout: Layout) -> Eyes:
         rules = GAMES[game]
-        spotter, grips = (CheatSpotter(SPOTTER), GripReader(GRIPS)) if rules.spotted else (None, None)
+        spotter, grips = (CheatSpotter(SPOTTER), GripReader(GRIPS)) if rules.guarded else (None, None)
         return Eyes(self.detector, self.reader, layout, Zone.ROWS in rules.zones, spotter, grips)
 
     def looks(self, eyes: Eyes, frames: Iterable[Frame], floor: Iterable[Frame] = ()) -> Iterator[Look]:

@@ -30,8 +30,8 @@ WEIGHTS = {
 PATH_ALONE = 0.35
 """The most that a hand's path scores, since scratching a knee looks the same."""
 HUNCH_FROM = 0.12
-SEEN = 0.9
-"""The looks at a card in the hand from which it is said to have been there."""
+SEEN, CLEARLY_SEEN = 0.9, 2.5
+"""The looks at a card in the hand from which it may alert, and is said to have been there."""
 BY_SPOTTER = 0.8
 IF_IT_LANDED, IF_IT_VANISHED = (0.5, 0.6), (0.15, -1.4)
 """The weight of the clues' log odds, and a bias, as chosen on drills that the network had not learnt from.
@@ -61,6 +61,8 @@ class Suspicion:
     picture: bytes | None = field(default=None, repr=False)
     is_hunch: bool = False
     """Too little for an alert."""
+    landed: bool = False
+    """The card was seen on the floor or on a lap."""
 
 
 def _ramp(value: float, none: float, full: float) -> float:
@@ -129,6 +131,7 @@ def seconded(
     suspicion: Suspicion, spotted: CheatChance | None, landed: bool, shown: bool = False
 ) -> Suspicion:
     """With the spotter's opinion, if it has one. It alerts only if a card `landed` or was `shown`."""
+    suspicion = replace(suspicion, landed=landed)
     if spotted is None:
         return suspicion
     by_clues, bias = IF_IT_LANDED if landed else IF_IT_VANISHED
@@ -171,6 +174,12 @@ def _path(gone: CardGone) -> Message:
     player = gone.seat
     if gone.looks < SEEN:
         return message("cheat.path", "{player}'s hand left the table. I saw no card in it.", player=player)
+    if gone.looks < CLEARLY_SEEN:
+        return message(
+            "cheat.glimpsed",
+            "{player}'s hand seemed to hold a card, which I did not see again.",
+            player=player,
+        )
     if gone.seen_empty < 1:
         return message(
             "cheat.unseen", "{player}'s hand held a card, and I did not see it come back.", player=player

@@ -95,6 +95,10 @@ class Follower:
         """Whether the rules have a card leave the table now, so that it is neither lost nor a cheat."""
         return False
 
+    def hands_over(self, player: str, t: float) -> bool:
+        """Whether the rules have this player pass a card to another now."""
+        return False
+
 
 FOLLOWERS: dict[type[Game], type[Follower]] = {}
 Own = TypeVar("Own", bound=type[Follower])

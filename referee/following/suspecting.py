@@ -9,7 +9,7 @@ from referee.game import Zone
 from referee.match import guarding
 from referee.match.alerts import AlertKind
 from referee.match.events import Event, EventKind
-from referee.observations import CardGone, CardLanded, CheatChance, HandDown, TwoCardsLaid
+from referee.observations import CardGone, CardLanded, CheatChance, HandDown, TwoCardsLaid, Visit
 
 Clue = CardGone | CardLanded | HandDown | CheatChance | TwoCardsLaid
 
@@ -29,11 +29,19 @@ class Suspecting:
         """The latest on each seat. They change nothing in the game, so they are not in its log."""
         self._laying_out = "", 0.0
         """Who, and until when."""
+        self._visited_at: dict[str, float] = {}
+        self._down_at: dict[str, float] = {}
+        """When each player's hand was last at another's, and off the table."""
+        self._due_at: dict[str, float] = {}
+        """And when the rules last had them pass a card on."""
         self._unjudged_at = -math.inf
         """When cards last moved as they may not in play: in a deal, a pause or a chore."""
 
     def note_plays(self, played_at: dict[str, float]) -> None:
         self._incidents.played_at |= played_at
+
+    def note_visit(self, seen: Visit) -> None:
+        self._visited_at |= dict.fromkeys((seen.seat, seen.host), seen.t)
 
     def lays_out(self, player: str, t: float) -> None:
         self._laying_out = player, t + PICKS_UP_WITHIN
@@ -41,6 +49,7 @@ class Suspecting:
     def tick(self, t: float) -> list[Event]:
         self.hunches = {seat: it for seat, it in self.hunches.items() if t - it.t < HUNCH_LAPSES}
         now = self._match.now
+        self._due_at |= {it: t for it in now.game.players if self._follower.hands_over(it, t)}
         if now.paused or now.phase == "dealing" or now.checklist or (now.chore and now.chore.stops_play):
             self._unjudged_at = t
         return [] if now.paused else self._raise(self._incidents.due(t, now.help.alert_from))
@@ -52,6 +61,8 @@ class Suspecting:
         now = self._match.now
         if now.checklist or self._follower.cards_may_leave(seen.t) or (now.chore and now.chore.stops_play):
             return []
+        if isinstance(seen, HandDown):
+            self._down_at[seen.seat] = seen.t
         if isinstance(seen, CheatChance) and seen.since - self._unjudged_at < SETS_OUT:
             return []
         if isinstance(seen, TwoCardsLaid) and not now.game.guarded:
@@ -75,12 +86,23 @@ class Suspecting:
         )
         return now.game.holds(player) - max(suspected - int(now.game.state()["vanished"][player]), 0)
 
+    def _went_to_a_player(self, it: Suspicion) -> bool:
+        """Where the game allows that. A card that goes toward the floor is never a gift."""
+        due, visited, down = (
+            times.get(it.player, -math.inf) >= it.began
+            for times in (self._due_at, self._visited_at, self._down_at)
+        )
+        has_no_rules = not self._match.now.game.counts
+        return not it.landed and ((visited and (due or has_no_rules)) or (due and not down))
+
     def _raise(self, suspicions: list[Suspicion]) -> list[Event]:
         events: list[Event] = []
         for it in suspicions:
             now = self._match.now
             excused = now.chore and (now.chore.stops_play or now.chore.player == it.player)
-            if it.player == self._laying_out[0] and it.t < self._laying_out[1]:
+            if self._went_to_a_player(it) or (
+                it.player == self._laying_out[0] and it.t < self._laying_out[1]
+            ):
                 continue
             if (
                 excused

@@ -14,7 +14,7 @@ from referee.following.suspecting import Clue, Suspecting
 from referee.game import UNREAD, Game, Move, Zone
 from referee.match.events import Event, EventKind
 from referee.match.match import Match
-from referee.observations import CardDrawn, Observation, PileSeen, Reading, SeatsEmpty
+from referee.observations import CardDrawn, Observation, PileSeen, Reading, SeatsEmpty, Visit
 
 ABSENT_AFTER = 12.0
 """Seconds for which a seat is empty, before the page asks whether its player has stepped out."""
@@ -97,6 +97,8 @@ class Umpire:
             return []
         if isinstance(seen, Clue):
             return self._suspecting.observe(seen)
+        if isinstance(seen, Visit):
+            self._suspecting.note_visit(seen)
         self._books.observe(seen)
         self._suspecting.note_plays(self._books.played_at)
         return self._books.events()

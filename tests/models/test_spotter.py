@@ -49,6 +49,11 @@ def test_the_command_trains_on_drills_and_exports_what_it_has_learnt(detector, t
     odds = [it.says(it.remember(it.look(view))[0])[:, -1, 0] for it in members for view in views]
     assert np.allclose(chances, torch.stack(odds).mean(0).sigmoid().detach(), atol=1e-5)
 
+    loaded = spotter.Member()
+    spotter.load(loaded, tmp_path / "spotter.onnx", 4)
+    for name, weights in members[4].state_dict().items():
+        assert torch.equal(weights, loaded.state_dict()[name]) != name.startswith("at_a_glance")
+
 
 def test_a_drill_ends_in_peace_when_a_player_cannot_play_and_the_stock_is_gone():
     drill = Drill(1)

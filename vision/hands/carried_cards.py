@@ -10,7 +10,8 @@ from itertools import takewhile
 import numpy as np
 
 from referee.observations import CardGone
-from vision.hands.own_cards import Lying, OwnCards
+from vision.hands.own_cards import OwnCards
+from vision.hands.still_cards import Spot
 from vision.hands.tracker import Track
 from vision.images.geometry import Points
 from vision.table.layout import Ruler
@@ -253,12 +254,12 @@ class CarriedCards:
             ),
         )
 
-    def _may_have_laid(self, track: Track, last: _HandSample, lying: Lying) -> bool:
+    def _may_have_laid(self, track: Track, last: _HandSample, lying: Spot) -> bool:
         """`last` is the last look with a card. One that turns up just then may lie further off."""
-        gap = self._ruler.between(lying.card.centre, last.fingers)
-        turned_up = -HIDDEN < lying.since - last.t < TURNS_UP and lying.last_seen > lying.since
+        gap = self._ruler.between(lying.first.centre, last.fingers)
+        turned_up = -HIDDEN < lying.turned_up - last.t < TURNS_UP and lying.last_seen > lying.turned_up
         # A thin fan or a last card passes for one that lies, now and then.
-        turned_up &= not self._own.is_in_another_hand(lying.card.centre, track)
+        turned_up &= not self._own.is_in_another_hand(lying.first.centre, track)
         # One that shows on the very edge may lie on the floor below it.
-        turned_up &= self._ruler.depth(lying.card.centre) > OFF_THE_TABLE
+        turned_up &= self._ruler.depth(lying.first.centre) > OFF_THE_TABLE
         return (gap < LAID_WITHIN and last.past_edge < 0) or (turned_up and gap < TOSSED_WITHIN)

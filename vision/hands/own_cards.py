@@ -1,7 +1,6 @@
 """Remembers where each player keeps their own cards: in a fan, in the other hand, or lying before them."""
 
-from dataclasses import dataclass
-
+from vision.hands.still_cards import Spot, StillCards
 from vision.hands.tracker import Track
 from vision.images.geometry import Box, Points, box_around, box_gap
 from vision.networks.detector import Card, Fan, Sight
@@ -11,7 +10,7 @@ HOLDS, CLEARLY, MAY_HOLD = 0.5, 0.1, 0.33
 """How likely a hand has to hold the fan, how much likelier than the other, and how likely to be tried."""
 SURE_FAN = 0.5
 """The least score of a fan whose hand does not show."""
-SAME_PLACE, IN_A_HAND = 0.25, 0.6
+IN_A_HAND = 0.6
 BEFORE_THE_SEAT, OFF_THE_PILES, OVER_THE_TABLE = 3.0, 1.1, 0.5
 """Card lengths."""
 ONE_LOOK = 0.15
@@ -23,21 +22,16 @@ FAN_HIDDEN_SECONDS = 20.0
 """Seconds for a fan that was last seen over the table, and so has not gone to the lap."""
 
 
-@dataclass(eq=False)
-class Lying:
-    card: Card
-    since: float
-    last_seen: float
-
-
 class OwnCards:
-    def __init__(self, ruler: Ruler) -> None:
-        self._ruler = ruler
+    def __init__(self, ruler: Ruler, still: StillCards) -> None:
+        self._ruler, self._still = ruler, still
         self._fans: dict[str, tuple[float, Fan]] = {}
         self._tracks: list[Track] = []
         self._t = 0.0
-        self.lying: list[Lying] = []
+        self.lying: list[Spot] = []
         """On the table, away from the piles."""
+        self._before: dict[str | None, list[Box]] = {}
+        """Those that stay, by the seat before which they lie."""
 
     def update(self, t: float, sight: Sight, tracks: list[Track]) -> None:
         ruler, self._tracks, self._t = self._ruler, tracks, t
@@ -52,16 +46,20 @@ class OwnCards:
                 shown.setdefault(ruler.layout.seat_at(fan.centre)[0], []).append((fan.score, fan))
         for seat, fans in shown.items():
             self._fans[seat] = t, max(fans, key=lambda it: it[0])[1]
-        for card in sight.cards:
-            if ruler.depth(card.centre) > 0 and ruler.to_piles(card.centre) > OFF_THE_PILES:
-                same = [it for it in self.lying if ruler.between(card.centre, it.card.centre) < SAME_PLACE]
-                if same:
-                    same[0].last_seen = t
-                elif card.held < HOLDS:
-                    self.lying.append(Lying(card, t, t))
         self.lying = [
-            it for it in self.lying if t - it.last_seen < (KEEP_UNSEEN_SECONDS if _stays(it) else ONE_LOOK)
+            it
+            for it in self._still.spots
+            if t - it.last_seen < (KEEP_UNSEEN_SECONDS if _stays(it) else ONE_LOOK)
+            and self._lies_open(it.first)
         ]
+        self._before = {}
+        for card in (it.first for it in self.lying if _stays(it)):
+            self._before.setdefault(self._seat_behind(card.centre), []).append(card.box)
+
+    def _lies_open(self, thing: Card | Fan) -> bool:
+        ruler = self._ruler
+        is_laid = isinstance(thing, Card) and thing.held < HOLDS
+        return is_laid and ruler.depth(thing.centre) > 0 and ruler.to_piles(thing.centre) > OFF_THE_PILES
 
     @property
     def fans(self) -> list[Box]:
@@ -104,9 +102,7 @@ class OwnCards:
         for other in self._others(track):
             if other.holds_fan > HOLDS or other.carries > HOLDS:
                 places.append(box_around(other.hand.grip[None]))
-        places = places or [
-            it.card.box for it in self.lying if _stays(it) and self._is_before(track.seat, it.card.centre)
-        ]
+        places = list(places or self._before.get(track.seat, ()))
         if (
             not places
             and fan
@@ -126,14 +122,13 @@ class OwnCards:
             if it.seat == track.seat and it is not track and self._t - it.last_seen < KEEP_UNSEEN_SECONDS
         ]
 
-    def _is_before(self, seat: str, place: Points) -> bool:
+    def _seat_behind(self, place: Points) -> str | None:
         layout = self._ruler.layout
-        return (
-            layout.has_piles  # or else any card may lie anywhere
-            and layout.seat_at(place)[0] == seat
-            and self._ruler.between(place, layout.seats[seat]) < BEFORE_THE_SEAT
-        )
+        if not layout.has_piles:  # any card may then lie anywhere
+            return None
+        seat = layout.seat_at(place)[0]
+        return seat if self._ruler.between(place, layout.seats[seat]) < BEFORE_THE_SEAT else None
 
 
-def _stays(lying: Lying) -> bool:
-    return lying.last_seen - lying.since >= STAYS
+def _stays(lying: Spot) -> bool:
+    return lying.last_seen - lying.turned_up >= STAYS

@@ -13,9 +13,11 @@ from referee.observations import (
 from vision.hands.carried_cards import CarriedCards
 from vision.hands.cheat_chances import CheatChances
 from vision.hands.grip import Grips
+from vision.hands.honest_plays import HonestPlays
 from vision.hands.own_cards import OwnCards
 from vision.hands.pile_visits import PileVisits
 from vision.hands.seat_signs import SeatSigns
+from vision.hands.still_cards import StillCards
 from vision.hands.tracker import Track, Tracker
 from vision.images.geometry import Box, box_centre, box_gap, card_length
 from vision.networks.cheat_spotter import CheatSpotter
@@ -42,11 +44,12 @@ class People:
         """Recorded sightings have no `past`, and then any card that turns up below the table is new."""
         self._past = past or Past()
         self._ruler, self.viewpoint = ruler, Viewpoint(ruler.layout, ruler.length)
-        self._tracker, self._own = Tracker(ruler, self.viewpoint), OwnCards(ruler)
-        self._grips = Grips(ruler, self._own)
+        self._tracker, self._still = Tracker(ruler, self.viewpoint), StillCards(ruler)
+        self._own, self.honest_plays = OwnCards(ruler, self._still), HonestPlays()
+        self._grips = Grips(ruler, self._own, self._still, self.honest_plays)
         self._carried, self._floor = CarriedCards(ruler, self.viewpoint, self._own), Floor()
         self.pile_visits = PileVisits(ruler)
-        self.signs = SeatSigns(ruler, self.viewpoint, self._own)
+        self.signs = SeatSigns(ruler, self.viewpoint, self._own, self._still)
         self._chances = CheatChances(spotter, ruler.layout.seats) if spotter else None
         self._fans_lately: list[tuple[float, Box]] = []
         self._visits: set[tuple[str, str]] = set()
@@ -69,6 +72,7 @@ class People:
         self, t: float, sight: Sight
     ) -> list[CardDrawn | CardTaken | HandDown | CheatChance | CardGone | CardLanded]:
         tracks = self._tracker.update(t, sight)
+        self._still.update(t, sight)
         self._own.update(t, sight, tracks)
         self._grips.update(t, sight, tracks)
         free = [it for it in tracks if not self._own.held_by(it)]

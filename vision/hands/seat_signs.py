@@ -4,27 +4,21 @@ A place is given from the seat, so that one network serves every seat and every 
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from vision.hands.own_cards import OwnCards
+from vision.hands.still_cards import StillCards
 from vision.hands.tracker import Track
 from vision.images.geometry import Box, Points, box_area, box_centre, box_gap
 from vision.networks.detector import Card, Sight
-from vision.table.floor import colour_shares
-from vision.table.layout import Ruler, distance
+from vision.table.layout import Ruler
 from vision.table.viewpoint import Viewpoint
 
-AT_THE_FINGERS, SAME_PLACE, OFF_THE_PILES, FAR = 0.6, 0.25, 1.1, 3.0
+AT_THE_FINGERS, OFF_THE_PILES, FAR = 0.6, 1.1, 3.0
 """Card lengths."""
 STEP, NEAR_A_SEAT = 0.2, 0.55
 """Metres: the unit of places, and the farthest that a thing is from a seat whose row tells of it."""
-LIES_AFTER, LOST_AFTER = 0.35, 0.25
-"""Seconds. A card that has lain so long is remembered while it is hidden."""
-KEEP_STILL_CARD_SECONDS = 30.0
-SETTLES = 0.08
-"""The share by which one look moves a usual colour."""
 
 _HAND = (
     *("in_sight", "unseen", "side", "ahead", "depth", "to_piles", "to_own", "shows_own", "to_border"),
@@ -46,34 +40,35 @@ SIGNS = tuple(f"{part}_{name}" for part, names in PARTS.items() for name in name
 """The columns. In a mirror, those that end in "side" change their sign."""
 
 
-@dataclass(eq=False)
-class _Spot:
-    """A place where a card shows."""
-
-    place: Points
-    since: float
-    last_seen: float
-    colour: Points
-
-
 def _slowly(seconds: float) -> float:
     return math.log1p(min(2 * seconds, 20)) / 2
 
 
 class SeatSigns:
-    def __init__(self, ruler: Ruler, viewpoint: Viewpoint, own: OwnCards) -> None:
-        self._ruler, self._viewpoint, self._own = ruler, viewpoint, own
-        self._spots: list[_Spot] = []
+    def __init__(self, ruler: Ruler, viewpoint: Viewpoint, own: OwnCards, still: StillCards) -> None:
+        self._ruler, self._viewpoint, self._own, self._still = ruler, viewpoint, own, still
         self._ages: dict[Card, float] = {}
         """Of the cards in sight, apart from the piles: the seconds for which one has been in that place."""
-        self._changes: dict[Card, float] = {}
-        """And how their colour differs from the usual one there, as when one card lands on another."""
+        self._on_table: dict[Card, bool] = {}
+        self._metres: dict[str, dict[Box, float]] = {}
+        """From each seat to each thing in sight."""
         self._t = 0.0
 
     def update(self, t: float, sight: Sight, tracks: list[Track]) -> Points:
         """A row of `SIGNS` for each seat."""
         wait, self._t = t - self._t, t
-        self._age(sight.cards)
+        self._ages = {
+            it: t - self._still.of[it].since
+            for it in sight.cards
+            if self._ruler.to_piles(box_centre(it.box)) > OFF_THE_PILES
+        }
+        self._on_table = {it: self._ruler.depth(box_centre(it.box)) > 0 for it in self._ages}
+        boxes = [it.box for things in (self._ages, sight.hands, sight.fans) for it in things]
+        middles = np.reshape(boxes, (-1, 2, 2)).mean(axis=1)
+        self._metres = {
+            seat: dict(zip(boxes, it, strict=True))
+            for seat, it in self._viewpoint.from_seats(middles).items()
+        }
         rows = []
         for seat in self._ruler.layout.seats:
             hands = sorted((it for it in tracks if it.seat == seat), key=lambda it: it.holds_fan)
@@ -91,32 +86,15 @@ class SeatSigns:
             rows.append([it for part, names in PARTS.items() for it in parts[part] or [0] * len(names)])
         return np.array(rows, np.float32).clip(-4, 4)
 
-    def _age(self, cards: list[Card]) -> None:
-        t, self._ages, self._changes = self._t, {}, {}
-        self._spots = [
-            it
-            for it in self._spots
-            if t - it.last_seen
-            < (KEEP_STILL_CARD_SECONDS if it.last_seen - it.since > LIES_AFTER else LOST_AFTER)
-        ]
-        for card in cards:
-            place = box_centre(card.box)
-            if self._ruler.to_piles(place) > OFF_THE_PILES:
-                near = SAME_PLACE * self._ruler.length_at(place)
-                spot = next((it for it in self._spots if distance(it.place, place) < near), None)
-                colour = colour_shares(card.tint)
-                if spot is None:
-                    self._spots.append(spot := _Spot(place, t, t, colour))
-                self._changes[card] = min(4 * float(np.abs(colour - spot.colour).sum()), 1.5)
-                spot.colour = spot.colour + SETTLES * (colour - spot.colour)
-                spot.last_seen, self._ages[card] = t, t - spot.since
+    def _change(self, card: Card) -> float:
+        return min(4 * self._still.of[card].change, 1.5)
 
     def _place(self, seat: str, pixel: Points) -> tuple[float, float]:
         side, ahead = self._viewpoint.seen_from(seat, pixel)
         return side / STEP, ahead / STEP
 
     def _from_seat(self, seat: str, box: Box) -> float:
-        return math.hypot(*self._viewpoint.seen_from(seat, box_centre(box)))
+        return self._metres[seat][box]
 
     def _size(self, box: Box) -> float:
         return math.sqrt(box_area(box)) / self._ruler.length_at(box_centre(box))
@@ -159,18 +137,18 @@ class SeatSigns:
         cards = [
             it
             for it in self._ages
-            if (self._ruler.depth(box_centre(it.box)) > 0) == on_table
+            if self._on_table[it] == on_table
             and self._from_seat(seat, it.box) < NEAR_A_SEAT * (0.6 if on_table else 1)
         ]
         if not cards:
             return []
-        card = min(cards, key=lambda it: _slowly(self._ages[it]) - self._changes[it])
+        card = min(cards, key=lambda it: _slowly(self._ages[it]) - self._change(it))
         rival = min(self._from_seat(it, card.box) for it in self._ruler.layout.seats if it != seat)
         return [
             *(card.score, card.held, _slowly(self._ages[card]), *self._place(seat, box_centre(card.box))),
             *(self._size(card.box), self._to_hand(card.box, free)),
             min((rival - self._from_seat(seat, card.box)) / STEP, 1),
-            *(self._changes[card], min(len(cards), 4) / 2),
+            *(self._change(card), min(len(cards), 4) / 2),
         ]
 
     def _fan(self, seat: str, sight: Sight) -> list[float]:

@@ -102,7 +102,12 @@ class Track:
 
 class Tracker:
     def __init__(self, ruler: Ruler, viewpoint: Viewpoint) -> None:
-        self._ruler, self._chests = ruler, viewpoint.chests
+        self._ruler = ruler
+        self._chests = {
+            seat: (chest.tolist(), ruler.length_at(ruler.layout.seats[seat]))
+            for seat, chest in viewpoint.chests.items()
+        }
+        """With a card's length at that seat."""
         self._met: dict[str, Points] = {}
         self._both = [
             Track(seat, Hand((x, y, x, y), 0))
@@ -131,16 +136,22 @@ class Tracker:
         holders = [max(pair, key=lambda it: it.holds_fan) for pair in self._pairs]
         holders = [it for it in holders if it.holds_fan > 0.5 and self._at_a_fan(it.hand, sight)]
         thirds = [it for pair in self._pairs if (it := self._third_hand(pair, sight))]
+        expected = [it.centre + it.velocity * min(t - it.last_seen, 0.2) for it in self._both]
         for row, (hand, misfit) in enumerate(zip(hands, misfits, strict=True)):
             strange = min(fits[row].values()) > NO_SEATS * max(1, self._size(hand) / GROWN_UPS)
             doubtful, faint = self._is_doubtful(hand), COSTS.faintness * max(CLEAR - hand.score, 0)
             for column, track in enumerate(self._both):
+                if misfit[track.seat] > COSTS.nobodys:
+                    costs[row, column] = misfit[track.seat]  # out of the question, whatever else it costs
+                    continue
                 anothers = strange or misfit[track.seat] > CLEARLY_ANOTHERS
                 anothers &= t - track.last_seen > LOST_AFTER
                 barred = anothers or (doubtful and not self._leads_to(t, track, hand))
                 # Or the corner of a chair, once taken for a hand, would keep the true one out for ever.
                 barred |= hand.score < CLEAR and clear[track.seat] > 1 and not self._is_on_the_table(hand)
-                cost = misfit[track.seat] + (2 * COSTS.nobodys if barred else self._cost(t, track, hand))
+                cost = misfit[track.seat] + (
+                    2 * COSTS.nobodys if barred else self._cost(t, track, expected[column], hand)
+                )
                 if track in holders and self._ruler.between(hand.grip, track.hand.grip) > FAINT_STEP:
                     cost += COSTS.leaves_its_fan
                 cost += COSTS.third_hand * (track in thirds and hand.with_fan < 0.5)
@@ -216,16 +227,16 @@ class Tracker:
 
     def _misfits(self, hand: Hand) -> dict[str, float]:
         """For each seat, how badly it fits as this hand's owner."""
-        (right, down), misfits = hand.to_chest.tolist(), {}
-        for seat, chest in self._chests.items():
-            x, y = (chest - hand.centre).tolist()
-            far, length = math.hypot(x, y), self._ruler.length_at(self._ruler.layout.seats[seat])
+        (right, down), (hand_x, hand_y), misfits = hand.to_chest.tolist(), hand.centre.tolist(), {}
+        for seat, ((chest_x, chest_y), length) in self._chests.items():
+            x, y = chest_x - hand_x, chest_y - hand_y
+            far = math.hypot(x, y)
             astray = math.hypot(right, down) - (right * x + down * y) / max(far, 1)
             astray *= min(far / (2.5 * length), 1)
             misfits[seat] = COSTS.arm_leads_elsewhere * astray + COSTS.a_length_from_the_seat * far / length
         return misfits
 
-    def _cost(self, t: float, track: Track, hand: Hand) -> float:
+    def _cost(self, t: float, track: Track, expected: Points, hand: Hand) -> float:
         gone, stayed = t - track.last_seen, self._ruler.between(hand.centre, track.centre)
         if hand.score < FAINT and stayed > FAINT_STEP and self._is_at_the_other(track, hand):
             return COSTS.nobodys
@@ -233,9 +244,7 @@ class Tracker:
         if gone > LOST_AFTER:
             faint = (hand.score < NEW_HAND_SCORE or self._is_a_scrap(hand)) and stayed > 0.7
             return COSTS.found_again + role + 0.15 * min(stayed, 5) + COSTS.nobodys * faint
-        off_course = min(
-            self._ruler.between(hand.centre, track.centre + track.velocity * min(gone, 0.2)), stayed + 0.2
-        )
+        off_course = min(self._ruler.between(hand.centre, expected), stayed + 0.2)
         return COSTS.a_length_off_course * off_course + role + track.doubt + gone
 
     def _follow(self, t: float, track: Track, hand: Hand, misfits: dict[str, float]) -> None:

@@ -112,10 +112,15 @@ class Layout:
         """Pixels from `box` to the nearest edge of the picture."""
         return min(box[0], box[1], self.size[0] - box[2], self.size[1] - box[3])
 
+    @cached_property
+    def _scaled_seats(self) -> list[tuple[str, list[float], float]]:
+        return [(name, at.tolist(), self.scale_at(at)) for name, at in self.seats.items()]
+
     def seat_at(self, point: Points) -> tuple[str, float]:
         """The nearest seat, and how clearly it is the nearest, from 0 to 1."""
+        place = point.tolist()
         (near, name), (next_near, _), *_ = sorted(
-            (distance(point, at) / self.scale_at(at), name) for name, at in self.seats.items()
+            (math.dist(place, at) / scale, name) for name, at, scale in self._scaled_seats
         )
         return name, 1 - near / max(next_near, 1)
 

@@ -58,6 +58,12 @@ class Viewpoint:
         side, ahead, near = (self._to_seats[seat] @ (*pixel.tolist(), 1)).tolist()
         return side / max(near, 0.05), ahead / max(near, 0.05)
 
+    def from_seats(self, pixels: Points) -> dict[str, list[float]]:
+        """For each seat, the metres from it to each of these pixels, likewise."""
+        seen = self._to_all_seats[..., :2] @ pixels.reshape(-1, 2).T + self._to_all_seats[..., 2:]
+        metres = np.hypot(seen[:, 0], seen[:, 1]) / np.maximum(seen[:, 2], 0.05)
+        return dict(zip(self._to_seats, metres.tolist(), strict=True))
+
     def slant_from(self, seat: str) -> tuple[float, float]:
         """How far the camera is to the side of a seat and ahead of it, as shares of its distance."""
         edge, out = self._seats[seat]
@@ -76,6 +82,10 @@ class Viewpoint:
             across = -(self._top + HAND_HEIGHT) * axes @ self._rays - np.outer(axes @ edge, near)
             matrices[name] = np.vstack([across, near])
         return matrices
+
+    @cached_property
+    def _to_all_seats(self) -> Points:
+        return np.array(list(self._to_seats.values()))
 
     @cached_property
     def _seats(self) -> dict[str, tuple[Points, Points]]:

@@ -1,7 +1,7 @@
 """Joins each change of the discard pile with the hand that made it."""
 
 import math
-from collections import deque
+from collections import defaultdict, deque
 from dataclasses import replace
 from itertools import pairwise
 
@@ -23,6 +23,7 @@ SETS_OUT = 0.2
 """Seconds before a hand is near the piles, in which its shadow may be there."""
 SET_DOWN_IN = 0.8
 """Seconds."""
+LAST_PLAYS = 10
 UNDER_AN_ARM = 1.2
 """Card lengths from the line between a hand and its seat."""
 
@@ -35,6 +36,8 @@ class Plays:
         self.pile = PileWatcher(detector, reader, ruler.layout.discard, ruler.length, stretch)
         self.stock_stirred: deque[float] = deque([0.0], maxlen=100)
         self._ruler, self._motion, self._people, self._rows = ruler, motion, people, rows
+        self.cards_seen: dict[str, deque[bool]] = defaultdict(lambda: deque(maxlen=LAST_PLAYS))
+        """For each seat's last plays, whether the card showed on its way. A cheat's would show as often."""
         self._last_play: PileVisit | None = None
         self._unexplained = -math.inf
         """When a card last came with no hand to claim it. It may have been read just before it lay."""
@@ -126,5 +129,9 @@ class Plays:
             )
         elif last is None and change.top and not change.same_face:
             self._unexplained = t
+        if seen.seat and seen.top and change.another and not (change.uncovered or change.same_face):
+            self.cards_seen[seen.seat].append(seen.brought or seen.tossed)
+            if last and not seen.tossed:
+                self._people.honest_plays.played(last.track, last.turned)
         self._last_play = last if seen.brought else None
         return [*glimpses, seen]

@@ -2,12 +2,14 @@
 
 import argparse
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import onnx
 import torch
 from numpy.random import Generator
+from onnx.numpy_helper import to_array
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
@@ -23,6 +25,10 @@ EXCERPTS, LOOKS, WARM_UP = 32, 128, 2.5
 SURE, ONCE, MAYBE = (1.3, 2.8), (-0.1, 3.3), (-0.3, 4.0)
 """Seconds after a cheat: in which the spotter has to be sure, has to be so once, and may be so."""
 MOST_CHEATS = 4
+GENTLY = 0.25
+GATES, ONNX_GATE_ORDER = ("weight_ih", "weight_hh", "bias_ih", "bias_hh"), (0, 2, 3, 1)
+WITHOUT_PILES = 3
+"""One drill in so many is also learnt as Just watch."""
 MIRROR = torch.tensor([-1.0 if name.endswith("side") else 1.0 for name in SIGNS])
 PART_OF = torch.tensor([number for number, names in enumerate(PARTS.values()) for _ in names])
 LEFT_OUT = {"free": 0, "holder": 0.05, "stranger": 0.2, "camera": 0.2}
@@ -40,8 +46,9 @@ class Example:
     cheats: Points
 
 
-def seats_of(drill: Sightings) -> list[Example]:
-    people, rows = People(drill.ruler), []
+def seats_of(drill: Sightings, has_piles: bool = True) -> list[Example]:
+    """Without piles, it is the same game as Just watch sees it."""
+    people, rows = People(replace(drill.ruler, layout=replace(drill.ruler.layout, has_piles=has_piles))), []
     for t, sight in drill.looks:
         people.update(t, sight)
         rows.append(people.signs.update(t, sight, people.tracks))
@@ -133,14 +140,35 @@ def _loss(member: Member, rng: Generator, seats: list[Example]) -> torch.Tensor:
     )
 
 
-def train(drills: list[list[Example]], seed: int, steps: int, run: Path) -> Member:
+def load(member: Member, path: Path, number: int) -> None:
+    """From an export, which has no `at_a_glance`."""
+    graph = onnx.load(path).graph
+    stored = {it.name: torch.tensor(to_array(it)) for it in graph.initializer}
+    products, memories = ([it.input for it in graph.node if it.op_type == op] for op in ("MatMul", "LSTM"))
+    state = member.state_dict()
+    for layer, inputs in zip(("look.0", "look.3", "says.1"), products[3 * number :], strict=False):
+        state |= {
+            f"{layer}.weight": stored[inputs[1]].T,
+            f"{layer}.bias": stored[f"weights.{number}.{layer}.bias"],
+        }
+    seen, kept, biases = (stored[name][0] for name in memories[number][1:4])
+    for name, gates in zip(GATES, (seen, kept, *biases.chunk(2)), strict=True):
+        state[f"remember.{name}_l0"] = torch.cat([gates.chunk(4)[it] for it in ONNX_GATE_ORDER])
+    member.load_state_dict(state)
+
+
+def train(drills: list[list[Example]], seed: int, steps: int, run: Path, start: Path | None = None) -> Member:
     """Each member leaves out other drills, so that they err in different places, and can be tried there."""
     seats = [it for number, drill in enumerate(drills, 1) if number % MEMBERS != seed for it in drill]
     torch.manual_seed(seed)
     member, rng, kept = Member(), np.random.default_rng(seed), run / f"member-{seed}.pt"
     if not kept.exists():
+        if start:
+            load(member, start, seed)
         stepper = torch.optim.AdamW(member.parameters(), weight_decay=0.1)
-        pace = torch.optim.lr_scheduler.OneCycleLR(stepper, 0.006, steps, pct_start=0.1)
+        pace = torch.optim.lr_scheduler.OneCycleLR(
+            stepper, 0.006 * (GENTLY if start else 1), steps, pct_start=0.1
+        )
         for _ in range(steps):
             stepper.zero_grad()
             _loss(member, rng, seats).backward()  # type: ignore[no-untyped-call]
@@ -174,14 +202,18 @@ def main() -> None:
         "--run", type=Path, default=Path("runs/spotter"), help="for the members and the result"
     )
     parser.add_argument("--steps", type=int, default=STEPS, help=f"for each of {MEMBERS} small networks")
+    parser.add_argument("--start", type=Path, metavar="X.onnx", help="go on gently from these weights")
     options = parser.parse_args()
-    drills = [seats_of(Sightings.read(path)) for path in sorted(options.drills.glob("*.json.xz"))]
+    drills = [
+        seats_of(drill) + (seats_of(drill, has_piles=False) if number % WITHOUT_PILES == 0 else [])
+        for number, drill in enumerate(map(Sightings.read, sorted(options.drills.glob("*.json.xz"))))
+    ]
     if len(drills) < 2:
         parser.error(
             f"There are too few drills in {options.drills}. Run: python -m models.lab.datasets.watched_drills"
         )
     options.run.mkdir(parents=True, exist_ok=True)
-    members = [train(drills, seed, options.steps, options.run) for seed in range(MEMBERS)]
+    members = [train(drills, seed, options.steps, options.run, options.start) for seed in range(MEMBERS)]
     export(members, options.run / "spotter.onnx")
     print(options.run / "spotter.onnx")
 

@@ -54,10 +54,10 @@ class MogelFollower(PileFollower):
         self._handovers.tick(t)
         return []
 
-    def cards_may_leave(self, t: float) -> bool:
+    def hands_over(self, player: str, t: float) -> bool:
         now = self.match.now
         guard_gives = now.chore is not None and bool(now.steps) and now.steps[-1].move.verb == Verb.CAUGHT
-        return guard_gives or self._handovers.cards_pass(t)
+        return (guard_gives and player == now.game.guard) or self._handovers.passes(player, t)
 
     def explanations(self, reading: Hypothesis, seen: Observation) -> Iterable[Explanation]:
         if isinstance(seen, Visit):

@@ -18,7 +18,7 @@ from referee.verbs import Verb
 
 HANDOVERS = (MogelVerb.GIVES, MogelVerb.LOSES)
 TAKES_AT_MOST = 12.0
-"""Seconds from an action card in which cards may change hands. Raising it hides more cheats."""
+"""Seconds from an action card in which cards may change hands."""
 SETTLES = 2.5
 """Seconds after the last visit to a seat, in which another may come, or a hand may come back empty."""
 SLAP_TAKES = 1.8
@@ -44,10 +44,12 @@ class Handovers:
         self._asked |= {step.id for step in match.now.steps[:-1]}
         self._noticed = {step.id for step in match.now.steps}
         self._passing_until = 0.0
+        self._giver: str | None = None
+        """None after a slap, when all but the slowest give."""
 
-    def cards_pass(self, t: float) -> bool:
+    def passes(self, player: str, t: float) -> bool:
         self._notice(t)
-        return t < self._passing_until
+        return t < self._passing_until and self._giver in (None, player)
 
     def visit(self, seen: Visit) -> bool:
         """Whether it may be part of a handover."""
@@ -96,6 +98,8 @@ class Handovers:
         for step in self._match.now.steps[-STEPS_BACK:]:
             if step.id not in self._noticed and _handover(step.move):
                 self._noticed.add(step.id)
+                is_alone = _handover(step.move) == MogelVerb.GIVES and t >= self._passing_until
+                self._giver = step.move.player if is_alone else None
                 self._passing_until = (step.t or t) + TAKES_AT_MOST
             elif step.id not in self._noticed and step.move.verb in HANDOVERS:
                 self._noticed.add(step.id)

@@ -17,7 +17,6 @@ class Moths(CheatingGame):
     seats = range(3, 6)
     rank = 1
     printable = True
-    spotted = True
     changes_direction = True
     shop_decks = SHOP_DECKS
     excused = (MothsRule.TOO_LOW, Rule.OWES_CARD)
