@@ -43,13 +43,16 @@ class Suspecting:
     def note_visit(self, seen: Visit) -> None:
         self._visited_at |= dict.fromkeys((seen.seat, seen.host), seen.t)
 
+    def _note_gifts(self, t: float) -> None:
+        self._due_at |= {it: t for it in self._match.now.game.players if self._follower.hands_over(it, t)}
+
     def lays_out(self, player: str, t: float) -> None:
         self._laying_out = player, t + PICKS_UP_WITHIN
 
     def tick(self, t: float) -> list[Event]:
         self.hunches = {seat: it for seat, it in self.hunches.items() if t - it.t < HUNCH_LAPSES}
         now = self._match.now
-        self._due_at |= {it: t for it in now.game.players if self._follower.hands_over(it, t)}
+        self._note_gifts(t)
         if now.paused or now.phase == "dealing" or now.checklist or (now.chore and now.chore.stops_play):
             self._unjudged_at = t
         return [] if now.paused else self._raise(self._incidents.due(t, now.help.alert_from))
@@ -61,6 +64,7 @@ class Suspecting:
         now = self._match.now
         if now.checklist or self._follower.cards_may_leave(seen.t) or (now.chore and now.chore.stops_play):
             return []
+        self._note_gifts(seen.t)
         if isinstance(seen, HandDown):
             self._down_at[seen.seat] = seen.t
         if isinstance(seen, CheatChance) and seen.since - self._unjudged_at < SETS_OUT:

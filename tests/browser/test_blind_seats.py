@@ -1,6 +1,7 @@
 """The page says which seats cannot be judged, and the practice grades them and notices the wrong deck."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 from playwright.sync_api import expect
@@ -65,6 +66,19 @@ def test_the_guard_is_told_whom_the_camera_cannot_see_and_why(station, screens):
     expect(note).to_have_text("Hard to see: South")
     seat(guard, "South").locator(".player").tap()
     expect(guard.locator("dialog .finding")).to_contain_text("back hides their hands")
+
+
+def test_a_seats_own_plays_say_how_well_it_is_seen(station, screens):
+    stages = from_behind_south(station)
+    (guard,) = screens(1)
+    stages(1)
+    plays = {"South": [True] * 9 + [False], "East": [False] * 3 + [True], "West": [False]}
+    station.view.eyes.stages.plays = SimpleNamespace(cards_seen=plays)
+    with station.changing():
+        station.umpire.match.start("3")
+    expect(guard.locator("#blind")).to_have_text("Hard to see: East")
+    seat(guard, "South").locator(".player").tap()
+    expect(guard.locator("dialog .cards-seen")).to_contain_text("I see 9 of 10 of these cards")
 
 
 def test_the_set_up_names_that_seat_and_the_practice_grades_it(station, screens):

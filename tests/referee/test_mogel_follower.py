@@ -6,7 +6,7 @@ from models.lab.evaluation.mogel_games import noisy
 from referee.following.umpire import Umpire
 from referee.game import Move
 from referee.match import guarding, questions
-from referee.observations import CardDrawn, PileSeen, Reading, Visit
+from referee.observations import CardDrawn, CardLanded, HandDown, PileSeen, Reading, Visit
 from tests.support.games import cheat, started_match
 
 HEADER = "game mogel\nplayers Ann Bo Cas Dee\nguard Ann\nstarter 3\n"
@@ -190,6 +190,34 @@ def test_a_given_card_is_no_cheat_but_a_later_one_is(table):
     table.see(Visit, "Bo", "Dee")
     assert table.umpire.observe(cheat(table.t + 1, "Bo")) == []
     assert [it["event"] for it in table.umpire.observe(cheat(table.t + 5, "Bo"))] == ["suspicion"]
+
+
+@pytest.mark.parametrize(
+    ("card", "seat", "also", "alerts"),
+    [
+        pytest.param("spider-4", "Bo", [], False, id="the giver"),
+        pytest.param("spider-4", "Cas", [], True, id="another, during a gift"),
+        pytest.param("spider-4", "Bo", [HandDown(12.5, "Bo")], True, id="the giver, toward the floor"),
+        pytest.param("mosquito-4", "Cas", [], False, id="after a slap"),
+        pytest.param("mosquito-4", "Cas", [HandDown(12.5, "Cas")], True, id="toward the floor after a slap"),
+        pytest.param(
+            "mosquito-4", "Cas", [HandDown(12.5, "Cas"), Visit(13, "Cas", "Dee")], False, id="a raised hand"
+        ),
+        pytest.param(
+            "mosquito-4",
+            "Cas",
+            [Visit(13, "Cas", "Dee"), CardLanded(13.6, 13.2, ("Cas",))],
+            True,
+            id="it fell",
+        ),
+    ],
+)
+def test_an_action_card_blinds_the_camera_to_nobody(table, card, seat, also, alerts):
+    table.umpire.tap(Move("Ann", "draws"), table.t)
+    table.umpire.tap(Move("Bo", "plays", card), table.t)
+    table.wait(1)
+    said = [it for seen in (*also, cheat(14, seat)) for it in table.umpire.observe(seen)]
+    assert [it["player"] for it in said if it["event"] == "suspicion"] == [seat] * alerts
 
 
 def test_if_play_goes_on_without_a_gift_the_page_asks_once(table):

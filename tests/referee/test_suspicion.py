@@ -7,7 +7,7 @@ import pytest
 from referee.cheats.scoring import WEIGHTS, clues, weigh
 from referee.following.umpire import Umpire
 from referee.match.help_levels import ALERT_FROM, Help
-from referee.observations import CardLanded, CheatChance, HandDown, TwoCardsLaid
+from referee.observations import CardLanded, CheatChance, HandDown, TwoCardsLaid, Visit
 from tests.support.games import cheat, started_match
 
 FAINT = {"looks": 0.5, "unseen": 0, "to_own": 0.9, "turned_back": 0.5}
@@ -230,6 +230,21 @@ def test_what_still_waits_when_a_video_ends_is_told_then(seen, said):
     umpire = Umpire(started_match())
     events = [event for it in seen for event in umpire.observe(it)] + umpire.tick(5) + umpire.finish(5)
     assert [(it["event"], it["t"]) for it in events] == [(kind, 5) for kind in said]
+
+
+@pytest.mark.parametrize(
+    ("game", "visits", "alerts"), [("watch", True, 0), ("watch", False, 1), ("moths", True, 1)]
+)
+def test_a_card_may_go_to_another_hand_only_where_there_are_no_rules(game, visits, alerts):
+    header = f"game {game}\nplayers North East South\nguard North\n" + "starter 3\n" * (game == "moths")
+    umpire = Umpire(started_match(header=header))
+    seen = [*[Visit(4, "East", "South")] * visits, cheat(5, "East")]
+    assert len([event for it in seen for event in umpire.observe(it)]) == alerts
+
+
+@pytest.mark.parametrize(("looks", "says"), [(0, "no card"), (1.2, "seemed to hold"), (4, "took a card")])
+def test_an_alert_says_no_more_than_was_seen(looks, says):
+    assert says in weigh(cheat(5, "East", looks=looks), None, 5).why
 
 
 def test_two_spells_are_two_cheats():

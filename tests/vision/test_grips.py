@@ -12,6 +12,7 @@ from referee.errors import InputError
 from referee.observations import CardGone
 from tests.vision.test_hands import EAST, LAP, RULER, hand_at, watch
 from vision.cards.photo_reader import study_photo
+from vision.hands.honest_plays import HonestPlays
 from vision.networks.detector import Fan, Sight
 from vision.networks.grip_reader import BEYOND, SIDE, GripReader, close_up
 from vision.table.motion_scanner import Scanner
@@ -52,6 +53,24 @@ def test_a_card_that_only_the_close_up_shows_bears_witness(chance, shown):
 
     seen, _ = watch(leg(EAST, EAST, 0), leg(EAST, LAP, chance), leg(LAP, EAST, 0), leg(EAST, EAST, 0))
     assert any(isinstance(it, CardGone) and it.looks > 1 for it in seen) == shown
+
+
+@pytest.mark.parametrize(
+    ("card", "empty", "read"),
+    [
+        pytest.param(0.3, 0.03, (True, False), id="cards that it hardly sees"),
+        pytest.param(0.97, 0.7, (True, False), id="hands that always seem to hold one"),
+        pytest.param(0.2, 0.2, (False, False), id="a reader that cannot tell is left as it is"),
+    ],
+)
+def test_the_threshold_follows_the_tables_own_plays(card, empty, read):
+    plays, hand = HonestPlays(), object()
+    for look in range(8 * 30):
+        t, step = look / 10, look % 30
+        plays.adapted(t, hand, card if step < 15 else empty)
+        if step == 18:
+            plays.played(hand, t - 0.3)
+    assert tuple(plays.adapted(25, hand, it) > 0.5 for it in (card, empty)) == read
 
 
 def test_real_fans_on_their_edge_are_found_and_the_close_look_invents_none_in_chess(shared, detector):

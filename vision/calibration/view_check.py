@@ -52,9 +52,10 @@ class Finding:
         "no-room",
         "no-hands",
         "no-fan",
+        "few-cards",
     ]
     seats: tuple[str, ...] = ()
-    """Those that cannot be judged for it. The last two kinds show only during play."""
+    """Those that cannot be judged for it. The last three kinds show only during play."""
 
 
 def check_light(picture: Picture) -> list[Finding]:

@@ -15,15 +15,16 @@ from vision.eyes import Eyes
 from vision.networks.detector import Detector
 from vision.sources.open_source import Recording
 from vision.sources.split_recording import SplitRecording
-from vision.table.outages import Blind, Outages
+from vision.table.outages import Blind
 from web.commands.output import complain
 from web.commands.progress import progress, say
 from web.live.blindness import SAYS
 from web.review.annotated_video import AnnotatedVideo
 from web.review.hands_line import hands_line
-from web.review.lost_seconds import clock, lost_seconds
+from web.review.lost_seconds import clock
 from web.review.proposed_table import propose_table
 from web.review.run import review
+from web.review.unseen import Unseen
 from web.storage.evenings import recordings_in
 from web.storage.recordings import FLOOR, NOTES, TABLE, VIDEO, Notes, read_notes
 from web.storage.table_file import Table, make_table, read_table
@@ -104,7 +105,7 @@ def _referee(
     detector: Detector | None = None,
 ) -> tuple[list[Event], str]:
     """Prints the events, and gives them with what was wrong with the videos."""
-    video, said, outages = SplitRecording(paths), [], Outages()
+    video, said, unseen = SplitRecording(paths), [], Unseen()
     if (
         options.out
         and options.out.exists()
@@ -119,8 +120,7 @@ def _referee(
         bar = stack.enter_context(progress(video.seconds, "s of video"))
 
         def on_look(eyes: Eyes, match: Match) -> None:
-            nonlocal outages
-            outages = eyes.outages
+            unseen.update(eyes, match)
             bar.update(int(eyes.frame.t if eyes.frame else 0) - bar.n)
             if eyes.blind and eyes.blind in untold:
                 untold.remove(eyes.blind)
@@ -134,8 +134,8 @@ def _referee(
         for event in review(video.frames(), table, detector, under.frames() if under else (), notes, on_look):
             said.append(event)
             say(json.dumps(event) if options.json else f"{clock(event['t'])}  {sentence(event)}")
-    if lost := lost_seconds(outages):
-        complain(lost)
+    if unseen.says:
+        complain(unseen.says)
     # A recording of ours is whole up to wherever the laptop stopped.
     flaws = (it.damage if notes else it.flaws for it in (*video.parts, under) if it)
     return said, " ".join(filter(None, flaws))

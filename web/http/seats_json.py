@@ -4,7 +4,7 @@ from typing import Any
 
 from web.live.station import Station
 
-ABOUT_CHEATS = "no-room", "no-fan"
+ABOUT_CHEATS = "no-room", "no-fan", "few-cards"
 
 
 def blind_spots(station: Station) -> list[dict[str, Any]]:
@@ -15,6 +15,12 @@ def blind_spots(station: Station) -> list[dict[str, Any]]:
         if game.guarded or it.kind not in ABOUT_CHEATS
     ]
     return [it for it in spots if it["seats"]]
+
+
+def cards_seen(station: Station) -> dict[str, tuple[int, int]]:
+    game = station.umpire.match.now.game
+    seen = station.view.blind_seats.cards_seen if station.view and game.guarded else {}
+    return {game.sits_at(seat): it for seat, it in seen.items()}
 
 
 def practice(station: Station) -> dict[str, Any] | None:

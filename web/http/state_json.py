@@ -155,6 +155,7 @@ def _play(station: Station, table: Table, is_guard: bool) -> Play:
         "keeps_secrets": secret,
         "practice": seats_json.practice(station),
         "blind_spots": seats_json.blind_spots(station) if is_guard or now.phase == "dealing" else [],
+        "cards_seen": seats_json.cards_seen(station) if is_guard or now.phase == "dealing" else {},
     }
 
 

@@ -156,6 +156,7 @@ class Play(TypedDict):
     keeps_secrets: bool
     practice: Mapping[str, object] | None
     blind_spots: Sequence[Mapping[str, object]]
+    cards_seen: Mapping[str, tuple[int, int]]
 
 
 State = dict[str, object]

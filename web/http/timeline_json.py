@@ -31,7 +31,7 @@ def timeline(viewing: Viewing) -> Timeline:
         if it.t is not None
     ]
     moments += [Moment(t=it.t, kind="alert", says_ids=parts_of(it.says)) for it in now.suspicions]
-    moments += [Moment(t=it.since, kind="blind", until=it.until) for it in viewing.outages.so_far]
+    moments += [Moment(t=it.since, kind="blind", until=it.until) for it in viewing.unseen.outages.so_far]
     return {
         "start": viewing.start,
         "end": viewing.reached,

@@ -8,7 +8,7 @@ from vision.decks.learning_reader import LearningReader
 from vision.sources.open_source import Frame
 from vision.table.outages import Blind
 from vision.zones.laid_cards import count_laid_cards
-from web.live.blindness import BlindSeats
+from web.blind_seats import BlindSeats
 from web.pipeline import Pipeline
 from web.replays.frame_buffer import FrameBuffer
 from web.replays.stills import pictured

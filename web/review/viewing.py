@@ -13,14 +13,13 @@ from referee.messages import joined, message
 from vision.eyes import Eyes
 from vision.networks.detector import Detector
 from vision.sources.open_source import Recording
-from vision.table.outages import Outages
 from web.replays.clips import Replays
 from web.replays.frame_buffer import FrameBuffer
 from web.replays.stills import order_replay
 from web.review.beginning import Beginning
-from web.review.lost_seconds import lost_seconds
 from web.review.run import review
 from web.review.thumbnails import Thumbnails
+from web.review.unseen import Unseen
 from web.storage.table_file import Table
 
 FLAWED = message("video.flawed", "This video is cut off or damaged, so moves may be missing.")
@@ -41,7 +40,7 @@ class Viewing:
     ) -> None:
         """It stands still for as long as it `gives_way`."""
         self.start = self.reached = beginning.frame.t
-        self.outages, self.thumbnails = Outages(), Thumbnails(path.with_name("thumbnails"))
+        self.unseen, self.thumbnails = Unseen(), Thumbnails(path.with_name("thumbnails"))
         self.match: Match | None = None
         """Once the whole video has been seen."""
         self.trouble: str | None = None
@@ -59,8 +58,7 @@ class Viewing:
             self._take_turn()
             with closing(Recording(path)) as video:
                 match = self._watch(video, beginning, table, detector)
-            lost = lost_seconds(self.outages)
-            self.match, self.trouble = match, joined(FLAWED if video.flaws else "", lost) or None
+            self.match, self.trouble = match, joined(FLAWED if video.flaws else "", self.unseen.says) or None
         except Stopped:
             pass
         except InputError as error:
@@ -80,7 +78,7 @@ class Viewing:
             for entry in match.entries[followed:]:
                 order_replay(self.replays, match, entry)
             game, followed, self.reached = match, len(match.entries), eyes.frame.t
-            self.outages = eyes.outages
+            self.unseen.update(eyes, match)
             self.thumbnails.add(eyes.frame)
             self._take_turn()
 

@@ -57,7 +57,9 @@ class MogelFollower(PileFollower):
     def hands_over(self, player: str, t: float) -> bool:
         now = self.match.now
         guard_gives = now.chore is not None and bool(now.steps) and now.steps[-1].move.verb == Verb.CAUGHT
-        return (guard_gives and player == now.game.guard) or self._handovers.passes(player, t)
+        return (guard_gives and player == now.game_before(now.steps[-1]).guard) or self._handovers.passes(
+            player, t
+        )
 
     def explanations(self, reading: Hypothesis, seen: Observation) -> Iterable[Explanation]:
         if isinstance(seen, Visit):

@@ -11,6 +11,11 @@ export const finding = (text) => el("p", { className: "finding" }, icon("warning
 export const blindSpotsOf = ({ blind_spots: spots }, player) =>
   spots.filter(({ seats }) => seats.includes(player)).map(({ kind }) => finding(advice({ kind, seats: [player] })));
 
+export function cardsSeenOf({ cards_seen: all }, player) {
+  const [seen, of] = new Map(Object.entries(all)).get(player) ?? [];
+  return of > 0 && el("p", { className: "cards-seen" }, t("blind.cards-seen", { seen, of }));
+}
+
 function explain() {
   const spots = latest().blind_spots;
   openSheet(t("blind.title"), spots.map(advice).map(finding), el("p", {}, t("blind.says")));

@@ -4,7 +4,7 @@ import { latest, send } from "../lib/api.js";
 import { button, byId, choices, confirmFirst, el, icon, name, openSheet, redraw } from "../lib/dom.js";
 import { hasDeck, partIn, rulesIn } from "../lib/games.js";
 import { recall } from "../lib/storage.js";
-import { blindSpotsOf } from "./blind.js";
+import { blindSpotsOf, cardsSeenOf } from "./blind.js";
 import { seatOf } from "./live.js";
 import { countCards, detailsAreShown, enterMove, forThisMoment } from "./moves.js";
 import { creatureOf, pickLooks } from "./people.js";
@@ -60,6 +60,7 @@ function showSeat(state, player) {
     [creatureOf(player), " ", player],
     hunchOn(latest(), player) && el("p", {}, say(hunchOn(latest(), player).says_ids)),
     blindSpotsOf(latest(), player),
+    cardsSeenOf(latest(), player),
     part.seatNotes?.(state, player),
     choices(
       counted && guarded && button([icon("star"), t("seat.out")], () => shows(0), "primary big"),

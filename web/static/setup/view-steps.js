@@ -5,7 +5,7 @@ import { button, choice, choices, el, fill, icon, name, place, toast } from "../
 import { showPhoneCode, tabletPanel } from "../menu/pairing.js";
 import { GAMES, gamesWithDecks, gameTitle, hasDeck, rulesIn } from "../lib/games.js";
 import { t } from "../lib/i18n.js";
-import { blindSpotsOf, finding } from "../play/blind.js";
+import { blindSpotsOf, cardsSeenOf, finding } from "../play/blind.js";
 import { video } from "../video/opened.js";
 import { liveCheck, refusal } from "./check.js";
 import { cameFrom, demoButton } from "./demo.js";
@@ -138,7 +138,7 @@ export const tableStep = {
 const GRADES = { untried: "more", poor: "no-camera", fair: "eye", good: "star" };
 
 export const practiceStep = {
-  watches: ({ practice, blind_spots: spots }) => [practice, spots],
+  watches: ({ practice, blind_spots: spots, cards_seen: seen }) => [practice, spots, seen],
   draw(state) {
     const [{ players, practice }, rules] = [state, rulesIn(state)];
     const mark = (kind, player) => {
@@ -159,6 +159,7 @@ export const practiceStep = {
         mark("played", player),
         rules.guarded && mark("dropped", player),
         blindSpotsOf(state, player),
+        cardsSeenOf(state, player),
       );
     };
     const key = (kind) => el("span", {}, el("span", { className: `swatch ${kind}` }), t(`practice.${kind}`));
