@@ -318,7 +318,7 @@ class Game(ABC):
     def all_phrases(cls) -> tuple[str, ...]:
         """Its own moves, and what can be said at any table as far as this game has turns and counts."""
         lacks = [Verb.IS_NEXT] * (not cls.own_deck) + [Verb.HAS] * (cls._set_count is Game._set_count)
-        lacks += [Verb.REVERSES] * (not cls.changes_direction)
+        lacks += [Verb.REVERSES] * (not cls.changes_direction) + [Verb.COUNTS_PILE] * (not cls.has_starter)
         return (*cls.phrases, *(it for it in TABLE_PHRASES if not any(verb in it for verb in lacks)))
 
     def card(self, word: str) -> str:
@@ -363,9 +363,17 @@ class Game(ABC):
                 self.clockwise ^= move.verb == Verb.REVERSES
                 self.away.discard(player)
                 self._give_turn(player)
+            case Verb.COUNTS_PILE:
+                self._count_pile(move.count or 0)
             case _:
                 return self._count(player, move.count or 0)
         return []
+
+    def _count_pile(self, cards: int) -> None:
+        """The discard pile keeps its top, and trades with the draw pile as far as that goes."""
+        more = min(cards - len(self.discard), self.draw)
+        self.discard = [UNREAD] * more + self.discard[max(-more, 0) :]
+        self.draw -= more
 
     def _count(self, player: str, cards: int) -> list[Foul]:
         """A card that the log had wrong is in the draw pile, or else under the top discard."""

@@ -21,6 +21,7 @@ class Verb(StrEnum):
     IS_NEXT = "is next"
     REVERSES = "reverses"
     HAS = "has"
+    COUNTS_PILE = "counts pile"
 
 
 TABLE_PHRASES = (
@@ -30,9 +31,18 @@ TABLE_PHRASES = (
     "PLAYER is next",
     "PLAYER reverses",
     "PLAYER has COUNT",
+    "PLAYER counts pile COUNT",
 )
 """What a person can tell the referee in any game. None is a turn, and none is a foul."""
-TABLE_VERBS = (Verb.STEPS_OUT, Verb.COMES_BACK, Verb.SWAPS, Verb.IS_NEXT, Verb.REVERSES, Verb.HAS)
+TABLE_VERBS = (
+    Verb.STEPS_OUT,
+    Verb.COMES_BACK,
+    Verb.SWAPS,
+    Verb.IS_NEXT,
+    Verb.REVERSES,
+    Verb.HAS,
+    Verb.COUNTS_PILE,
+)
 
 
 class Rule(StrEnum):

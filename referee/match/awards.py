@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from referee.game import ChoreKind
 from referee.match.history import History
 from referee.match.recap import Recap
-from referee.verbs import Verb
+from referee.verbs import TABLE_VERBS, Verb
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ def awards(now: History, told: Recap) -> list[Award]:
     blamed |= {step.move.player for step in now.steps if step.move.verb == Verb.CAUGHT}
     chores = (it.chore for it in now.undoing.standing)
     blamed |= {it.player for it in chores if it and it.kind == ChoreKind.TAKE_BACK}
-    moves = Counter(step.move.player for step in now.steps if step.move.verb != Verb.CLEARED)
+    moves = Counter(it.move.player for it in now.steps if it.move.verb not in (Verb.CLEARED, *TABLE_VERBS))
     fair = {
         name: count for name, count in moves.items() if name not in blamed and not told.vanished.get(name)
     }

@@ -197,9 +197,10 @@ def _clear(match: Match, alert: Alert) -> None:
     now, move = match.now, Move(alert.player, Verb.CLEARED)
     win = now.last_move if now.phase == "ending" else None
     game, chore = now.game_before(win), None
-    if not win and (guard := game.guard) and guard in game.players:
+    if (guard := game.guard) and guard in game.players:
+        held = game.holds(guard)
         game.push(move)
-        if cards := game.holds(guard) - now.game.holds(guard):
+        if cards := game.holds(guard) - held:
             says = message(
                 "chore.guard-draws",
                 "Wrongly accused! {player}, draw from the pile: {n}.",

@@ -1,6 +1,7 @@
 """What a child needs to guard: pictures, a voice, a count, and the table in view."""
 
 import math
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -106,6 +107,25 @@ def test_a_catch_is_picked_up_and_handed_over_before_the_next_alert_and_help_fol
     tap(page, "Done", "Moves", "West is caught", "Is wrongly accused", "I have it")
     expect(seat(page, "North")).to_contain_text("Guard")
     assert moves(moths) == ["East plays", "West cleared"] and moths.umpire.match.now.help.level == "full"
+
+
+def test_the_newest_alert_takes_the_screen_and_no_turn_foul_or_win_waits_behind_it(moths, server, new_page):
+    from_the_wifi(server)
+    page = new_page()
+    page.add_init_script(VOICES)
+    page.goto(server.url)
+    expect(page.locator("#advice")).to_be_visible()
+    expect(page.locator("#history, .hunch, .qr").filter(visible=True)).to_have_count(0)
+    for player in ("West", "South"):
+        see(moths, cheat(0, player))
+    expect(page.locator("#alert h1")).to_contain_text("South")
+    expect(page.locator("#ago")).to_have_text(re.compile("Just now|seconds ago"))
+    enter(moths, ("East", "plays", "1"))
+    expect(page.locator("#alert.foul .choices button").first).to_have_text("Take it back")
+    assert any("South\u2019s turn" in text for *_, text in page.evaluate("spoken"))
+    enter(moths, ("East", "shows", None, 0))
+    tap(page, "East wins")
+    expect(page.locator(".winner h1")).to_contain_text("East")
 
 
 def test_a_count_settles_an_alert_and_an_older_shortfall_is_told_apart(moths, screens):

@@ -9,11 +9,12 @@ import pytest
 from playwright.sync_api import expect
 
 from referee.game import Move
-from referee.observations import PileSeen, Reading
+from referee.observations import PileSeen, Reading, SeatsEmpty
 from tests.support.flat_games import demo_game, demo_table
 from tests.support.games import book, cheat
 from tests.support.helpers import seat, see, show_moves, table_without_camera
 from tests.support.screens import enter
+from web.storage.table_file import make_table
 
 NAMES = ["Annemarijn", "Bartholomew", "Christopher", "Evangeline", "Maximiliaan"]
 SIZES = [(360, 740), (740, 360), (768, 1024), (1024, 768)]
@@ -24,6 +25,9 @@ ILLEGIBLE = """() => {
     while (texts.nextNode()) {
       const node = texts.currentNode, parent = node.parentElement;
       if (parent.closest(".unseen, svg, option")) continue;
+      const whole = new Range(), words = node.data.trim().split(/\\s+/).length;
+      whole.selectNode(node);
+      if (words > 4 && whole.getClientRects().length >= words) faults.push(`${node.data}: one word a line`);
       for (const word of node.data.matchAll(/[\\p{L}\\d]+/gu)) {
         const range = new Range();
         range.setStart(node, word.index);
@@ -60,6 +64,7 @@ def screen(request, screens):
             page.set_viewport_size({"width": width, "height": height})
             faults.extend((name, width, it) for it in page.evaluate(ILLEGIBLE))
             if folder := os.environ.get("SCREENSHOTS"):
+                page.locator(shown).first.evaluate("it => it.scrollIntoView({block: 'nearest'})")
                 page.screenshot(path=Path(folder, f"{request.param[:2]}-{name}-{width}.png"))
 
     yield page, check
@@ -70,8 +75,13 @@ def test_the_check_finds_what_it_is_for(page):
     page.set_content(
         "<p id=toast hidden></p><p style='width: 2em; word-break: break-word'>Beschuldigd</p>"
         "<p style='width: 2em; overflow: hidden'>Onschuldig</p>"
+        "<p style='width: 1em'>Bo pak de hele stapel</p>"
     )
-    assert page.evaluate(ILLEGIBLE) == ["Beschuldigd is broken", "Onschuldig is cut off"]
+    assert page.evaluate(ILLEGIBLE) == [
+        "Beschuldigd is broken",
+        "Onschuldig is cut off",
+        "Bo pak de hele stapel: one word a line",
+    ]
 
 
 def test_a_game_with_a_camera(station, screen):
@@ -87,6 +97,9 @@ def test_a_game_with_a_camera(station, screen):
     station.see(station.camera_thread.frame)
     see(station, PileSeen(0, Reading("3")))
     check("deal", ".steps")
+    page.locator("#stage .choices button").nth(1).tap()
+    check("join", ".count-row")
+    page.keyboard.press("Escape")
     page.locator("#stage .primary").tap()
     enter(station, (NAMES[1], "plays", "5"), (NAMES[2], "plays", "7"), (NAMES[3], "draws"))
     expect(page.locator("#stage h1")).to_contain_text(NAMES[4])
@@ -99,6 +112,15 @@ def test_a_game_with_a_camera(station, screen):
     seat(page, NAMES[1]).locator(".player").tap()
     check("seat", "dialog .choices")
     page.keyboard.press("Escape")
+    with station.changing():
+        station.umpire.count_range = lambda _: (10, 12)
+        station.umpire.observe(SeatsEmpty(-60, (NAMES[4],)))
+    enter(station, (NAMES[0], "steps out"))
+    check("doubts", ".doubted")
+    enter(station, (NAMES[0], "comes back"))
+    with station.changing():
+        del station.umpire.count_range
+        station.umpire.observe(SeatsEmpty(0, ()))
     book(station, Move(NAMES[3], "plays", "1"))
     check("foul", "#alert.foul")
     page.locator(".answer-innocent").tap()
@@ -119,8 +141,41 @@ def test_a_game_with_a_camera(station, screen):
     check("win", ".secret")
     page.locator(".secret button").tap()
     page.locator("dialog .danger").tap()
-    page.locator(".verdicts").scroll_into_view_if_needed()
     check("reel", ".verdicts")
+
+
+def test_the_menu_and_a_game_by_taps(station, screen):
+    page, check = screen
+    station.lay_table(table_without_camera("moths", NAMES, guard=NAMES[0]), dealt=True)
+    check("taps", "#advice")
+    page.locator("#stage .choices button").last.tap()
+    check("move", "dialog .cards")
+    page.keyboard.press("Escape")
+    book(station, Move(NAMES[2], "plays", "9"), unless=Move(NAMES[1], "draws"))
+    check("question", "#alert.choice")
+    station.deal_again()
+    expect(page.locator(".steps")).to_be_visible()
+    for name, tile, shown in (("menu", None, ".tiles"), ("help", 0, "select"), ("games", 2, ".games")):
+        page.locator("#tools button").last.tap()
+        if tile is not None:
+            page.locator(".tiles button").nth(tile).tap()
+        check(name, f"dialog {shown}")
+        page.keyboard.press("Escape")
+
+
+def test_mbogo_and_just_watch(station, screen):
+    page, check = screen
+    station.lay_table(table_without_camera("mbogo", NAMES), dealt=True)
+    for name, animal in zip(NAMES, ("rhinoceros", "gorilla", "elephant", "warthog"), strict=False):
+        enter(station, (name, "draws"), (name, "herds", animal, 3), (name, "discards", "trap"))
+    enter(station, (NAMES[4], "draws"))
+    expect(page.locator(".herd")).to_have_count(4)
+    check("herds", "#steps")
+    enter(station, (NAMES[4], "mbogo steal"))
+    check("steal", "#checklist")
+    station.lay_table(make_table({"game": "watch", "players": NAMES}, station.data), dealt=True)
+    enter(station, (NAMES[1], "caught"))
+    check("watch", ".seat .foul")
 
 
 def test_the_points_of_five_rounds(station, screen):

@@ -107,3 +107,14 @@ def test_the_last_round_names_the_winners_of_the_evening(station, server, page):
     expect(page.locator("#sheet")).to_contain_text("Bo can hold 8 at most")
     tap(page, "It is right")
     expect(page.locator(".evening h2")).to_have_text("Ann wins the evening!")
+
+
+def test_the_card_for_a_wrong_accusation_cannot_be_drawn_twice(station, screens):
+    station.lay_table(table_without_camera("mogel", NAMES, guard="Ann"), dealt=True)
+    (page,) = screens(1)
+    tap(seat(page, "Bo"), "Accuse")
+    tap(page, "Innocent")
+    expect(page.locator("#chore")).to_contain_text("Ann, draw from the pile: 1")
+    expect(page.get_by_role("button", name="Draw", exact=True)).to_have_count(0)
+    tap(page, "Done")
+    expect(seat(page, "Ann").locator(".count")).to_have_text("9")

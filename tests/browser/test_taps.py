@@ -352,6 +352,12 @@ def test_a_sheet_closes_with_its_game(moths, screens):
     expect(page.locator("dialog")).to_contain_text("without a winner")
     moths.deal_again()
     expect(page.locator("dialog")).to_be_hidden()
+    tap(page, "Start")
+    expect(page.locator("#advice")).to_be_visible()
+    seat(page, "West").locator(".player").tap()
+    tap(page, "Count my cards")
+    moths.deal_again()
+    expect(page.locator("dialog")).to_be_hidden()
 
 
 def test_a_seat_can_take_the_turn_step_out_change_places_and_correct_its_count(moths, screens):

@@ -172,3 +172,26 @@ def test_the_marks_lie_on_a_video_that_was_filmed_upright(server, page, tmp_path
         picture, marks = (page.locator(it).bounding_box() for it in (".view img", ".marks"))
         assert marks == pytest.approx(picture, abs=1)
         assert picture["width"] / picture["height"] == pytest.approx(720 / 1280, abs=0.01)
+
+
+def test_one_goes_back_from_a_recap_to_change_a_name_with_no_new_upload(server, page, tmp_path):
+    page.goto(server.url)
+    drop(page, filmed(tmp_path / "still.mp4", [next(Recording(CLIP).frames()).picture] * 3))
+    expect(page.locator(".step h2").first).to_have_text("The game starts at 0:00", timeout=PATIENT)
+    page.get_by_role("button", name="Just watch").tap()
+    tap(page, "Next")
+    expect(page.locator(".corner").first).to_be_visible(timeout=PATIENT)
+    tap(page, "Next")
+    type_names(page, ["Nora", "Eva", "Sam"])
+    tap(page, "Watch it")
+    expect(page.locator(".bars")).to_contain_text("Nora", timeout=PATIENT)
+    uploaded = page.request.get(f"{page.url}api/video").json()["id"]
+    # This screen forgets its draft on the way.
+    tap(page, "Later", "Menu", "Open a video", "Back")
+    tap(page.locator("dialog"), "Back")
+    expect(page.locator(".names input").first).to_have_value("Nora")
+    page.locator(".names input").first.fill("Noor")
+    tap(page, "Watch it")
+    expect(page.locator(".bars li")).to_have_count(3, timeout=PATIENT)
+    expect(page.locator(".bars")).to_contain_text("Noor")
+    assert page.request.get(f"{page.url}api/video").json()["id"] == uploaded

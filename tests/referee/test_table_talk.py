@@ -91,3 +91,11 @@ def test_a_count_is_set_up_or_down_and_nothing_has_vanished(header, player, card
 def test_a_count_that_the_piles_cannot_give_changes_nothing():
     state = judged("East has 59")
     assert (state["hands"]["East"], state["fouls"][0]["rule"]) == (8, "no-such-card")
+
+
+@pytest.mark.parametrize(
+    ("counted", "discard", "top"), [(9, 9, "9"), (2, 2, "9"), (0, 0, None), (99, 39, "9")]
+)
+def test_the_discard_pile_can_be_counted_and_no_card_is_lost(counted, discard, top):
+    state = judged(f"{THREE_PLAYS}; East counts pile {counted}")
+    assert (state["discard"], state["draw"], state["top"], state["fouls"]) == (discard, 39 - discard, top, [])

@@ -105,6 +105,43 @@ def test_the_count_of_a_cancelled_accusation_is_forgotten(deal, a_move_between):
     assert guard.counts("Cas", 7) == ("missing", 1)
 
 
+def test_the_count_of_an_accusation_that_was_undone_is_forgotten(deal):
+    guard = deal()
+    assert guard.counts("Cas", 7) == ("missing", 1)
+    guard.undo()
+    assert guard.counts("Cas", 7) == ("missing", 1)
+
+
+@pytest.mark.parametrize(("path", "more"), [("end", {}), ("moves", {"verb": "shows", "count": 4})])
+def test_a_tap_that_was_meant_for_the_last_game_does_nothing_to_the_next(deal, station, path, more):
+    guard = deal()
+    station.deal_again()
+    with station.changing():
+        station.umpire.match.start("3")
+    assert not guard.tries(path, player="Bo", **more)
+    assert (guard.seen["phase"], guard.seen["hands"]["Bo"]) == ("playing", 8)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"pile": 49}, "61 cards, and the deck has 60"),
+        ({"hands": {"Ann": 4, "Bo": 4, "Cas": 0}}, "at least one card"),
+        ({"hands": {"Ann": 4}}, "each player"),
+        ({"hands": 4}, "as hands"),
+        ({"turn": "Zed"}, "Zed"),
+        ({"top": "joker"}, "joker"),
+    ],
+)
+def test_a_game_is_not_joined_on_counts_that_cannot_be(deal, change, cause):
+    guard, told = deal(), {"hands": dict.fromkeys(NAMES, 4), "pile": 48, "turn": "Cas", "top": "7"}
+    guard.tap("games")
+    assert not guard.tries("join", **told | change) and cause in guard.refusal
+    state = guard.tap("join", **told)
+    assert (state["turn"], state["top"], state["discard"], state["draw"]) == ("Cas", "7", 48, 0)
+    assert read_game(guard.client.get(f"/api/games/{state['game']}.txt").text).judge()["discard"] == 48
+
+
 @pytest.mark.parametrize(("answer", "vanished"), [("caught", 2), ("accident", 2), ("skip", 3)])
 def test_what_a_count_proves_missing_is_looked_for(deal, station, answer, vanished):
     guard = deal()
@@ -132,7 +169,7 @@ def test_a_wrong_accusation_of_a_winner_is_booked_and_a_last_moth_passes_the_tur
     guard.move("Bo", "plays", card="moth")
     guard.tap("accuse", player="Cas")
     state = guard.on_alert(answer="innocent")
-    assert (state["winner"], state["hands"]["Ann"]) == ("Bo", 10)
+    assert (state["winner"], state["hands"]["Ann"]) == ("Bo", 10) and "Ann, draw" in state["chore"]
     assert state["alerts"][0]["answers"][0] != "caught"
     state = guard.on_alert(answer="caught")
     assert (state["phase"], state["turn"], state["hands"]["Bo"]) == ("playing", "Cas", 2)
@@ -186,6 +223,14 @@ def test_a_foul_that_was_taken_back_is_no_fair_play(deal):
     guard.move("Bo", "plays", card="5")
     guard.tap("end")
     assert [it["kind"] for it in guard.recap()["awards"] if it["player"] == "Bo"] == ["good-sport"]
+
+
+def test_stepping_out_and_back_earns_no_award_for_fair_play(deal):
+    guard = deal()
+    for player, verb in (("Bo", "draws"), ("Cas", "steps out"), ("Cas", "comes back")):
+        guard.move(player, verb)
+    guard.tap("end")
+    assert [it["player"] for it in guard.recap()["awards"] if it["kind"] == "fair-play"] == ["Bo"]
 
 
 def test_a_child_has_a_catch_limit_of_their_own_from_the_next_deal(deal):

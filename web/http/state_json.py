@@ -112,6 +112,7 @@ def _play(station: Station, table: Table, is_guard: bool) -> Play:
         "deck_edition": station.view.edition if station.view else "",
         "new_card": new_card(station.learner) if is_guard or not station.running else None,
         "people": station.players.at_table(station.game.people),
+        "seats": [game.seat_of(player) for player in game.players],
         "handover": station.game.handover is not None and now.phase == "playing",
         "gotcha": _gotcha(station) if is_guard else None,
         "ranges": station.game.ranges,

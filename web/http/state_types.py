@@ -122,6 +122,8 @@ class Play(TypedDict):
     deck_edition: str
     new_card: Mapping[str, object] | None
     people: dict[str, dict[str, str]]
+    seats: list[str]
+    """For each of the `players`: the name of their seat in the `table`."""
     handover: bool
     gotcha: Gotcha | None
     ranges: dict[str, tuple[int, int]]

@@ -15,6 +15,7 @@ from referee.match.log import Log
 from referee.match.match import Match
 from referee.match.recap import recap
 from referee.spelling import choose
+from web.live.seating import as_seated
 from web.storage.decks import DeckStore
 from web.storage.settings import Settings
 from web.storage.table_file import Table
@@ -125,7 +126,7 @@ def remember_choices(table: Table, settings: Settings, decks: DeckStore) -> None
 
 def next_table(table: Table, last: Match, game: str | None, settings: Settings, decks: DeckStore) -> Table:
     """The same seats, for the same game or for another with the deck and house rules that it had last."""
-    game = choose(game or table.setup.game, GAMES, "game")
+    game, table = choose(game or table.setup.game, GAMES, "game"), as_seated(table, last.now.game)
     if game != table.setup.game:
         table = _for_other_game(table, game, settings, decks)
     if last.now.phase == "over" or game != last.now.setup.game:

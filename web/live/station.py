@@ -28,6 +28,7 @@ from web.live.recorder import Recorder
 from web.live.rematch import fits, next_table, today
 from web.live.revisions import Revisions
 from web.live.saved_table import SavedTable
+from web.live.seating import as_dealt, as_seated, has_swaps
 from web.live.table_view import TableView
 from web.live.watching import Watching
 from web.pipeline import Pipeline
@@ -290,8 +291,13 @@ class Station:
                         "That game had other players or another deck. Set the table up for them first.",
                     )
                 )
-            self._play(match)
-            self._help_the_guard()
+            last, game = self.game.match.now.game, match.now.game
+            if self.table and (has_swaps(last) or has_swaps(game)):
+                self.go_on(match, as_dealt(as_seated(replace(self.table, help=self.usual_help), last), game))
+                self.keep_table()
+            else:
+                self._play(match)
+                self._help_the_guard()
 
     @property
     def _table_frame(self) -> Frame | None:

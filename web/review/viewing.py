@@ -39,6 +39,7 @@ class Viewing:
         gives_way: Callable[[], bool],
     ) -> None:
         """It stands still for as long as it `gives_way`."""
+        self.table = table
         self.start = self.reached = beginning.frame.t
         self.unseen, self.thumbnails = Unseen(), Thumbnails(path.with_name("thumbnails"))
         self.match: Match | None = None

@@ -4,13 +4,13 @@ import { ask, latest, send } from "/static/lib/api.js";
 import { button, choices, confirmFirst, el, fill, icon, name, openSheet, toast } from "/static/lib/dom.js";
 import { t } from "/static/lib/i18n.js";
 import { cardButtons, forThisMoment } from "/static/play/moves.js";
-import { creatureOf } from "/static/play/people.js";
+import { person } from "/static/play/people.js";
 import { panel } from "/static/play/recap.js";
+import { stepper } from "/static/play/stepper.js";
 
 const POINTS = { plain: 1, action: 5, moths: 10 };
 
 const numberOn = (card) => Number(card.match(/\d+$/)[0]);
-const person = (player) => [creatureOf(player), name(player)];
 const playing = ({ players, left }) => players.filter((player) => !left.includes(player));
 const others = (state, player) => playing(state).filter((it) => it !== player);
 const own = (record, player) => new Map(Object.entries(record)).get(player);
@@ -66,23 +66,11 @@ async function countHand(game, player) {
     cards() > said.most ? confirmFirst(t("mogel.too_many", { player, n: cards(), m: said.most }), t("mogel.right"), book)() : book();
   const row = (kind, index) => {
     const label = t(`mogel.${kind}`);
-    const value = el("output", {}, counts[index]);
-    const step = (sign, by, key) =>
-      button(
-        sign,
-        () => {
-          value.textContent = counts[index] = Math.max(counts[index] + by, 0);
-          showTotal();
-        },
-        "",
-        { ariaLabel: t(key, { kind: label }) },
-      );
-    return el(
-      "div",
-      {},
-      el("span", {}, el("b", {}, label), el("small", {}, t("mogel.each", { n: POINTS[kind] }))),
-      el("span", { className: "controls" }, step("−", -1, "mogel.fewer"), value, step("+", 1, "mogel.more")),
-    );
+    const words = [el("b", {}, label), el("small", {}, t("mogel.each", { n: POINTS[kind] }))];
+    return stepper(words, label, counts[index], (count) => {
+      counts[index] = count;
+      showTotal();
+    });
   };
   const done = button("", save, "primary big");
   const total = () => Object.values(POINTS).reduce((sum, each, index) => sum + each * counts[index], 0);

@@ -4,8 +4,9 @@ from typing import Any
 
 from flask import Blueprint, Response, g, request
 
+from referee.errors import InputError
 from referee.game import Move
-from referee.match import counting, guarding, questions
+from referee.match import counting, guarding, joining, questions
 from referee.match.match import Match
 from referee.rules.game_text import LARGEST_COUNT, make_move
 from referee.spelling import fold, whole_number
@@ -81,6 +82,23 @@ def start() -> State:
             match().start(station.umpire.starter if starter is None else str(starter))
             station.game.practice = None
             station.accept_view()
+    return state()
+
+
+@blueprint.post("/join")
+def join() -> State:
+    values = body()
+    if not isinstance(counts := values.get("hands"), dict):
+        raise InputError("Send each player's number of cards as hands.")
+    hands = {player: whole_number(it, "A count of cards", LARGEST_COUNT) for player, it in counts.items()}
+    pile = whole_number(values.get("pile"), "A count of cards", LARGEST_COUNT)
+    with station.changing():
+        fresh_only(values)
+        top, turn = str(values.get("top") or station.umpire.starter), str(values.get("turn"))
+        joining.join(match(), top, hands, pile, turn, values.get("clockwise") is not False)
+        station.umpire.follower.joins()  # they may have played on meanwhile
+        station.game.practice = None
+        station.accept_view()
     return state()
 
 

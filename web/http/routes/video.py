@@ -16,6 +16,7 @@ from web.http.timeline_json import Timeline, timeline
 from web.review.beginning import LONGEST_HOURS, LONGEST_SIDE
 from web.review.opened_video import OpenedVideo
 from web.review.upload import LARGEST, PART
+from web.storage.table_file import describe
 
 blueprint = Blueprint("video", __name__, url_prefix="/api/video")
 opened: OpenedVideo = LocalProxy(lambda: current_app.config["VIDEO"])  # type: ignore[assignment]
@@ -37,6 +38,8 @@ def status() -> dict[str, Any]:
         "start": beginning and beginning.frame.t,
         "reached": viewing and viewing.reached,
         "waits": viewing and stage == "watching" and viewing.gives_way(),
+        "table": viewing
+        and describe(viewing.table) | {"deck": station.decks.name_of(viewing.table.deck_name)},
         "winner": match and match.now.game.winner,
         **said("trouble", viewing.trouble if viewing else None),
     }

@@ -31,6 +31,8 @@ export const partOf = (game) => parts[game] ?? {};
 export const rulesIn = (state) => GAMES[state.table.game];
 export const partIn = (state) => partOf(state.table.game);
 
+export const canSay = (state, verb) => rulesIn(state).tablePhrases.some((it) => it.includes(verb));
+
 export const hasDeck = (game) => GAMES[game].cards.length > 0;
 export const hasPiles = (game) => GAMES[game].zones.includes("piles");
 export const gamesWithDecks = Object.keys(GAMES).filter(hasDeck);

@@ -2,7 +2,8 @@
 
 import { ask, send } from "../lib/api.js";
 import { button, byId, cardPicture, choice, choices, el, icon, name, redraw } from "../lib/dom.js";
-import { partIn, rulesIn } from "../lib/games.js";
+import { canSay, partIn, rulesIn } from "../lib/games.js";
+import { joinGame } from "./join.js";
 import { isFilmed } from "./live.js";
 import { pickCard, quickMoves } from "./moves.js";
 import { creatureOf } from "./people.js";
@@ -57,7 +58,11 @@ function dealing(state) {
       ),
       hasStarter && pile(state.starter ? cardPicture(state.starter) : gap("?"), t("starter"), "top"),
     ),
-    choices(button([icon("play"), t("start")], start, "primary big"), unfinishedGame()),
+    choices(
+      button([icon("play"), t("start")], start, "primary big"),
+      hasStarter && button(t("join"), () => joinGame(state)),
+      unfinishedGame(),
+    ),
     el("small", {}, t("deal.looks")),
   ];
 }
@@ -126,6 +131,18 @@ export const chore = (state) =>
     button([icon("check"), t("done")], () => send("done"), "primary"),
   );
 
+const guardDraws = (state) => state.chore_ids[0]?.id === "chore.guard-draws";
+
+// Only a camera can lose track of the turn.
+function otherTurns(state) {
+  const { players, turn, left, away = [] } = state;
+  const others = players.filter((it) => ![turn, ...left, ...away].includes(it));
+  const give = (player) =>
+    button(creatureOf(player), () => send("moves", { player, verb: "is next" }), "", { ariaLabel: t("said.is next", { player }) });
+  const offered = isFilmed(state) && canSay(state, "is next") && others.length > 0;
+  return offered && el("p", { id: "whose-turn" }, el("small", {}, t("turn.other")), others.map(give));
+}
+
 function playing(state) {
   if (state.checklist) return checklist(state);
   if (state.question) return question(state.question);
@@ -134,7 +151,7 @@ function playing(state) {
   const fresh = state.moves.length === 0;
   const progress = partIn(state).progress?.(state);
   return [
-    heading("turn", state.turn),
+    el("div", {}, heading("turn", state.turn), otherTurns(state)),
     progress,
     chore(state),
     el(
@@ -157,7 +174,7 @@ function playing(state) {
         button([icon("door"), t("seat.absent", { player })], () => send("moves", { player, verb: "steps out" })),
       ),
       // The cards that a wrong accusation costs are booked already.
-      (!state.table.camera || state.camera.trouble) && state.chore_ids[0]?.id !== "chore.guard-draws" && quickMoves(state),
+      (!state.table.camera || state.camera.trouble) && !guardDraws(state) && quickMoves(state),
       fresh && [
         rulesIn(state).hasStarter && button(t("starter.change"), () => pickStarter(state)),
         unfinishedGame(),
@@ -170,7 +187,7 @@ export function ending(state, asks = "ending.out") {
   const label = state.winner ? t("ending.wins", { player: state.winner }) : t("end");
   return [
     state.winner ? heading(asks, state.winner) : el("h1", {}, t("ending.alone")),
-    el("p", {}, t("ending.right")),
+    guardDraws(state) ? chore(state) : el("p", {}, t("ending.right")),
     choices(
       button([icon("star"), label], () => send("confirm"), "primary big", { disabled: !state.device.guard }),
       button([icon("undo"), t("ending.no")], () => send("no-win"), "big", { disabled: !state.device.guard }),
@@ -183,7 +200,7 @@ export function showStage(state) {
   const { hunches, undo, redo, handover, alerts_wait, ranges, story_edition, ...game } = rest;
   byId("stage").className = state.phase;
   byId("board").className = `game-${state.table.game}${isFilmed(state) ? " filmed" : ""}`;
-  const data = [game, device.guard, Boolean(camera.trouble), !state.top && seen];
+  const data = [game, isFilmed(state), device.guard, Boolean(camera.trouble), !state.top && seen];
   const draw = state.paused ? paused : { dealing, playing, ending, ...partIn(state) }[state.phase];
   viewIsRight = viewIsRight && state.phase === "dealing";
   redraw(byId("stage"), [data, viewIsRight], () => (state.view_changed && !viewIsRight ? otherView() : draw(state)));

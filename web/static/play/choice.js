@@ -1,12 +1,11 @@
 // A question of the referee's, with an answer in pictures for each thing that may have happened.
 
 import { latest, send } from "../lib/api.js";
-import { button, cardPicture, icon, name } from "../lib/dom.js";
+import { button, cardPicture, icon } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { pickCard, verbPicture } from "./moves.js";
-import { creatureOf } from "./people.js";
+import { person } from "./people.js";
 
-const person = (player) => [creatureOf(player), name(player)];
 const LOOKS = {
   yes: () => [icon("check"), t("answer.yes")],
   no: () => [icon("close"), t("answer.no")],

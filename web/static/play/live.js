@@ -5,7 +5,7 @@ import { byId, redraw, svg } from "../lib/dom.js";
 export const isFilmed = ({ table, camera }) => Boolean(table.camera && camera.size);
 
 // A seat keeps the name of the player who had it at the deal.
-export const seatOf = ({ table, players }, player) => table.camera.seats[table.players[players.indexOf(player)]];
+export const seatOf = ({ table, players, seats }, player) => table.camera.seats[seats[players.indexOf(player)]];
 
 export function showLive(state) {
   byId("live").hidden = !isFilmed(state);

@@ -18,7 +18,7 @@ import {
 import { partIn, rulesIn } from "../lib/games.js";
 import { cardName, has, t } from "../lib/i18n.js";
 import { pickCount } from "./count.js";
-import { creatureOf } from "./people.js";
+import { person } from "./people.js";
 
 const MOST_OF_A_KIND = 7;
 const GUARDS_VERBS = ["caught", "cleared"];
@@ -84,8 +84,8 @@ function pickNumber(title, least, most, chosen) {
   );
 }
 
-export const countCards = (player, most, chosen) =>
-  pickCount(player, t("count.title", { player }), latest().hands[player], most, chosen);
+export const countCards = (player, most, chosen, more) =>
+  pickCount(player, t("count.title", { player }), latest().hands[player], most, chosen, more);
 
 // Asks for each part that `move` lacks. What the rules allow comes first, and a foul can be entered too.
 function complete(state, move, chosen, correcting) {
@@ -153,7 +153,7 @@ export function quickMoves(state, only) {
 function pickMove(state, title, player, chosen, extras = []) {
   const correcting = chosen !== enter;
   const who = state.players.map((it) =>
-    choice([creatureOf(it), name(it)], it === player, () => pickMove(state, title, it, chosen, extras)),
+    choice(person(it), it === player, () => pickMove(state, title, it, chosen, extras)),
   );
   // Whoever was caught is the guard by now, and that catch can still be corrected.
   const judges = latest().device.guard && (correcting || player !== state.guard);

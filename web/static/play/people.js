@@ -1,7 +1,7 @@
 // Each player's creature and colour, by which a child who cannot read knows them.
 
 import { latest, send } from "../lib/api.js";
-import { choice, choices, el, icon, openSheet } from "../lib/dom.js";
+import { choice, choices, el, icon, name, openSheet } from "../lib/dom.js";
 import { rulesIn } from "../lib/games.js";
 import { t } from "../lib/i18n.js";
 
@@ -17,6 +17,8 @@ const badge = ({ creature, colour }) => el("span", { className: `creature ${colo
 export const looksOf = (player) => new Map(Object.entries(latest().people ?? {})).get(player);
 
 export const creatureOf = (player) => looksOf(player) && badge(looksOf(player));
+
+export const person = (player) => [creatureOf(player), name(player)];
 
 export function pickLooks(player) {
   const own = looksOf(player);

@@ -2,12 +2,12 @@
 
 import { latest, send } from "../lib/api.js";
 import { button, byId, choices, confirmFirst, el, icon, name, openSheet, redraw } from "../lib/dom.js";
-import { hasDeck, partIn, rulesIn } from "../lib/games.js";
+import { canSay, hasDeck, partIn, rulesIn } from "../lib/games.js";
 import { recall } from "../lib/storage.js";
 import { blindSpotsOf, cardsSeenOf } from "./blind.js";
 import { seatOf } from "./live.js";
 import { countCards, detailsAreShown, enterMove, forThisMoment } from "./moves.js";
-import { creatureOf, pickLooks } from "./people.js";
+import { creatureOf, person, pickLooks } from "./people.js";
 import { say, t } from "../lib/i18n.js";
 
 const SIDES = ["right", "bottom", "left", "top"];
@@ -34,14 +34,16 @@ const hunchOn = ({ hunches }, player) => hunches.find((it) => it.player === play
 function tableTalk(state, player) {
   const tell = (verb, more) => send("moves", { player, verb, ...more });
   const offer = (verb, picture, onclick = () => tell(verb)) =>
-    rulesIn(state).tablePhrases.some((it) => it.includes(verb)) && button([icon(picture), t(`seat.${verb}`)], onclick);
+    canSay(state, verb) && button([icon(picture), t(`seat.${verb}`)], onclick);
   const others = state.players.filter((it) => it !== player);
-  const swap = (owner) => button([creatureOf(owner), name(owner)], () => tell("swaps with", { owner }), "big");
+  const swap = (owner) => button(person(owner), () => tell("swaps with", { owner }), "big");
+  const recount = (most) =>
+    countCards(player, most, (count) => tell("has", { count }), choices(button(t("count.more"), () => recount(2 * most))));
   return [
-    player !== state.turn && offer("is next", "play"),
+    player === state.turn ? offer("reverses", "redo") : offer("is next", "play"),
     state.away?.includes(player) ? offer("comes back", "smile") : offer("steps out", "pause"),
     offer("swaps with", "swap", () => openSheet(t("seat.swaps with.whom", { player }), choices(others.map(swap)))),
-    offer("has", "cards", () => countCards(player, state.hands[player] + MORE_THAN_BOOKED, (count) => tell("has", { count }))),
+    offer("has", "cards", () => recount(state.hands[player] + MORE_THAN_BOOKED)),
   ];
 }
 
@@ -80,12 +82,14 @@ function seat(state, player) {
   const { hands, vanished, guard, turn, left, phase, device, wins } = state;
   const [rules, counted] = [rulesIn(state), hasDeck(state.table.game)];
   const gone = left.includes(player);
+  const range = !gone && rangeOf(state, player);
+  const cards = range ? t("seat.range", { n: range[0], m: range[1] }) : gone ? "–" : hands[player];
   const toPlay = player === turn && phase !== "dealing";
   const badge = (className, ...content) => el("span", { className: `tag ${className}` }, content);
   const unseen = (key) => el("span", { className: "unseen" }, t(key));
   const who = [
     creatureOf(player),
-    counted && el("b", { className: "count" }, gone ? "–" : (rangeOf(state, player)?.join("–") ?? hands[player])),
+    counted && el("b", { className: `count${range ? " doubted" : ""}` }, cards),
     el(
       "span",
       { className: "who" },
@@ -121,7 +125,7 @@ export function showSeats(state) {
   const { players, hands, vanished, guard, turn, left, phase, wins, legal, device, table } = state;
   const own = partIn(state).seatData?.(state);
   const data = [players, hands, vanished, guard, turn, left, phase, wins, legal, device.guard, table, own];
-  data.push(state.people, state.ranges, state.away);
+  data.push(state.people, state.ranges, state.away, state.seats);
   redraw(byId("seats"), [data, recall("turned")], () =>
     SIDES.map((side, index) => {
       const along = (player) => (direction(state, player) + 0.5) % 4;

@@ -100,10 +100,12 @@ export function tableIsLaid() {
 }
 
 // A video is likely to be of the usual players, but not from the usual place.
-export function beginVideo(table) {
+export const beginVideo = (table) => setUpVideo(table && { ...table, camera: undefined });
+
+export function setUpVideo(table) {
   const { video, before } = draft;
   const waiting = video ? before : { ...draft };
-  begin(table && { ...table, camera: undefined });
+  begin(table);
   save({ video: true, before: waiting, step: "video", byTaps: false, stays: true });
 }
 

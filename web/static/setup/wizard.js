@@ -6,7 +6,7 @@ import { hasDeck, hasPiles } from "../lib/games.js";
 import { t } from "../lib/i18n.js";
 import { closeVideo, command, followWhile, look, upload, video } from "../video/opened.js";
 import { recapStep, showProgress, videoStep } from "../video/steps.js";
-import { begin, beginVideo, corrections, draft, isQuick, leaveVideo, save, tableIsLaid } from "./draft.js";
+import { begin, beginVideo, corrections, draft, isQuick, leaveVideo, save, setUpVideo, tableIsLaid } from "./draft.js";
 import { gameStep, playersStep, tableFile } from "./game-steps.js";
 import { cameraStep, practiceStep, tableStep } from "./view-steps.js";
 
@@ -82,13 +82,17 @@ const dropVideo = () => closeVideo().then(leave);
 
 const videoCommand = (path, body) => command(`video/${path}`, body).catch((error) => toast(error.message));
 
+// The laptop knows how it was set up, also if that was on another screen.
 async function backFromRecap() {
-  const step = draft.outline ? steps()[steps().indexOf("recap") - 1] : "video";
-  if (await videoCommand("stop")) redo({ step });
+  const { id, table } = video;
+  closeSheet();
+  if (!(await videoCommand("stop"))) return;
+  if (table) setUpVideo(table);
+  redo({ videoId: id, step: draft.outline ? steps()[steps().indexOf("recap") - 1] : "video" });
 }
 
 const recapButtons = () => [
-  video.stage !== "done" && button(t("back"), backFromRecap, "big"),
+  button(t("back"), video.stage === "done" ? confirmFirst(t("video.back.sure"), t("back"), backFromRecap) : backFromRecap, "big"),
   isWatched() && button(t("video.later"), leave, "big"),
   button(t("video.close"), isWatched() ? confirmFirst(t("video.close.sure"), t("video.close"), dropVideo) : dropVideo, "big", {
     id: "next",
