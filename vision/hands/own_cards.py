@@ -102,7 +102,7 @@ class OwnCards:
         for other in self._others(track):
             if other.holds_fan > HOLDS or other.carries > HOLDS:
                 places.append(box_around(other.hand.grip[None]))
-        places = list(places or self._before.get(track.seat, ()))
+        places = places or list(self._before.get(track.seat, []))
         if (
             not places
             and fan

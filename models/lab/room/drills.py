@@ -1,7 +1,7 @@
 """Games to learn from, in which everybody is busy all the time, and no path gives a cheat away."""
 
 from functools import partial
-from typing import Final
+from typing import Final, Literal
 
 from models.lab.room import tricks
 from models.lab.room.errands import Purpose, errand, fan_to_the_edge, fetch
@@ -18,7 +18,7 @@ FIRST = 10_000
 """No game that is scored has a seed from here on."""
 KEEPS: list[Keeps] = ["hand"] * 9
 KEEPS += ["table", "lap"]
-THINGS: Final = "napkin", "bowl", "phone"
+THINGS: tuple[Literal["napkin", "bowl", "phone"], ...] = "napkin", "bowl", "phone"
 PURPOSES: dict[Purpose, int] = {"empty": 5, "touches": 2, "sorts": 5, "brings back": 7, "cheats": 15}
 TRICKS: list[Trick] = [
     *(partial(errand, purpose=purpose) for purpose, times in PURPOSES.items() for _ in range(times)),
