@@ -17,6 +17,7 @@ DRAWINGS = [
     chr(code) for code in (*range(0x1F330, 0x1F393), *range(0x1F400, 0x1F43F), *range(0x1F600, 0x1F640))
 ]
 SIGNS = "⊘⊘⊘⦸∅⇄⇅⇆↺↻⤢♠♥♦♣★☆✱✚✖➜☺☀☾⚡⚑☠♛♞◆▲■"
+WITH_SUITS = ("DejaVuSans", "DejaVuSerif", "FreeSerif", "FreeSans", "FreeMono", "LiberationSans-Regular")
 NO_DIGITS = ("D050000L", "StandardSymbols")
 
 
@@ -26,22 +27,26 @@ class Glyphs:
         symbols = [path for path in paths if path.name.startswith(SYMBOLS)]
         if not symbols:
             raise InputError(f"{folder} has no font {SYMBOLS}. Unpack the packages of fonts.txt there.")
-        self._symbols = symbols[0]
+        self.symbols = symbols[0]
         families: dict[str, list[Path]] = {}
         for path in paths:
             if _is_legible(path):
                 families.setdefault(path.stem.split("-")[0][:10], []).append(path)
         self.families = list(families.values())
+        self._with_suits = [path for path in paths if path.stem in WITH_SUITS] + symbols
 
     def any_font(self, rng: Generator) -> Path:
         """A family of many weights gets no more turns than a family of one."""
         return pick(rng, pick(rng, self.families))
 
     def drawing(self, rng: Generator) -> Picture:
-        return written(self._symbols, pick(rng, DRAWINGS))
+        return written(self.symbols, pick(rng, DRAWINGS))
+
+    def suit(self, rng: Generator, suit: str) -> Picture:
+        return written(pick(rng, self._with_suits), suit)
 
     def sign(self, rng: Generator) -> Picture:
-        return written(self._symbols, pick(rng, SIGNS))
+        return written(self.symbols, pick(rng, SIGNS))
 
 
 def _is_legible(font: Path) -> bool:

@@ -29,7 +29,7 @@ class Design:
 def invent(rng: Generator) -> Design:
     paper = paint.paper_colour(rng) if rng.random() < 0.88 else paint.any_colour(rng)
     border = int(rng.integers(4, 11)) if rng.random() < 0.92 else 0
-    style = pick(rng, [_suited, _suited, _numbered, _numbered, _illustrated])
+    style = pick(rng, [_suited, _suited, _numbered, _numbered, illustrated])
     radius = rng.uniform(3, 10)
     faces = [paint.rounded(style(rng, paper, border), radius) for _ in range(4)]
     return Design(faces, paint.rounded(_back(rng, paper, border), radius), rng.uniform(0.62, 0.74))
@@ -102,7 +102,7 @@ def _numbered(rng: Generator, paper: Colour, border: int) -> Picture:
     return _framed(art, paper, border)
 
 
-def _illustrated(rng: Generator, paper: Colour, border: int) -> Picture:
+def illustrated(rng: Generator, paper: Colour, border: int) -> Picture:
     art = paint.flat((WIDTH, HEIGHT), pick(rng, [paper, paint.any_colour(rng), paint.any_colour(rng)]))
     art = paint.shade(art, 1 + 0.15 * paint.clouds(rng, (WIDTH, HEIGHT), 3, 4))
     figure = art[18 : int(rng.integers(90, 145)), 12:-12]

@@ -1,0 +1,1 @@
+"""What the rank reader learns from: cards in the manner of the decks that a shop sells."""
