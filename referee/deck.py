@@ -10,6 +10,7 @@ import tomli_w
 
 from referee.errors import InputError
 from referee.files import read_toml, section
+from referee.shop import IN_THE_BOX
 from referee.spelling import fold, whole_number
 
 VERSION = 1
@@ -34,13 +35,18 @@ class Deck:
     saved_as: str = ""
     """The name that its folder had then, by which a table finds a folder that was renamed."""
 
+    @property
+    def is_known(self) -> bool:
+        """It is a deck from the shop whose cards are read without a picture."""
+        return self.learning and self.kind in IN_THE_BOX
+
 
 NO_DECK = Deck({}, {})
 
 
 def read_deck(folder: Path) -> Deck:
     try:
-        pictures = _pictures(folder)
+        pictures = pictures_in(folder)
         listing = next((path for path in folder.iterdir() if fold(path.name) == "deck.toml"), None)
     except OSError as error:
         raise InputError(f"Cannot open the deck {folder}: {error.strerror}. Name a deck's folder.") from None
@@ -115,7 +121,7 @@ def is_picture(path: Path) -> bool:
     return path.suffix.lower() in PICTURES and not path.name.startswith(".")
 
 
-def _pictures(folder: Path) -> dict[str, list[Path]]:
+def pictures_in(folder: Path) -> dict[str, list[Path]]:
     pictures: dict[str, list[Path]] = {}
     for card in sorted(folder.iterdir()):
         if card.is_dir() and not card.name.startswith((".", "__")):

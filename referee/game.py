@@ -152,6 +152,8 @@ class Game(ABC):
     printable: ClassVar[bool] = False
     shop_decks: ClassVar[Mapping[str, Mapping[str, str]]] = {}
     """For each deck from the shop that can stand in: which of ours each of its cards is."""
+    shop_copies: ClassVar[Mapping[str, Mapping[str, int]]] = {}
+    """For the cards of those decks of which not all copies are played with."""
     deal: int
 
     def __init__(self, setup: Setup) -> None:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from referee.observations import CardDrawn, CardTaken, Observation, PileSeen, RowsSeen
-from vision.cards.face_reader import FaceReader
+from vision.cards.face_reader import Face, FaceReader
 from vision.hands.people import People
 from vision.images.geometry import Box, Picture, Points, box_around, box_corners, project
 from vision.images.pixels import halved, is_dark
@@ -67,6 +67,11 @@ class Eyes:
         if self.stages is None and self.layout.has_piles:
             return Blind.NO_CARDS
         return Blind.NO_HANDS if t > self._hands_due else None
+
+    @property
+    def top_card(self) -> Face | None:
+        """Of the discard pile."""
+        return self.stages.plays.pile.top if self.stages and self.stages.plays else None
 
     def as_filmed(self, box: Box) -> Box:
         """Where a box of `frame` lies in the picture that the camera gave."""

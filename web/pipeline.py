@@ -6,7 +6,7 @@
 import heapq
 from collections.abc import Iterable, Iterator
 
-from models import GRIPS, MATCHER, NUMBERS, SPOTTER
+from models import GRIPS, MATCHER, NUMBERS, RANKS, SPOTTER
 from referee.deck import Deck
 from referee.following.umpire import Umpire
 from referee.game import Setup, Zone
@@ -16,7 +16,10 @@ from referee.match.help_levels import Help
 from referee.match.log import Log
 from referee.match.match import Match
 from referee.observations import Observation
+from referee.rules.registry import stand_ins_of
 from vision.cards.face_reader import FaceReader
+from vision.cards.ranks import Ranks
+from vision.decks.known_reader import KnownReader
 from vision.decks.learning_reader import LearningReader
 from vision.decks.prepared_deck import prepare_deck
 from vision.eyes import Eyes
@@ -25,6 +28,7 @@ from vision.networks.detector import Detector
 from vision.networks.grip_reader import GripReader
 from vision.networks.matcher import Matcher
 from vision.networks.number_reader import NumberReader
+from vision.networks.rank_reader import RankReader
 from vision.sources.open_source import Frame
 from vision.table.layout import Layout
 from vision.zones.floor_camera import FloorCamera
@@ -33,17 +37,22 @@ Look = tuple[float, list[Observation]]
 """A frame's time, and what was seen in it."""
 
 
+def reader_for(deck: Deck, detector: Detector) -> FaceReader | None:
+    references = prepare_deck(deck, detector.quick) if deck.pictures else None
+    if deck.is_known:
+        ranks = Ranks(RankReader(RANKS), deck.kind, {it.printed: it.card for it in stand_ins_of(deck)})
+        return KnownReader(references, Matcher(MATCHER), ranks)
+    if deck.learning:
+        return LearningReader(references, Matcher(MATCHER), NumberReader(NUMBERS), deck.counts)
+    return FaceReader(references, Matcher(MATCHER)) if references else None
+
+
 class Pipeline:
     """For one deck. Preparing it takes seconds, so it is kept from game to game."""
 
     def __init__(self, detector: Detector, deck: Deck) -> None:
         self.detector, self.deck = detector, deck
-        references = prepare_deck(deck, detector.quick) if deck.pictures else None
-        self.reader: FaceReader | None = None
-        if deck.learning:
-            self.reader = LearningReader(references, Matcher(MATCHER), NumberReader(NUMBERS), deck.counts)
-        elif references:
-            self.reader = FaceReader(references, Matcher(MATCHER))
+        self.reader = reader_for(deck, detector)
 
     def eyes(self, game: str, layout: Layout) -> Eyes:
         rules = GAMES[game]
@@ -56,6 +65,8 @@ class Pipeline:
         cameras = ((frame, False) for frame in frames), ((frame, True) for frame in floor)
         for frame, of_floor in heapq.merge(*cameras, key=lambda it: it[0].t):
             yield frame.t, list(below.update(frame.t, frame.picture) if of_floor else eyes.update(frame))
+            if isinstance(self.reader, KnownReader):
+                self.reader.keeps(eyes.top_card)
 
 
 def video_umpire(setup: Setup, sensitivity: str = Help.sensitivity) -> Umpire:

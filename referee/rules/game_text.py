@@ -11,7 +11,8 @@ from typing import Any
 from referee.deck import MOST_COPIES, read_deck
 from referee.errors import InputError
 from referee.game import UNREAD, Game, Move, Setup, Value, clean_name
-from referee.rules.registry import GAMES, new_game
+from referee.rules.registry import GAMES, known_deck, new_game
+from referee.shop import IN_THE_BOX
 from referee.spelling import choose, fold, whole_number
 from referee.verbs import Verb
 
@@ -261,7 +262,10 @@ def _set_up(header: list[tuple[int, list[str]]], folder: Path, first_move: tuple
         setup = Setup(name, rules.seat(given["players"][0][1]))
     for line, (deck,) in given["deck"]:
         with _blaming(line):
-            setup = replace(setup, counts=None if fold(deck) == name else read_deck(folder / deck).counts)
+            if fold(deck) in IN_THE_BOX and not (folder / deck).is_dir():
+                setup = replace(setup, counts=known_deck(fold(deck), name).counts)
+            else:
+                setup = replace(setup, counts=None if fold(deck) == name else read_deck(folder / deck).counts)
     for line, (card, count) in given["card"]:
         with _blaming(line):
             copies = whole_number(count, "A card's count", MOST_COPIES)

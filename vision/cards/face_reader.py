@@ -11,6 +11,7 @@ from vision.cards import alignment, detail, strangers
 from vision.cards.alignment import Aligner, Fit
 from vision.cards.light import in_white_light, is_colourless
 from vision.cards.mirror import Mirror, is_reflected, reflected
+from vision.cards.ranks import Ranks
 from vision.cards.references import References
 from vision.cards.snap_corners import snap
 from vision.images.geometry import (
@@ -68,6 +69,9 @@ class Candidate:
 
 
 class FaceReader:
+    ranks: Ranks | None = None
+    """For a deck that is read without pictures."""
+
     def __init__(
         self,
         references: References | list[tuple[str, Picture]],
@@ -90,6 +94,9 @@ class FaceReader:
     def references(self) -> list[tuple[str, Picture]]:
         """The deck's pictures as a `Face` numbers them and as its corners fit them."""
         return list(zip(self.deck.names, self._cards[::2], strict=True))
+
+    def picture(self, name: str) -> bytes | None:
+        return self.deck.picture(name)
 
     @cached_property
     def in_grey(self) -> "FaceReader":

@@ -6,6 +6,7 @@ import numpy as np
 
 from referee.deck import BACK
 from vision.cards.face_reader import FaceReader
+from vision.cards.rank_strips import RankStrips
 from vision.cards.strip_reader import PRINT_STEP, Laid, StripReader, printed
 from vision.hands.tracker import Track
 from vision.images.geometry import (
@@ -44,7 +45,8 @@ OFF_THE_PILES, WIDTH = 0.85, 0.68
 
 class RowReader:
     def __init__(self, detector: Detector, reader: FaceReader, ruler: Ruler) -> None:
-        self._detector, self._reader, self._strips, self._ruler = detector, reader, StripReader(reader), ruler
+        self._detector, self._reader, self._ruler = detector, reader, ruler
+        self._strips = RankStrips(reader.ranks) if reader.ranks else StripReader(reader)
         self._hands: list[tuple[float, str, Box]] = []
         """Of the last seconds."""
         self._memory = RowMemory()

@@ -23,7 +23,7 @@ from web.commands.progress import counted, say
 from web.printing import deck_pdf
 from web.storage import deck_writer
 from web.storage.deck_file import open_deck
-from web.storage.table_file import find_deck
+from web.storage.table_file import deck_named
 from web.teaching.kinds import find_kind
 from web.teaching.naming import Clue, Naming
 
@@ -34,7 +34,12 @@ def run(options: Namespace) -> int:
     detector, matcher = Detector(options.weights, options.device), Matcher(MATCHER)
     if options.job == "learn":
         return _learn(options, detector, matcher)
-    _report(find_deck(options.deck), detector, matcher, options.json)
+    if (folder := deck_named(options.deck)[1].folder) is None:
+        raise InputError(
+            f"{options.deck} is read without pictures, so there are none to check. "
+            f"Try it on a photo: mothguard look photo.jpg --deck {options.deck}"
+        )
+    _report(folder, detector, matcher, options.json)
     return 0
 
 

@@ -6,27 +6,24 @@ from pathlib import Path
 
 import numpy as np
 
-from models import GRIPS, MATCHER, NUMBERS
+from models import GRIPS, NUMBERS
 from referee.errors import InputError
-from vision.cards.face_reader import FaceReader
 from vision.cards.photo_numbers import read_numbers
 from vision.cards.photo_reader import study_photo
-from vision.decks.prepared_deck import prepare_deck
 from vision.images.pixels import is_dark, jpeg, read_picture
 from vision.networks.detector import Detector
 from vision.networks.grip_reader import GripReader
-from vision.networks.matcher import Matcher
 from vision.networks.number_reader import NumberReader
 from vision.output.overlay import outlined
 from web.commands.output import complain, count
-from web.storage.deck_file import open_deck
-from web.storage.table_file import find_deck
+from web.pipeline import reader_for
+from web.storage.table_file import deck_named
 
 
 def run(options: Namespace) -> int:
-    deck = open_deck(find_deck(options.deck)) if options.deck else None
+    deck = deck_named(options.deck)[1] if options.deck else None
     detector = Detector(options.weights, options.device)
-    reader = FaceReader(prepare_deck(deck, detector.quick), Matcher(MATCHER)) if deck else None
+    reader = reader_for(deck, detector) if deck else None
     number_reader, grips = NumberReader(NUMBERS), GripReader(GRIPS)
     status, written = 0, set()
     for name in options.images:

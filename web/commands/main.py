@@ -76,7 +76,7 @@ def parser() -> argparse.ArgumentParser:
     )
     look = command("look", "show the cards and hands in photos", "photo.jpg --deck moths --out seen")
     look.add_argument("images", nargs="+", metavar="IMAGE")
-    look.add_argument("--deck", help="a deck's folder, or a game's name: also read each card's face")
+    look.add_argument("--deck", help="uno, 52, a game's name or a deck's folder: also read each card's face")
     look.add_argument("--out", type=Path, metavar="DIR", help="write each photo here, with outlines")
     referee = command("referee", "judge game text", "game.txt")
     referee.add_argument("text", type=Path, metavar="GAME.txt")

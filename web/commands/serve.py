@@ -12,23 +12,21 @@ from web.live.deck_changes import read_saved_table
 from web.live.restart import come_back
 from web.live.station import Station
 from web.storage import data_folder
-from web.storage.deck_file import open_deck
-from web.storage.table_file import find_deck, read_table
+from web.storage.table_file import deck_named, read_table
 
 
 def run(options: Namespace) -> int:
     table = read_table(options.table) if options.table else None
-    decks = [find_deck(name) for name in options.deck]
-    for deck in decks:
-        open_deck(deck)
+    decks = [deck_named(name)[1] for name in options.deck]
     with (
         closing(Server(options.host, options.port, options.plain_http, options.certificate)) as server,
         data_folder.claimed(options.data or data_folder.usual_folder()) as (data, notices),
         closing(Station(data, Detector(options.weights, options.device), record=options.record)) as station,
     ):
         station.notices += notices
-        for deck in decks:
-            station.decks.add(deck)
+        # The known decks have no folder, and are always on offer.
+        for folder in filter(None, (deck.folder for deck in decks)):
+            station.decks.add(folder)
         if table:
             station.lay_table(table, dealt=True)
         else:

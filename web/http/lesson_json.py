@@ -1,12 +1,15 @@
 """A deck that is being taught or learnt, as the page reads it."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from referee.deck import NO_DECK
+from referee.deck import NO_DECK, Deck
 from referee.game import Zone
 from referee.games import GAMES
-from web.teaching.kinds import Kind, all_kinds
+from referee.rules.registry import stand_ins_of
+from referee.shop import IN_THE_BOX, StandIn
+from web.teaching.kinds import all_kinds
 from web.teaching.learner import Learner
 from web.teaching.lesson import Lesson
 
@@ -19,10 +22,19 @@ def kinds() -> list[dict[str, Any]]:
     ]
 
 
-def _printed(kind: Kind) -> dict[str, list[str]]:
+def _printed(cards: Sequence[StandIn]) -> dict[str, list[str]]:
     """What stands on the cards of each name, where that is something else."""
-    others = [it for it in kind.printed if it.name.replace(" ", "-") != it.card]
-    return {it.card: [same.name for same in others if same.card == it.card] for it in others}
+    others = [it for it in cards if it.printed.replace(" ", "-") != it.card]
+    return {it.card: [same.printed for same in others if same.card == it.card] for it in others}
+
+
+def stand_ins(deck: Deck) -> dict[str, list[dict[str, Any]]]:
+    """For each name: what is printed on its cards, and how many are played with, where that is not all."""
+    found: dict[str, list[dict[str, Any]]] = {}
+    for it in stand_ins_of(deck):
+        some = it.copies if it.copies < IN_THE_BOX[deck.kind][it.printed] else None
+        found.setdefault(it.card, []).append({"printed": it.printed, "copies": some})
+    return found
 
 
 def lesson_json(lesson: Lesson) -> dict[str, Any]:
@@ -33,7 +45,7 @@ def lesson_json(lesson: Lesson) -> dict[str, Any]:
         "title": saved.title,
         "learning": saved.learning,
         "names": lesson.names,
-        "printed": _printed(lesson.kind),
+        "printed": _printed(lesson.kind.printed),
         "whole": lesson.kind.counts if saved is NO_DECK or saved.kind == lesson.kind.name else {},
         "counts": lesson.counted(naming.names),
         "has_names": lesson.has_names,
@@ -59,5 +71,5 @@ def new_card(learner: Learner | None) -> dict[str, Any] | None:
         "likely": card.likely,
         "choices": learner.choices(card),
         "names": learner.names,
-        "printed": _printed(learner.kind),
+        "printed": _printed(learner.printed),
     }

@@ -17,7 +17,7 @@ from referee.messages import joined, message, parts_of
 from vision.table.layout import Layout
 from web.http import seats_json
 from web.http.deeds import described
-from web.http.lesson_json import new_card
+from web.http.lesson_json import new_card, stand_ins
 from web.http.state_types import Checklist, Gotcha, Hint, Play, Said, ShownAlert, State, Status
 from web.live.rematch import other_games, winner_of
 from web.live.rounds import standings
@@ -110,6 +110,7 @@ def _play(station: Station, table: Table, is_guard: bool) -> Play:
         "table": describe(replace(table, help=station.usual_help))
         | {"deck": station.decks.name_of(table.deck_name)},
         "deck_edition": station.view.edition if station.view else "",
+        "stand_ins": stand_ins(table.deck),
         "new_card": new_card(station.learner) if is_guard or not station.running else None,
         "people": station.players.at_table(station.game.people),
         "seats": [game.seat_of(player) for player in game.players],

@@ -120,6 +120,7 @@ class Play(TypedDict):
     redo: Deed | None
     table: Mapping[str, object]
     deck_edition: str
+    stand_ins: Mapping[str, object]
     new_card: Mapping[str, object] | None
     people: dict[str, dict[str, str]]
     seats: list[str]

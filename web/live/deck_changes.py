@@ -9,6 +9,8 @@ from referee.errors import InputError
 from referee.files import read_toml
 from referee.games import new_game
 from referee.messages import message
+from referee.shop import IN_THE_BOX
+from referee.spelling import fold
 from web.live.station import Station
 from web.storage import data_folder, table_file
 from web.storage.deck_writer import DeckPicture, save_deck
@@ -45,6 +47,15 @@ def delete(station: Station, folder: Path) -> None:
         station.keep_table()
 
 
+def forget_pictures(station: Station, known: str) -> None:
+    table = station.table if station.table and station.table.deck_name == known else None
+    if table and station.running:
+        raise InputError(IN_USE)
+    station.decks.forget_pictures(known)
+    if table:
+        station.lay_table(replace(table, help=station.usual_help))
+
+
 def _table_with(station: Station, folder: Path) -> Table | None:
     table = station.table
     return replace(table, help=station.usual_help) if table and Path(table.deck_name) == folder else None
@@ -66,7 +77,9 @@ def read_saved_table(station: Station) -> Table:
     path = station.data / data_folder.TABLE
     contents = read_toml(path, table_file.VERSION)
     name = contents.get("deck")
-    if not isinstance(name, str) or "\0" in name or (folder := find_deck(name, station.data)).exists():
+    if not isinstance(name, str) or "\0" in name or fold(name) in IN_THE_BOX:
+        return table_file.read_table(path)
+    if (folder := find_deck(name, station.data)).exists():
         return table_file.read_table(path)
     try:
         moved = station.decks.find_editable(folder.name)

@@ -1,12 +1,12 @@
 """From one game to the next: the earlier games, the evening's score, and the rematch."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice
 
-from referee.deck import NO_DECK, read_deck
+from referee.deck import NO_DECK
 from referee.errors import InputError
 from referee.files import section
 from referee.game import Setup, Zone
@@ -18,7 +18,7 @@ from referee.spelling import choose
 from web.live.seating import as_seated
 from web.storage.decks import DeckStore
 from web.storage.settings import Settings
-from web.storage.table_file import Table
+from web.storage.table_file import Table, deck_named
 
 EVENING = timedelta(hours=12)
 CLOCK_SLIP = timedelta(hours=1)
@@ -113,10 +113,17 @@ def _for_other_game(table: Table, game: str, settings: Settings, decks: DeckStor
     choices = section(settings.section("games").get(game, {}), f"games.{game}")
     deck_name, deck = "", NO_DECK
     if GAMES[game].own_deck:
-        folder = decks.find(str(choices.get("deck") or game))
-        deck_name, deck = game if folder == decks.find(game) else str(folder), read_deck(folder)
+        deck_name, deck = deck_named(
+            decks.deck_name(_deck_for(game, choices, table)), decks.folder.parent, game
+        )
     setup = Setup(game, table.setup.players, None, section(choices.get("house", {}), "house"), deck.counts)
     return replace(table, setup=new_game(setup).setup, deck=deck, deck_name=deck_name)
+
+
+def _deck_for(game: str, choices: Mapping[str, object], table: Table) -> str:
+    """The one that it had last, or else the known deck that is on the table already."""
+    on_the_table = table.deck_name in GAMES[game].shop_decks and table.deck.is_known
+    return str(choices.get("deck") or (table.deck_name if on_the_table else game))
 
 
 def remember_choices(table: Table, settings: Settings, decks: DeckStore) -> None:

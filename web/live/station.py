@@ -132,6 +132,7 @@ class Station:
     def warnings(self) -> list[str]:
         eyes = self.view.eyes if self.view and self.running else None
         found = self._health.warnings(bool(self.log.unsaved), self.recorder.trouble, eyes)
+        found += self.view.deck_watch.warnings if self.view and self.view.deck_watch else []
         return found + self.saved_table.warnings + (game.warnings if (game := self._watching.game) else [])
 
     @property
@@ -225,9 +226,11 @@ class Station:
             self._sit_down(view)
 
     def _view_of(self, table: Table) -> TableView:
-        if self.view and self.view.table.deck == table.deck:
+        deck = self.decks.with_pictures(table.deck, table.setup.game)
+        # A known deck's reader has its new pictures already, but must lose those that were forgotten.
+        if self.view and self.view.table.deck == table.deck and (deck.pictures or not deck.is_known):
             return TableView(table, self.view.pipeline, self.buffer)
-        return TableView(table, Pipeline(self.detector, table.deck), self.buffer)
+        return TableView(table, Pipeline(self.detector, deck), self.buffer)
 
     def _sit_down(self, view: TableView) -> None:
         self.saved_table.hand_view_on(self.view, view, self.running)

@@ -33,11 +33,10 @@ def draw_rules(pdf: FPDF, x: float, y: float, card: RulesCard, pictures: Mapping
 
 
 def draw_cover(pdf: FPDF, x: float, y: float, card: RulesCard, wording: Wording) -> None:
-    """Unlike the deck's back, so that the card is not shuffled in."""
-    _draw_frame(pdf, x, y)
-    _write_centred(pdf, x, y + 40, wording.title, 20, "B")
-    _write_centred(pdf, x, y + 48, card.heading, 12, "")
-    _write_centred(pdf, x, y + 77, wording.players, _POINTS, "")
+    """Unlike the deck's back, so that the card is not shuffled in. It has the stand-ins of a shop's deck."""
+    draw_rules(pdf, x, y, wording.stand_ins[wording.cards.index(card)], {})
+    _write_centred(pdf, x, y + 78.5, wording.title, 12, "B")
+    _write_centred(pdf, x, y + 82.6, wording.players, 8, "")
 
 
 def _draw_frame(pdf: FPDF, x: float, y: float) -> None:

@@ -69,7 +69,7 @@ function show(state = latest()) {
   if (!byId("goodbye").hidden) return;
   closeOutdatedSheet(state);
   callBackFromVideo(state);
-  useDeck(state.deck_edition ?? "");
+  useDeck(state.deck_edition ?? "", state.stand_ins);
   showTrouble(say([...state.camera.trouble_ids, ...state.warnings_ids]));
   Object.assign(byId("recording"), { hidden: !state.recording, textContent: t("recording") });
   const screen = isSettingUp(state) ? "setup" : state.phase === "over" ? "recap" : "game";

@@ -21,6 +21,7 @@ from web.storage.atomic import rename
 from web.storage.log_repair import rebuild
 
 LOG, TABLE, SETTINGS, DECKS = "games.sqlite", "table.toml", "settings.json", "decks"
+KNOWN_DECKS = "known-decks"
 SPARE = "mothguard-spare-"
 OPEN_TO_OTHERS = message(
     "data.open", "Other users of this laptop can look in the data folder. Pick one of your own with --data."

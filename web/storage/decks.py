@@ -5,16 +5,18 @@ import shutil
 import tempfile
 import unicodedata
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from models import DECKS
-from referee.deck import Deck, card_name
+from referee.deck import Deck, card_name, pictures_in
 from referee.errors import InputError
 from referee.games import GAMES
 from referee.messages import message
-from referee.rules.registry import games_with_decks
-from referee.spelling import find, fold, likeness
+from referee.rules.registry import games_for, games_with_decks, known_deck
+from referee.shop import IN_THE_BOX
+from referee.spelling import choose, find, fold, likeness
 from vision.decks.prepared_deck import forget_deleted_decks
 from web.storage import data_folder
 from web.storage.atomic import rename
@@ -28,6 +30,7 @@ DELETED = ".deleted-"
 class DeckStore:
     def __init__(self, data: Path) -> None:
         self.folder = data / data_folder.DECKS
+        self._learnt = data / data_folder.KNOWN_DECKS
         self._others: list[Path] = []
 
     def add(self, folder: Path) -> None:
@@ -59,6 +62,28 @@ class DeckStore:
         raise InputError(
             message("deck.gone", "There is no deck {x} any more. Pick another in the set-up.", x=name[:60])
         )
+
+    def _known(self) -> list[str]:
+        """A family's own deck keeps its name, if it is called just like a known one."""
+        return [name for name in IN_THE_BOX if name not in self.decks()]
+
+    def deck_name(self, name: str) -> str:
+        """What a table file says for the deck that the page calls `name`."""
+        return name if name in self._known() else str(self.find(name))
+
+    def with_pictures(self, deck: Deck, game: str) -> Deck:
+        """A known deck with those that it has gathered at this family's table. Any other is as it was."""
+        if deck.folder or not deck.is_known:
+            return deck
+        folder, pictures = self._learnt / deck.kind / game, {}
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            pictures = pictures_in(folder)
+        return replace(deck, folder=folder, pictures=pictures)
+
+    def forget_pictures(self, known: str) -> None:
+        shutil.rmtree(self._learnt / choose(known, IN_THE_BOX, "known deck"), ignore_errors=True)
+        forget_deleted_decks()
 
     def _renamed(self, was: str) -> str | None:
         return next(
@@ -119,7 +144,8 @@ class DeckStore:
         except InputError:
             name = "deck"
         taken = {
-            likeness(it) for it in [*self.decks(), *GAMES, *(path.name for path in self.folder.glob("*"))]
+            likeness(it)
+            for it in [*self.decks(), *GAMES, *IN_THE_BOX, *(path.name for path in self.folder.glob("*"))]
         }
         taken |= {likeness(deck.saved_as) for deck in self._readable().values()}
         names = (f"{name} {number}" if number > 1 else name for number in count(1))
@@ -151,7 +177,7 @@ class DeckStore:
         self._clear_deleted()
 
     def listing(self) -> list[dict[str, object]]:
-        readable, listed = self._readable(), []
+        readable, listed = self._readable(), list[dict[str, object]]()
         for name, folder in self.decks().items():
             deck = readable.get(name, Deck({}, {}, title=name))
             listed.append(
@@ -163,10 +189,24 @@ class DeckStore:
                     "editable": self._is_editable(folder),
                     "damaged": name not in readable,
                     "learning": deck.learning,
+                    "kind": deck.kind,
                     "cards": sum(deck.counts.values()),
                     "games": [
                         game for game, rules in GAMES.items() if deck.counts and rules.suits(deck.counts)
                     ],
                 }
             )
-        return listed
+        return listed + [self._listed_known(name) for name in self._known()]
+
+    def _listed_known(self, name: str) -> dict[str, object]:
+        cards = {game: sum(known_deck(name, game).counts.values()) for game in games_for(name)}
+        return {
+            "name": name,
+            "title": name,
+            "kind": name,
+            "known": True,
+            "has_pictures": any(self._learnt.glob(f"{name}/*/*/*.png")),
+            "cards": max(cards.values()),
+            "cards_in": cards,
+            "games": list(cards),
+        }

@@ -10,14 +10,15 @@ import numpy as np
 import tomli_w
 
 from models import DECKS
-from referee.deck import NO_DECK, Deck
+from referee.deck import NO_DECK, Deck, is_picture
 from referee.errors import InputError
 from referee.files import read_toml, section
 from referee.game import Setup, Zone
 from referee.games import GAMES, new_game
 from referee.match.help_levels import Help
 from referee.messages import message
-from referee.rules.registry import games_with_decks
+from referee.rules.registry import games_with_decks, known_deck
+from referee.shop import IN_THE_BOX
 from referee.spelling import choose, fold, likeness
 from vision.images.geometry import Points, clockwise, quad_area
 from vision.table.layout import Layout, distance
@@ -40,7 +41,7 @@ OFF_THE_TABLE = {
 class Table:
     setup: Setup
     deck_name: str
-    """A shipped deck, or the whole path of a folder. Empty for a game with no deck."""
+    """A shipped or a known deck, or the whole path of a folder. Empty for a game with no deck."""
     deck: Deck
     layout: Layout | None
     """None where the score is kept by taps alone."""
@@ -51,6 +52,21 @@ def find_deck(name: str, folder: Path = Path()) -> Path:
     """A folder relative to `folder` if there is one, or else the shipped deck of that name."""
     own = folder / Path(name.strip().replace("\\", "/")).expanduser()
     return DECKS / fold(name) if fold(name) in games_with_decks() and not own.is_dir() else own
+
+
+def deck_named(name: str, folder: Path = Path(), game: str | None = None) -> tuple[str, Deck]:
+    """As `find_deck` finds it, or else the known deck of that name. Gives a table's `deck_name` too."""
+    found = find_deck(name, folder)
+    if fold(name) in IN_THE_BOX and not _holds_cards(found):
+        return fold(name), known_deck(fold(name), game)
+    return found.name if found.parent == DECKS else str(found.resolve()), open_deck(found)
+
+
+def _holds_cards(folder: Path) -> bool:
+    """A folder called `uno` may have only the photos that are to be looked at."""
+    return any(
+        it.name == "deck.toml" or is_picture(it) for it in [*folder.glob("*.toml"), *folder.glob("*/*")]
+    )
 
 
 def read_table(path: Path) -> Table:
@@ -69,7 +85,7 @@ def make_table(contents: object, folder: Path) -> Table:
         raise InputError('players must list the names clockwise, like players = ["Ann", "Bo", "Cas"].')
     players = tuple(_text(name, "Each player", '"Ann"') for name in top["players"])
     guard = _text(top["guard"], "guard", '"Ann"') if "guard" in top and GAMES[game].guarded else None
-    deck_name, deck = _deck(top.get("deck", game), folder) if GAMES[game].own_deck else ("", NO_DECK)
+    deck_name, deck = _deck(top.get("deck", game), folder, game) if GAMES[game].own_deck else ("", NO_DECK)
     setup = new_game(Setup(game, players, guard, section(top.get("house", {}), "house"), deck.counts)).setup
     if not isinstance(camera_fouls := top.get("camera_fouls", True), bool):
         raise InputError("camera_fouls is true or false, without quotes.")
@@ -79,9 +95,10 @@ def make_table(contents: object, folder: Path) -> Table:
     return Table(setup, deck_name, deck, layout, help_wanted)
 
 
-def _deck(name: object, folder: Path) -> tuple[str, Deck]:
-    found = find_deck(_text(name, "deck", f'"{games_with_decks()[0]}"'), folder)
-    return found.name if found.parent == DECKS else str(found.resolve()), open_deck(found)
+def _deck(name: object, folder: Path, game: str) -> tuple[str, Deck]:
+    # `deck = 52` means what it says, also without quotes.
+    name = str(name) if type(name) is int and str(name) in IN_THE_BOX else name
+    return deck_named(_text(name, "deck", f'"{games_with_decks()[0]}"'), folder, game)
 
 
 def read_layout(contents: object, players: tuple[str, ...], has_piles: bool = True) -> Layout:

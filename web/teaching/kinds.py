@@ -7,38 +7,24 @@ from functools import cached_property
 
 from referee.deck import Deck, number_on
 from referee.games import GAMES
+from referee.rules.registry import stand_ins
+from referee.shop import StandIn, counts_of
 from referee.spelling import choose
 from vision.decks.drawings import Part
 
-IN_THE_BOX = {
-    "uno": {"0": 4, **dict.fromkeys("123456789", 8), "draw two": 8, "reverse": 8, "skip": 8}
-    | {"wild": 4, "wild draw four": 4},
-    "52": dict.fromkeys([*map(str, range(2, 11)), "jack", "queen", "king", "ace"], 4) | {"joker": 2},
-}
-"""By the names that are printed on the cards. Any other kind holds what its game's own deck does."""
 TOLD_BY_INDEX = {"52"}
 """Its four kings have four drawings, and one letter."""
-
-
-@dataclass(frozen=True)
-class Printed:
-    name: str
-    card: str
-    """What it stands for in the game."""
-    copies: int
 
 
 @dataclass(frozen=True)
 class Kind:
     name: str
     game: str
-    printed: tuple[Printed, ...]
+    printed: tuple[StandIn, ...]
 
     @cached_property
     def counts(self) -> dict[str, int]:
-        return {
-            it.card: sum(same.copies for same in self.printed if same.card == it.card) for it in self.printed
-        }
+        return counts_of(self.printed)
 
     @property
     def part(self) -> Part:
@@ -70,13 +56,10 @@ class Kind:
 def all_kinds() -> dict[str, Kind]:
     kinds: dict[str, Kind] = {}
     for game, rules in GAMES.items():
-        own = {game: {card: card for card in rules.own_deck}} if rules.own_deck else {}
-        for name, cards in [*rules.shop_decks.items(), *own.items()]:
-            box = IN_THE_BOX.get(name, {})
-            printed = (
-                Printed(it, card, box.get(it) or rules.own_deck.get(card, 1)) for it, card in cards.items()
-            )
-            kinds.setdefault(name, Kind(name, game, tuple(printed)))
+        for name in rules.shop_decks:
+            kinds.setdefault(name, Kind(name, game, tuple(stand_ins(name, game))))
+        if own := tuple(StandIn(card, card, copies) for card, copies in rules.own_deck.items()):
+            kinds.setdefault(game, Kind(game, game, own))
     return kinds
 
 

@@ -133,7 +133,9 @@ def _sign(
         return [(text(rank, height), colour)]
     if style.in_words:
         words = WORDS[rank][not large]
-        return [(text(words, 0.45 * height, pick(rng, [0, 35, 55])) if large else text(words, height), colour)]
+        return [
+            (text(words, 0.45 * height, pick(rng, [0, 35, 55])) if large else text(words, height), colour)
+        ]
     if rank == "skip":
         return [(placed(_barred_ring(rng), at, (height * rng.uniform(0.85, 1.05), height)), colour)]
     if rank == "reverse":

@@ -13,7 +13,15 @@ from PIL import Image
 
 from models.lab.datasets.more_data import originals, yolo_rows
 from vision.cards.snap_corners import snap
-from vision.images.geometry import Picture, Points, box_corners, box_overlap, project, short_side_first, straighten
+from vision.images.geometry import (
+    Picture,
+    Points,
+    box_corners,
+    box_overlap,
+    project,
+    short_side_first,
+    straighten,
+)
 from vision.networks.detector import Detector
 from vision.networks.rank_reader import A_BACK, STRANGER, Label
 

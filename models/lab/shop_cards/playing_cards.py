@@ -90,12 +90,16 @@ def _ace(
     if kind < 0.15:
         view = card[28:-28, 26:-26].copy()
         paint.doodle(rng, view, [paint.any_colour(rng) for _ in range(5)], 50)
-        card[28:-28, 26:-26] = cv2.addWeighted(view, 0.7, cv2.resize(pick(rng, art["joker"]), (98, 154)), 0.3, 0)
+        card[28:-28, 26:-26] = cv2.addWeighted(
+            view, 0.7, cv2.resize(pick(rng, art["joker"]), (98, 154)), 0.3, 0
+        )
     ink(card, placed(pip, MIDDLE, (tall * rng.uniform(0.75, 0.95), tall)), colour)
     if kind > 0.6 and tall > 55:
         ink(card, placed(glyphs.drawing(rng), MIDDLE, (0.55 * tall, 0.6 * tall)), paint.paper_colour(rng))
         for line in range(int(rng.integers(4))):
-            paint.lettering(card, paint.gibberish(rng, 11), (MIDDLE[0], 112 + tall / 2 + 11 * line), 6, colour)
+            paint.lettering(
+                card, paint.gibberish(rng, 11), (MIDDLE[0], 112 + tall / 2 + 11 * line), 6, colour
+            )
 
 
 def _picture(rng: Generator, card: Picture, art: Picture, inset: float, colour: Colour) -> None:

@@ -51,17 +51,19 @@ def gather(glyphs: Glyphs, sources: Path, more: Path, cut_outs: Path) -> Stock:
     art = {rank: [it.picture for it in free if it.label == ("52", rank)] for rank in (*COURTS, "joker")}
 
     def sprite(card: Picture) -> Picture:
-        return paint.rounded(cv2.resize(card[..., :3], SPRITE, interpolation=cv2.INTER_AREA), rng.uniform(3, 7))
+        return paint.rounded(
+            cv2.resize(card[..., :3], SPRITE, interpolation=cv2.INTER_AREA), rng.uniform(3, 7)
+        )
 
-    ours = [np.asarray(cv2.imread(str(it))) for it in sorted(DECKS.glob("*/*/*.png")) if "back" not in it.name]
+    ours = [
+        np.asarray(cv2.imread(str(it))) for it in sorted(DECKS.glob("*/*/*.png")) if "back" not in it.name
+    ]
     strangers = [it.picture for it in free if it.label == STRANGER] + ours * 3
     strangers += [illustrated(rng, paint.paper_colour(rng), 6) for _ in range(100)]
     backs = [it.picture for it in free if it.label == A_BACK] + [invent(rng).back for _ in range(150)]
     backs += [colour_back(rng, glyphs) for _ in range(150)]
     sprites = {
-        "uno": [
-            (("uno", it), sprite(colour_card(rng, glyphs, it))) for it in RANKS["uno"] * OF_EACH_RANK
-        ],
+        "uno": [(("uno", it), sprite(colour_card(rng, glyphs, it))) for it in RANKS["uno"] * OF_EACH_RANK],
         "52": [
             (("52", it), sprite(playing_card(rng, glyphs, it, art)))
             for it in (RANKS["52"] + COURTS * 2) * OF_EACH_RANK
@@ -69,9 +71,16 @@ def gather(glyphs: Glyphs, sources: Path, more: Path, cut_outs: Path) -> Stock:
         "free": [(it.label, sprite(it.picture)) for it in free if it.whole and it.label[0]],
         "other": [(A_BACK, sprite(it)) for it in backs] + [(STRANGER, sprite(it)) for it in strangers],
     }
-    photos = [it for kind in ("floors", "people", "phones") for it in sorted(more.glob(f"{kind}/images/*"))[:80]]
-    tables = [cv2.resize(np.asarray(cv2.imread(str(it))), (256, 256)) for it in [*photos, *more.glob("surfaces/*")]]
-    hands = [np.asarray(cv2.imread(str(it), cv2.IMREAD_UNCHANGED)) for it in sorted(cut_outs.glob("hand-*.png"))[:300]]
+    photos = [
+        it for kind in ("floors", "people", "phones") for it in sorted(more.glob(f"{kind}/images/*"))[:80]
+    ]
+    tables = [
+        cv2.resize(np.asarray(cv2.imread(str(it))), (256, 256)) for it in [*photos, *more.glob("surfaces/*")]
+    ]
+    hands = [
+        np.asarray(cv2.imread(str(it), cv2.IMREAD_UNCHANGED))
+        for it in sorted(cut_outs.glob("hand-*.png"))[:300]
+    ]
     real = [(it.label, it.picture) for it in real_cards(sources, Detector(WEIGHTS).quick)]
     return Stock(sprites, real, tables, hands)
 
@@ -84,7 +93,9 @@ def make_view(rng: Generator, stock: Stock) -> View:
         warp = cv2.getPerspectiveTransform(WITHIN, corners)
         view = cv2.warpPerspective(around, warp, SIZE, borderMode=cv2.BORDER_REPLICATE)
     else:
-        pack = stock.sprites["uno" if kind < 0.48 else "52" if kind < 0.79 else "free" if kind < 0.92 else "other"]
+        pack = stock.sprites[
+            "uno" if kind < 0.48 else "52" if kind < 0.79 else "free" if kind < 0.92 else "other"
+        ]
         (label, sprite), view, edge = pick(rng, pack), _table(rng, stock), rng.random() < 0.7
         if rng.random() < 0.03:
             label, corners = NO_CARD, _moved(FRAME, rng.normal(0, 0.05, 2), rng.normal(np.pi / 2, 0.2))
@@ -156,7 +167,9 @@ def _cover(
             shift = np.array([pick(rng, [-1, 1]) * rng.uniform(0.1, 1), rng.normal(0, 0.05)])
             over = _moved(corners, shift[:: pick(rng, [1, 1, 1, -1])], rng.normal(0, 0.07))
         else:
-            over = _moved(corners, paint.heading(rng.uniform(0, 7)) * rng.uniform(0.45, 1.1), rng.normal(0, 0.6))
+            over = _moved(
+                corners, paint.heading(rng.uniform(0, 7)) * rng.uniform(0.45, 1.1), rng.normal(0, 0.6)
+            )
         # Unpainted, a card that fills most of the frame would be the one that is meant.
         near = np.abs((over.mean(axis=0) - _MIDDLE) / _SIDES).max() < 0.45
         covers |= _lay(view, pick(rng, pack)[1], over, True)

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from referee.errors import InputError
 from referee.game import UNREAD, Foul, Game, Move, Option, Setup, Task, Zone
 from referee.games.mbogo.hidden_hand import HiddenHand
+from referee.games.mbogo.shop_decks import SHOP_COPIES, SHOP_DECKS
 from referee.games.mbogo.verbs import VERBS, MbogoRule, MbogoVerb
 from referee.messages import joined, message
 from referee.spelling import fold
@@ -58,6 +59,7 @@ class Mbogo(Game):
         Rule.NO_SUCH_CARD,
     )
     own_deck: ClassVar = {**dict.fromkeys(ANIMALS, 7), TRAP: 11, HUNTER: 7, MBOGO: 1}
+    shop_decks, shop_copies = SHOP_DECKS, SHOP_COPIES
     options: ClassVar = {
         "capture_from_hand": Option(True, "The animal of a capture may come from the player's own hand."),
         "plays_per_turn": Option("one", "Captures and additions in one turn", words=("one", "any")),

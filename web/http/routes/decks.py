@@ -158,6 +158,12 @@ def delete() -> dict[str, Any]:
     return {}
 
 
+@blueprint.post("/decks/forget")
+def forget_pictures() -> dict[str, Any]:
+    deck_changes.forget_pictures(station, str(body().get("deck")))
+    return {}
+
+
 @blueprint.get("/new-cards/<card>.jpg")
 def new_card(card: str) -> Response:
     found = station.learner.find(card) if station.learner else None

@@ -14,7 +14,7 @@ def posted_table() -> Table:
         values.pop(key, None)
     if GAMES[choose(str(values["game"]), GAMES, "game")].own_deck:
         # A tablet may not name folders on the laptop: it picks a deck by its name.
-        values["deck"] = str(station.decks.find(str(values.get("deck", values["game"]))))
+        values["deck"] = station.decks.deck_name(str(values.get("deck", values["game"])))
     table = make_table(values, station.data)
     # A stored game or table may have two names that only look alike. A new one may not.
     refuse_twins(table.setup.players, likeness)

@@ -30,6 +30,7 @@ from web.live.cameras import PHONE
 from web.live.practice import Practice
 from web.review.proposed_table import propose_inside_bars
 from web.storage.table_file import describe_layout, read_layout
+from web.teaching.deck_watch import deck_in_sight
 
 blueprint = Blueprint("setup", __name__, url_prefix="/api")
 
@@ -103,6 +104,12 @@ def proposal() -> dict[str, Any]:
         "seats": np.rint(found.seats).astype(int).tolist(),
         "found": found.found,
     }
+
+
+@blueprint.get("/deck-in-sight")
+def known_deck() -> dict[str, str | None]:
+    picture = opened.ready().frame.picture if "video" in request.args else _picture()
+    return {"deck": deck_in_sight(picture, station.detector.quick)}
 
 
 @blueprint.post("/check")

@@ -14,8 +14,12 @@ export const findDeck = ({ decks }, name) =>
 
 export function deckProblem(offer, game, name) {
   const deck = findDeck(offer, name);
-  return !deck?.games.includes(game) && t(deck ? "deck.unusable" : "deck.gone", { x: deck?.title ?? name });
+  return !deck?.games.includes(game) && t(deck ? "deck.unusable" : "deck.gone", { x: deck ? titleOf(deck) : name });
 }
+
+export const titleOf = (deck) => (deck.known ? t(`known.${deck.name}`) : deck.title);
+
+export const cardsIn = (deck, game) => deck.cards_in?.[game] ?? deck.cards;
 
 const gamesOf = (deck) => deck.games.map(gameTitle).join(", ");
 
@@ -47,7 +51,19 @@ function showSaved(offer, game, changed) {
       choices(!deck.damaged && button(t("deck.edit"), edit), button(t("games.delete"), remove)),
     );
   };
-  openSheet(t("deck.saved"), el("ul", { className: "games" }, offer.decks.filter((it) => it.editable).map(row)));
+  const gathered = (deck) => {
+    const forget = async () => {
+      closeSheet();
+      await post("decks/forget", { deck: deck.name }).then(
+        () => changed({}),
+        (error) => toast(error.message),
+      );
+    };
+    const about = el("p", {}, el("b", {}, titleOf(deck)), el("br"), t("known.gathered"));
+    return el("li", {}, about, choices(button(t("known.forget"), forget)));
+  };
+  const rows = offer.decks.map((it) => (it.editable ? row(it) : it.has_pictures && gathered(it)));
+  openSheet(t("deck.saved"), el("ul", { className: "games" }, rows));
 }
 
 function showLearning(kinds, changed) {
@@ -66,26 +82,31 @@ function showLearning(kinds, changed) {
 }
 
 // `pick` gets a deck, which may be for another game. `changed` gets the deck that was `made` or `deleted`.
-export function deckChoice(offer, { game, deck: chosen, byTaps, video }, pick, changed) {
-  const label = (deck) => [deck.ours ? t(`deck.ours.${deck.name}`, {}, t("deck.ours")) : el("bdi", {}, deck.title), ` · ${deck.cards}`];
+export function deckChoice(offer, { game, deck: chosen, byTaps, video, deckInSight }, pick, changed) {
+  const label = (deck) => [deck.ours ? t(`deck.ours.${deck.name}`, {}, t("deck.ours")) : el("bdi", {}, titleOf(deck)), ` · ${cardsIn(deck, game)}`];
   const own = (deck) => choice(el("span", {}, label(deck)), deck === findDeck(offer, chosen), () => pick(deck));
   const other = (deck) => button(el("span", {}, label(deck), ` · ${gamesOf(deck)}`), () => pick(deck), "quiet");
   const learnable = offer.kinds.filter((it) => it.game === game && it.learns);
   const problem = deckProblem(offer, game, chosen);
+  const current = findDeck(offer, chosen);
+  // A deck that the family has taught may well be the one that is seen.
+  const unfit = current?.kind !== deckInSight && (current?.ours || current?.known);
   const teach = () => showTeaching({ kinds: offer.kinds, game, saved: (made) => changed({ made }) });
   return [
     el("h2", {}, t("deck")),
     problem && el("p", { className: "finding" }, problem),
     choices(
       offer.decks.filter((it) => (it.ours ? it.name === game : it.games.includes(game))).map(own),
-      offer.decks.filter((it) => !it.ours && it.games.length && !it.games.includes(game)).map(other),
+      offer.decks.filter((it) => !it.ours && !it.known && it.games.length && !it.games.includes(game)).map(other),
     ),
+    deckInSight && el("p", { className: unfit ? "finding" : "dim" }, t(`known.seen.${deckInSight}`), unfit && ` ${t("known.unfit")}`),
+    current?.known && el("p", { className: "dim" }, t("known.says")),
     !byTaps && has(`deck.ours.${chosen}.says`) && el("p", {}, t(`deck.ours.${chosen}.says`)),
     choices(
       !byTaps && !video && learnable.length > 0 && button(t("learn"), () => showLearning(learnable, changed), "quiet"),
       button(t("teach"), teach, "quiet"),
       GAMES[game].printable && button(t("print"), showPrinting, "quiet"),
-      offer.decks.some((it) => it.editable) && button(t("deck.saved"), () => showSaved(offer, game, changed), "quiet"),
+      offer.decks.some((it) => it.editable || it.has_pictures) && button(t("deck.saved"), () => showSaved(offer, game, changed), "quiet"),
     ),
   ];
 }

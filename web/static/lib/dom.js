@@ -41,10 +41,17 @@ export const select = (options, value, onchange) =>
     options.map(([key, label]) => el("option", { value: key, selected: key === value }, label)),
   );
 
-let deck = "";
+let [deck, standIns] = ["", {}];
 
 // Card pictures are kept by the browser, under the deck's edition.
-export const useDeck = (edition) => (deck = edition);
+export const useDeck = (edition, cards = {}) => ([deck, standIns] = [edition, cards]);
+
+// Until a deck from the shop has a picture of a card, the sign that is printed on it will do.
+function plainCard(card, alt) {
+  if (!Array.isArray(standIns[card])) return el("span", { className: "card plain" }, card !== "back" && alt);
+  const signs = standIns[card].map(({ printed }) => t(`sign.${printed}`, {}, printed)).join(" ");
+  return el("span", { className: "card plain sign" }, el("b", { ariaHidden: signs !== alt }, signs), signs !== alt && alt);
+}
 
 export function cardPicture(card, alt = cardName(card)) {
   const picture = el("img", {
@@ -52,7 +59,7 @@ export function cardPicture(card, alt = cardName(card)) {
     alt,
     src: `/api/card.jpg?${new URLSearchParams({ name: card, deck })}`,
   });
-  picture.onerror = () => picture.replaceWith(el("span", { className: "card plain" }, card !== "back" && alt));
+  picture.onerror = () => picture.replaceWith(plainCard(card, alt));
   return picture;
 }
 

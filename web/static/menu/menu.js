@@ -2,6 +2,7 @@
 
 import { ask, latest, post, send } from "../lib/api.js";
 import { applyTheme, chime, unlockSound } from "../lib/sound-and-wake.js";
+import { standIns } from "../decks/stand-ins.js";
 import { showPrinting } from "../setup/decks.js";
 import {
   button,
@@ -39,9 +40,13 @@ export function showRules(state) {
       state.cards.includes(card) ? cardPicture(card, "") : el("span", { className: "card none" }),
       el("span", {}, text),
     );
+  // A rule can be for tables with certain house rules only.
+  const house = (name) => state.table.house[name] ?? rulesIn(state).options[name].default;
+  const holds = ([, , only = {}]) => Object.entries(only).every(([name, value]) => house(name) === value);
   openSheet(
     gameTitle(state.table.game),
-    el("ul", { className: "rules" }, rulesOf(state.table.game).map(rule)),
+    el("ul", { className: "rules" }, rulesOf(state.table.game).filter(holds).map(rule)),
+    standIns(state),
   );
 }
 

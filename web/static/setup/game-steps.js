@@ -1,7 +1,7 @@
 // The steps about the game: who plays, and what.
 
-import { ask } from "../lib/api.js";
-import { deckChoice, deckProblem, findDeck } from "../decks/choosing.js";
+import { ask, latest } from "../lib/api.js";
+import { cardsIn, deckChoice, deckProblem, findDeck } from "../decks/choosing.js";
 import { button, choice, choices, el, field, fill, icon, name, select, toast } from "../lib/dom.js";
 import { GAMES, gamesWithDecks, gameTitle, hasDeck, partOf } from "../lib/games.js";
 import { helpLevels } from "../lib/labels.js";
@@ -18,7 +18,7 @@ export const playersStep = {
   draw(_, redo) {
     while (draft.players.length < Math.max(3, Math.min(draft.sitting?.length ?? 0, MOST)) && !draft.counted)
       draft.players.push({ name: "" });
-    save({ counted: true });
+    save({ counted: true, deckInSight: undefined });
     const view = !draft.byTaps && figure([]);
     const seat = ({ player, name: label, at }) =>
       handle(label, "name", at, (to) => {
@@ -94,7 +94,7 @@ function tooLargeHand() {
   const { game, deck, house, tableWas, video } = draft;
   const isSettled = video || "deal" in house || (tableWas?.game === game && tableWas.deck === deck);
   if (isSettled || GAMES[game].options.deal?.default !== "all") return 0;
-  const hand = Math.floor(((findDeck(offer, deck)?.cards ?? 0) - 1) / seated().length);
+  const hand = Math.floor((cardsIn(findDeck(offer, deck) ?? { cards: 0 }, game) - 1) / seated().length);
   return hand > LARGEST_HAND ? hand : 0;
 }
 
@@ -139,6 +139,20 @@ function glance(game) {
 let offer = null;
 let offered = null;
 
+// The cards on the table are chosen, unless somebody has picked a deck, or it is one that the family taught.
+function takeDeckInSight() {
+  const [seen, chosen] = [draft.deckInSight, draft.deck].map((it) => findDeck(offer, it));
+  if (seen?.games.includes(draft.game) && !draft.deckPicked && (chosen?.ours || chosen?.known)) save({ deck: seen.name });
+}
+
+async function lookForDeck() {
+  if (draft.deckInSight !== undefined) return false;
+  const looks = !draft.byTaps && (draft.video || !["playing", "ending"].includes(latest().phase));
+  const seen = looks && (await ask(`deck-in-sight${draft.video ? "?video" : ""}`, {}, 30000).catch(() => null));
+  save({ deckInSight: seen?.deck ?? null });
+  return Boolean(draft.deckInSight);
+}
+
 function gameForm(redo) {
   const players = clockwise();
   const fits = (game) => GAMES[game]?.seats.includes(players.length);
@@ -152,6 +166,7 @@ function gameForm(redo) {
   const seating = (key) => ({ n: GAMES[key].seats[0], m: GAMES[key].seats[GAMES[key].seats.length - 1] });
   const rules = GAMES[draft.game];
   save({ deck: findDeck(offer, draft.deck)?.name ?? draft.deck });
+  takeDeckInSight();
   if (!players.includes(draft.guard) && !draft.guardWatches) save({ guard: players[0] });
   const game = (key) =>
     Object.assign(
@@ -170,6 +185,7 @@ function gameForm(redo) {
   // A deck for another game brings that game with it.
   const pickDeck = ({ name: deck, title: x, games }) => {
     const key = games.includes(draft.game) ? draft.game : (games.find(fits) ?? games[0]);
+    save({ deckPicked: true });
     if (key === draft.game) return redo({ deck });
     const values = { x, game: gameTitle(key), ...seating(key) };
     redo(fits(key) ? { ...afresh(key), deck } : {});
@@ -216,7 +232,7 @@ function gameForm(redo) {
 export const gameStep = {
   draw(_, redo) {
     const form = el("div", { className: "form" }, offer && gameForm(redo));
-    offered = ask("choices").then(
+    const listed = ask("choices").then(
       (fresh) => {
         if (JSON.stringify(fresh) === JSON.stringify(offer)) return;
         offer = fresh;
@@ -224,6 +240,7 @@ export const gameStep = {
       },
       (error) => toast(error.message),
     );
+    offered = Promise.all([lookForDeck(), listed]).then(([isNew]) => isNew && offer && fill(form, gameForm(redo)));
     return form;
   },
   problem: () =>
