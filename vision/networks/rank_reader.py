@@ -19,7 +19,7 @@ FRAME = box_corners((SIZE[0] / 12, SIZE[1] / 12, SIZE[0] * 11 / 12, SIZE[1] * 11
 STEP = 8.0
 """The pixels of a view in which the network says how far a corner is off."""
 PAINT = (128, 128, 128)
-"""Over the cards that are known to lie on the one that is read."""
+"""Over the cards that are known to lie on the one that is read, and beyond the picture."""
 RANKS = {
     "uno": (*map(str, range(10)), "draw two", "reverse", "skip", "wild", "wild draw four"),
     "52": (*map(str, range(2, 11)), "jack", "queen", "king", "ace", "joker"),
@@ -30,6 +30,7 @@ Label = tuple[str, str]
 A_BACK, STRANGER, NO_CARD = ("", BACK), ("", "stranger"), ("", "no card")
 """A card on its side in the frame is no card."""
 LABELS = [*((deck, rank) for deck, ranks in RANKS.items() for rank in ranks), A_BACK, STRANGER, NO_CARD]
+_PIXELS = np.dstack(np.meshgrid(*map(range, SIZE))) + 0.5
 _FLIPS = ((1, 1, [0, 1, 2, 3]), (-1, -1, [2, 3, 0, 1]), (-1, 1, [1, 0, 3, 2]), (1, -1, [3, 2, 1, 0]))
 """Across and down, and which corner each one becomes. The network reads a card in a mirror as well."""
 
@@ -82,10 +83,14 @@ class RankReader:
 
 
 def _view(picture: Picture, back: Points, over: Sequence[Points]) -> Picture:
-    view = straighten(picture, project(box_corners((0, 0, *SIZE)), back), SIZE)
+    around, (height, width) = project(box_corners((0, 0, *SIZE)), back), picture.shape[:2]
+    view = straighten(picture, around, SIZE)
     for card in over:
         outline = project(card, np.linalg.pinv(back)).clip(-999, 999)
         cv2.fillConvexPoly(view, np.rint(outline - 0.5).astype(np.int32), PAINT)
+    if np.any((around < 0) | (around > (width, height))):
+        places = project(_PIXELS, back)
+        view[np.any((places < 0) | (places > (width, height)), axis=2)] = PAINT
     return view
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from models.lab.results import games, pictures, scored
+from models.lab.results import games, known_decks, pictures, scored
 from models.lab.results.page import Taker, with_table
 
 ROOT = Path(__file__).parents[3]
@@ -17,6 +17,8 @@ TABLES: dict[str, Taker] = {
     "home": scored.home_clips,
     "moths": scored.moths_clips,
     "mbogo": scored.mbogo_clips,
+    "known-photos": known_decks.photos,
+    "known-clips": known_decks.clips,
     "simulated": games.simulated,
     "skin": pictures.skin,
     "look-alikes": pictures.look_alikes,
