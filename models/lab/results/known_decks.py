@@ -49,7 +49,9 @@ def playing_card_answers(shared: Path, every: int = 1) -> tuple[Answers, int]:
     for row in csv.DictReader((folder / "boxes.csv").read_text().splitlines()):
         boxes[row["image"]].append((float(row["x0"]), float(row["y0"]), float(row["x1"]), float(row["y1"])))
     rows, answers, missed = list(csv.DictReader(CARD_RANKS.read_text().splitlines()))[::every], Answers(), 0
-    for row, seen in zip(rows, _look(shared, "52", [folder / "images" / it["image"] for it in rows]), strict=True):
+    for row, seen in zip(
+        rows, _look(shared, "52", [folder / "images" / it["image"] for it in rows]), strict=True
+    ):
         true, found = dict(enumerate(row["ranks"].split())), dict(enumerate(seen["cards"]))
         pairs = [(box_overlap(boxes[row["image"]][a], found[b]["box"]), a, b) for a in true for b in found]
         for overlap, a, b in sorted(pairs, reverse=True):

@@ -17,7 +17,7 @@ LETTERS = {"jack": "JJJBB", "queen": "QQQVVD", "king": "KKKHH", "ace": "AAAAA1"}
 COURTS = ("jack", "queen", "king")
 _CORNERS = [(x, y) for x in (-1, 1) for y in (-1, 1)]
 _SIX, _EIGHT = [*_CORNERS, (-1, 0), (1, 0)], [*_CORNERS, *((x, y / 3) for x, y in _CORNERS)]
-PIPS: dict[str, list[Sequence[tuple[float, float]]]] = {
+PIPS: dict[str, Sequence[Sequence[tuple[float, float]]]] = {
     "2": [[(0, -1), (0, 1)]],
     "3": [[(0, -1), (0, 0), (0, 1)]],
     "4": [_CORNERS],

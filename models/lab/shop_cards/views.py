@@ -142,7 +142,7 @@ def _lay(view: Picture, sprite: Picture, corners: Points, edge: bool) -> Picture
     laid = cv2.warpPerspective(sprite, cv2.getPerspectiveTransform(own_corners(sprite), corners), SIZE)
     where = (laid[..., 3] > 250).view(np.uint8)
     if edge:
-        cv2.subtract(view, (40, 40, 40, 0), view, cv2.dilate(where, np.ones((3, 3), np.uint8)))
+        cv2.subtract(view, np.array([40.0, 40, 40, 0]), view, cv2.dilate(where, np.ones((3, 3), np.uint8)))
     cv2.copyTo(cv2.cvtColor(laid, cv2.COLOR_BGRA2BGR), where, view)
     return where
 
@@ -157,7 +157,7 @@ def _cover(
     no_card: bool,
     chance: float,
 ) -> list[Points]:
-    """Lays a hand or other cards on it, and marks them in `covers`. Gives those that are to be painted out."""
+    """Lays a hand or other cards on it, and marks them in `covers`. Gives those to be painted out."""
     if rng.random() < 0.13:
         hand = _moved(FRAME, paint.heading(rng.uniform(0, 7)) * rng.uniform(0.45, 0.9), rng.uniform(0, 7))
         covers |= _lay(view, pick(rng, stock.hands), hand, False)
@@ -191,7 +191,7 @@ def _filmed(rng: Generator, view: Picture, fine_print: bool) -> Picture:
     if rng.random() < 0.6:
         least = 0.42 if fine_print else 0.3
         small = tuple(round(it * rng.uniform(least, 1)) for it in SIZE)
-        view = cv2.resize(cv2.blur(view, (2, 2), anchor=(rng.integers(2), rng.integers(2))), small)
+        view = cv2.resize(cv2.blur(view, (2, 2), anchor=rng.integers(2, size=2).tolist()), small)
     if rng.random() < 0.25:
         quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(40, 90))]
         view = np.asarray(cv2.imdecode(cv2.imencode(".jpg", view, quality)[1], cv2.IMREAD_COLOR))
