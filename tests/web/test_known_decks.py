@@ -54,10 +54,10 @@ def lying(card):
 )
 def test_a_table_and_game_text_name_a_known_deck(tmp_path, deck, game, cards, special):
     laid = table(tmp_path, deck, game)
-    counts = laid.setup.counts
+    counts = laid.deck.counts
     assert (sum(counts.values()), counts[special[0]]) == (cards, special[1]) and GAMES[game].suits(counts)
     assert make_table(describe(laid), tmp_path).deck == laid.deck
-    assert read_game(f"game {game}\nplayers Ann Bo Cas\ndeck {deck}").setup.counts == counts
+    assert read_game(f"game {game}\nplayers Ann Bo Cas\ndeck {deck}").setup.counts == laid.setup.counts
 
 
 def test_the_boxed_game_refuses_them_and_names_its_own(tmp_path):
@@ -67,10 +67,10 @@ def test_the_boxed_game_refuses_them_and_names_its_own(tmp_path):
 
 def test_a_deck_that_was_taught_under_such_a_name_still_opens(tmp_path):
     (tmp_path / "uno").symlink_to(DECKS / "moths")
-    assert table(tmp_path, "uno").setup.counts == read_deck(DECKS / "moths").counts
+    assert table(tmp_path, "uno").deck.counts == read_deck(DECKS / "moths").counts
 
 
-@pytest.mark.parametrize(("language", "line"), [("en", "wild, wild draw four"), ("nl", "boer, joker")])
+@pytest.mark.parametrize(("language", "line"), [("en", "wild, +4"), ("nl", "boer, joker")])
 def test_the_printed_rules_say_which_card_is_the_moth(language, line):
     rules = [rule.text for card in read_wording("moths", language).stand_ins for rule in card.rules]
     assert any(text.lower().endswith(line) and "mot" in text.lower() for text in rules)

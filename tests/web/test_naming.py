@@ -16,8 +16,8 @@ def whole(kind):
     """Each face as its name, its drawing and its copies."""
     faces = [(BACK, BACK, 1)]
     for it in kind.printed:
-        looks = 4 if kind.name in ("uno", "52") and it.copies > 2 and "wild" not in it.name else 1
-        drawing = kind.drawing(it.card) if kind.shares_numbers else it.name
+        looks = 4 if kind.name in ("uno", "52") and it.copies > 2 and "wild" not in it.printed else 1
+        drawing = kind.drawing(it.card) if kind.shares_numbers else it.printed
         faces += [(it.card, drawing, it.copies // looks)] * looks
     return faces
 

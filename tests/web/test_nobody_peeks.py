@@ -18,7 +18,14 @@ from vision.sources.frames import Frame
 from web.live.station import Station
 
 LIVE = ["live.jpg", "live.jpg?clear", "practice.jpg", "cameras/preview.jpg?id=none"]
-STORED = {"/api/card.jpg", "/api/pictures", "/api/lesson", "/api/new-cards", "/api/video"}
+STORED = {
+    "/api/card.jpg",
+    "/api/pictures",
+    "/api/lesson",
+    "/api/new-cards",
+    "/api/video",
+    "/api/video/second",
+}
 """Of a deck, of a move or an alert, and of a file that the user has opened."""
 
 

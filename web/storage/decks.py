@@ -205,6 +205,7 @@ class DeckStore:
             "title": name,
             "kind": name,
             "known": True,
+            "damaged": False,
             "has_pictures": any(self._learnt.glob(f"{name}/*/*/*.png")),
             "cards": max(cards.values()),
             "cards_in": cards,
