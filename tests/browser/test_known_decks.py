@@ -11,7 +11,7 @@ pytestmark = pytest.mark.usefixtures("patient")
 
 
 @pytest.mark.alone
-def test_five_taps_and_the_names_lead_to_a_refereed_card_of_uno(shared, page, tmp_path):
+def test_six_taps_and_the_names_lead_to_a_refereed_card_of_uno(shared, page, tmp_path):
     with serving("--camera", shared / "data/room/moths-shelf.mp4", "--data", tmp_path) as (url, _):
         page.goto(url)
         expect(page.locator(".check")).to_contain_text("The picture is good")
@@ -23,13 +23,16 @@ def test_five_taps_and_the_names_lead_to_a_refereed_card_of_uno(shared, page, tm
         expect(page.get_by_role("button", name="UNO · 108")).to_have_attribute("aria-pressed", "true")
         expect(page.get_by_label("Cards for each player")).to_have_value("8")
         tap(page, "Next", "Deal")
+        # The clip begins after the deal, so the camera cannot see that end.
+        expect(page.get_by_role("figure", name="First card").get_by_role("img")).to_have_attribute("alt", "2")
+        tap(page, "Start")
         expect(page.locator("#history")).to_contain_text(" plays ")
         assert page.request.get(f"{page.url}api/state").json()["new_card"] is None
 
 
 @pytest.mark.parametrize(
     ("players", "deck", "line"),
-    [("ABC", "UNO · 108", "wild, wild draw four"), ("AB", "Playing cards · 53", "1 × joker")],  # noqa: RUF001
+    [("ABC", "UNO · 108", "wild, +4"), ("AB", "Playing cards · 53", "1 × joker")],  # noqa: RUF001
 )
 def test_the_rules_show_which_card_stands_for_what(server, page, players, deck, line):
     open_game_step(page, server, players)

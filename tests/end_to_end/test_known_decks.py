@@ -5,12 +5,12 @@ from models.lab.results.known_decks import clip_score, playing_card_answers, sha
 
 def test_photos_of_uno_cards(shared):
     right, wrong = shares(uno_answers(shared, every=3))
-    assert right >= 0.9 and wrong <= 0.03
+    assert right >= 0.95 and wrong <= 0.03
 
 
 def test_photos_of_playing_cards(shared):
     right, wrong = shares(*playing_card_answers(shared, every=3))
-    assert right >= 0.75 and wrong <= 0.04
+    assert right >= 0.85 and wrong <= 0.03
 
 
 def test_a_real_pile_of_playing_cards(shared):

@@ -1,7 +1,7 @@
 """Games to learn from, in which everybody is busy all the time, and no path gives a cheat away."""
 
 from functools import partial
-from typing import Final, Literal
+from typing import Literal
 
 from models.lab.room import tricks
 from models.lab.room.errands import Purpose, errand, fan_to_the_edge, fetch

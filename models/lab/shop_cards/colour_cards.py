@@ -81,6 +81,8 @@ def colour_back(rng: Generator, glyphs: Glyphs) -> Picture:
 def _style(rng: Generator, glyphs: Glyphs) -> Style:
     plain = [it for family in glyphs.families for it in family if it.stem in PLAIN_FONTS]
     font = pick(rng, plain) if plain and rng.random() < 0.5 else glyphs.any_font(rng)
+    while _marks_its_nought(font):
+        font = glyphs.any_font(rng)
     colours = [
         paint.hsv(hue + rng.normal(0, 0.025), rng.uniform(0.65, 1), rng.uniform(0.3 + 0.45 * (at == 2), 1))
         for at, hue in enumerate(HUES)
@@ -89,6 +91,11 @@ def _style(rng: Generator, glyphs: Glyphs) -> Style:
     oval = pick(rng, ["white"] * 6 + ["ring"] * 6 + ["none"])
     in_words = oval == "white" and rng.random() < 0.15
     return Style(font, colours, paint.paper_colour(rng), oval, rng.uniform(20, 40), in_words)
+
+
+def _marks_its_nought(font: Path) -> bool:
+    """With a slash or a dot, which would teach that a skip is a 0."""
+    return bool(cv2.resize(written(font, "0"), (9, 5), interpolation=cv2.INTER_AREA)[2, 4] > 20)
 
 
 def _field(rng: Generator, style: Style, field: Colour, oval_ink: Colour) -> tuple[Picture, int]:
@@ -145,7 +152,8 @@ def _sign(
         layers = _four_colours(rng, style, at, height * (rng.uniform(1.7, 2.2) if large else 1.2))
         named = large and rng.random() < 0.35
         return layers + [(text("WILD", 0.5 * height, rng.uniform(0, 40)), WHITE)] * named
-    if not large or rng.random() < 0.06:
+    # Other makers' decks print the sum large, where UNO draws small cards.
+    if not large or rng.random() < 0.35:
         return [(text("+2" if rank == "draw two" else "+4", 0.85 * height), colour)]
     return _small_cards(rng, at, height, [colour] * 2 if rank == "draw two" else style.colours)
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import onnx
 import torch
 from numpy.random import Generator
 from torch import nn
@@ -16,11 +15,11 @@ from models.lab.datasets import close_ups
 from models.lab.datasets.close_ups import KEPT_SIDE, KEPT_SPAN, SEATED, CloseUp
 from models.lab.sprites.paint import pick
 from models.lab.training.optimiser import HAS_BF16
-from models.lab.training.small_networks import Residual, conv, fit
+from models.lab.training.small_networks import GENTLY, Residual, conv, fit, load
 from vision.images.geometry import Picture
 from vision.networks.grip_reader import BEYOND, SIDE, SPAN, prepared
 
-STEPS, GENTLY = 14_500, 0.3
+STEPS = 14_500
 BATCH = {"a card": 26, "nothing": 38, "a fan": 8, "other scenes": 20, "real people": 36}
 WORTH = torch.tensor([1, 0.3, 0.3])
 """Of the three answers. The product asks only for the first: the others teach it to see."""
@@ -53,35 +52,6 @@ def _spoilt(rng: Generator, hand: CloseUp) -> Picture:
     vivid = 0 if rng.random() < 0.06 else rng.uniform(0.5, 1.3)
     colours = (np.eye(3) * vivid + (1 - vivid) / 3 + rng.normal(0, 0.06, (3, 3))) * rng.lognormal(-0.05, 0.22)
     return cv2.transform(part, np.c_[colours, np.full(3, rng.normal(0, 10))])
-
-
-def load(network: nn.Module, weights: Path, sample: torch.Tensor) -> None:
-    """An export has its batch norms folded in. Here they are set so that they leave `sample` as it is."""
-    graph = onnx.load(weights).graph
-    stored = {it.name: torch.tensor(onnx.numpy_helper.to_array(it)) for it in graph.initializer}
-    layers = iter(
-        [stored[it] for it in node.input[1:]] for node in graph.node if node.op_type in ("Conv", "Gemm")
-    )
-
-    def unfold(norm: nn.BatchNorm2d, given: tuple[torch.Tensor]) -> None:
-        spread, mean = torch.std_mean(given[0], (0, 2, 3))
-        norm.running_mean, norm.running_var = mean, spread**2
-        norm.weight.data, norm.bias.data = (spread**2 + norm.eps).sqrt(), norm.bias.data + mean
-
-    hooks = []
-    for layer in network.modules():
-        if isinstance(layer, nn.Conv2d | nn.Linear):
-            filters, bias = next(layers)
-            layer.weight.data.copy_(filters)
-        if isinstance(getattr(layer, "bias", None), torch.Tensor):
-            layer.get_parameter("bias").data.copy_(bias)
-        if isinstance(layer, nn.BatchNorm2d):
-            hooks.append(layer.register_forward_pre_hook(unfold))
-    with torch.no_grad():
-        network.eval()(sample)
-    for hook in hooks:
-        hook.remove()
-    network.train()
 
 
 def train(hands: list[CloseUp], run: Path, steps: int, start: Path | None = None) -> nn.Module:

@@ -14,7 +14,7 @@ from torch import nn
 from models.lab.datasets.glyphs import Glyphs
 from models.lab.shop_cards.views import Stock, gather, make_view
 from models.lab.training.optimiser import HAS_BF16
-from models.lab.training.small_networks import Residual, conv, fit
+from models.lab.training.small_networks import GENTLY, Residual, conv, fit, load
 from vision.networks.rank_reader import FRAME, LABELS, SIZE, STEP, prepared
 
 VIEWS, STEPS = 48, 6000
@@ -50,11 +50,9 @@ class Network(nn.Module):
         return odds.softmax(1), shifts, covered.sigmoid()
 
 
-def train(stock: Stock, run: Path, steps: int, gently: float) -> Network:
+def train(stock: Stock, run: Path, steps: int, start: Path | None) -> Network:
     torch.manual_seed(0)
     network = Network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    if (run / "start.pt").exists():
-        network.load_state_dict(torch.load(run / "start.pt", weights_only=True)[1][0])
 
     @lru_cache(2 * ECHO + 2)
     def drawn(step: int) -> tuple[torch.Tensor, ...]:
@@ -87,7 +85,9 @@ def train(stock: Stock, run: Path, steps: int, gently: float) -> Network:
         losses = named, 2 * (off * cover[:, 1]).mean(), (hidden * cover[:, 1]).mean()
         return torch.stack(losses), odds.argmax(1) != labels
 
-    fit(network, lesson, run, steps, gently)
+    if start:
+        load(network, start, torch.cat([drawn(step)[0] for step in range(-ECHO, 0, 5)]))
+    fit(network, lesson, run, steps, GENTLY if start else 1)
     return network  # type: ignore[no-any-return]
 
 
@@ -113,14 +113,14 @@ def main() -> None:
     parser.add_argument("--cut-outs", type=Path, default=Path("runs/cut-outs"))
     parser.add_argument("--run", type=Path, default=Path("runs/ranks"), help="for checkpoints and the result")
     parser.add_argument("--steps", type=int, default=STEPS, help=f"each with {VIEWS} new views")
-    parser.add_argument("--gently", type=float, default=1, help="lowers the learning rate")
+    parser.add_argument("--start", type=Path, metavar="X.onnx", help="go on gently from these weights")
     options = parser.parse_args()
     cv2.setNumThreads(1)
     options.run.mkdir(parents=True, exist_ok=True)
     if not (kept := options.run / "stock.pickle").exists():
         stock = gather(Glyphs(options.fonts), options.sources, options.more, options.cut_outs)
         kept.write_bytes(pickle.dumps(stock))
-    network = train(pickle.loads(kept.read_bytes()), options.run, options.steps, options.gently)
+    network = train(pickle.loads(kept.read_bytes()), options.run, options.steps, options.start)
     export(network, options.run / "ranks.onnx")
     print(options.run / "ranks.onnx")
 

@@ -1,9 +1,10 @@
-"""What the matcher and the number reader share: their layers, and a training that can be resumed."""
+"""What the small networks share: their layers, and a training that can be resumed."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import onnx
 import torch
 from torch import nn
 
@@ -11,6 +12,8 @@ from models.lab.training.optimiser import Muon, pace
 
 LEG = 100
 """Steps between two checkpoints."""
+GENTLY = 0.3
+"""Of the learning rate, when going on from shipped weights."""
 
 Lesson = Callable[[int], tuple[torch.Tensor, torch.Tensor]]
 """From a step's number to its losses, and which of its answers were wrong."""
@@ -28,6 +31,35 @@ class Residual(nn.Module):
 
     def forward(self, cells: torch.Tensor) -> torch.Tensor:
         return cells + self.change(cells)  # type: ignore[no-any-return]
+
+
+def load(network: nn.Module, weights: Path, sample: torch.Tensor) -> None:
+    """An export has its batch norms folded in. Here they are set so that they leave `sample` as it is."""
+    graph = onnx.load(weights).graph
+    stored = {it.name: torch.tensor(onnx.numpy_helper.to_array(it)) for it in graph.initializer}
+    layers = iter(
+        [stored[it] for it in node.input[1:]] for node in graph.node if node.op_type in ("Conv", "Gemm")
+    )
+
+    def unfold(norm: nn.BatchNorm2d, given: tuple[torch.Tensor]) -> None:
+        spread, mean = torch.std_mean(given[0], (0, 2, 3))
+        norm.running_mean, norm.running_var = mean, spread**2
+        norm.weight.data, norm.bias.data = (spread**2 + norm.eps).sqrt(), norm.bias.data + mean
+
+    hooks = []
+    for layer in network.modules():
+        if isinstance(layer, nn.Conv2d | nn.Linear):
+            filters, bias = next(layers)
+            layer.weight.data.copy_(filters)
+        if isinstance(getattr(layer, "bias", None), torch.Tensor):
+            layer.get_parameter("bias").data.copy_(bias)
+        if isinstance(layer, nn.BatchNorm2d):
+            hooks.append(layer.register_forward_pre_hook(unfold))
+    with torch.no_grad():
+        network.eval()(sample)
+    for hook in hooks:
+        hook.remove()
+    network.train()
 
 
 def fit(network: nn.Module, lesson: Lesson, run: Path, steps: int, gently: float = 1) -> None:
