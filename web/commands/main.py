@@ -124,8 +124,8 @@ def parser() -> argparse.ArgumentParser:
     bench.add_argument(
         "--only",
         nargs="+",
-        choices=["review", "ultralytics", "live", "still", "growth", "long"],
-        help="beside decoding; default: all but growth and long",
+        choices=["review", "ultralytics", "live", "still", "features", "growth", "long"],
+        help="beside decoding; default: the first four",
     )
     tune = command(
         "fine-tune",

@@ -25,6 +25,7 @@ TABLES: dict[str, Taker] = {
     "proposals": pictures.proposals,
     "camera-heights": pictures.camera_heights,
     "speed": scored.speed,
+    "features": scored.features,
     "long-evening": scored.long_evening,
 }
 

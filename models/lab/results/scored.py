@@ -139,6 +139,14 @@ def speed(shared: Path) -> Rows:
     yield "Peak memory in `review`, and live", f"{home['review']['peak_mb']:.0f} and {live['peak_mb']:.0f} MB"
 
 
+def features(shared: Path) -> Rows:
+    options = "--seconds", "60", "--json", "--only", "features"
+    (results,) = printed(shared, "mothguard", "bench", "data/home/five-shelf.mp4", *options)
+    yield "Feature", "6 seconds, or 4 photos", "Ten times that"
+    for name, spent in results["features"].items():
+        yield name, *[*(f"{it:.1f}" for it in spent), ""][:2]
+
+
 def long_evening(shared: Path) -> Rows:
     clip = "data/room/moths-shelf.mp4"
     grown = printed(shared, "mothguard", "bench", clip, "--seconds", "1", "--json", "--only", "growth")[0][
@@ -148,6 +156,8 @@ def long_evening(shared: Path) -> Rows:
     for key, name in (
         ("move_ms", "Milliseconds for a move with its new state, after 200 and 2,000 moves"),
         ("state_kb", "Kilobytes of that state"),
+        ("undo_ms", "Milliseconds for an Undo"),
+        ("recap_ms", "Milliseconds for the recap"),
         ("start_up_s", "Seconds to start, with 50 and 500 stored games"),
     ):
         yield name, *(f"{it:.1f}" for it in grown[key])

@@ -1,18 +1,16 @@
 """`mothguard bench`."""
 
 import json
-import multiprocessing
 from argparse import Namespace
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
 from models import DEMOS
 from referee.errors import InputError
 from vision.sources.open_source import Recording
-from web.commands.bench import growth, live, offline
-from web.commands.bench.meters import Figures
+from web.commands.bench import features, growth, live, offline
+from web.commands.bench.meters import Figures, apart
 from web.commands.bench.offline import Clip
 from web.commands.progress import counted
 from web.storage.table_file import read_table
@@ -23,6 +21,7 @@ RUNS: dict[str, Callable[[Clip], Figures]] = {
     "ultralytics": offline.ultralytics,
     "live": live.live,
     "still": partial(live.live, still=True),
+    "features": features.features,
     "growth": growth.growth,
     "long": live.long_game,
 }
@@ -48,13 +47,12 @@ def run(options: Namespace) -> int:
 def _measure(clip: Clip, only: list[str] | None) -> dict[str, Figures]:
     results: dict[str, Figures] = {}
     for name in counted(["decoding", *(only or USUAL)], "runs"):
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:
-            try:
-                results[name] = apart.submit(RUNS[name], clip).result()
-            except InputError as error:
-                if name != "ultralytics":
-                    raise
-                results[name] = {"skipped": str(error)}
+        try:
+            results[name] = apart(RUNS[name], clip)
+        except InputError as error:
+            if name != "ultralytics":
+                raise
+            results[name] = {"skipped": str(error)}
     return results | {"ratios": _ratios(results)}
 
 
@@ -92,5 +90,6 @@ def _report(results: dict[str, Figures], video: Path, seconds: float) -> list[st
             lines.append(f"  {it[kind]['count']} {kind}, from the deciding frame to the tablet: {delay}")
         if sizes := it.get("mb_after_each_round"):
             lines.append(f"{name:12}MB after each round: {' '.join(f'{size:.0f}' for size in sizes)}")
+    lines += features.report(results.get("features", {}), seconds)
     lines += growth.report(results.get("growth", {}))
     return lines + [f"{name} {value:.2f}" for name, value in results["ratios"].items()]

@@ -1,11 +1,9 @@
-"""What a move, the state and start-up cost at the usual size, and at ten times that."""
+"""What a move, an Undo, the recap and start-up cost at the usual size, and at ten times that."""
 
-import multiprocessing
 import random
 import statistics
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -17,7 +15,7 @@ from referee.games import new_game
 from referee.match.entries import Entry, Moved, Started
 from referee.match.log import Log
 from referee.rules.game_text import write_game
-from web.commands.bench.meters import Figures
+from web.commands.bench.meters import Figures, apart
 from web.commands.bench.offline import Clip
 from web.http.server import Server
 from web.live.station import Station
@@ -28,7 +26,7 @@ MOVES, GAMES, TIMES = 200, 50, 10
 """The usual game and the usual log, and how much larger the large ones are."""
 STORED_MOVES, PICTURE = 60, bytes(8000)
 """Of each earlier game."""
-TAPS = 40
+TAPS, UNDOS = 40, 5
 SETUP = Setup("moths", ("North", "East", "South", "West"), "North", {"deal": 8}, starter="3")
 
 
@@ -38,13 +36,18 @@ def growth(_: Clip) -> Figures:
     for times in (1, TIMES):
         with tempfile.TemporaryDirectory() as folder:
             _fill(Path(folder), GAMES * times, MOVES * times)
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:
-                runs.append(apart.submit(_play_on, Path(folder), GAMES * times + 1).result())
+            runs.append(apart(_play_on, Path(folder), GAMES * times + 1))
     return {key: [run[key] for run in runs] for key in runs[0]}
 
 
 def ratios(figures: Figures) -> Figures:
-    names = {"move_ms": "a move", "state_kb": "the state", "start_up_s": "start-up"}
+    names = {
+        "move_ms": "a move",
+        "undo_ms": "an Undo",
+        "recap_ms": "the recap",
+        "state_kb": "the state",
+        "start_up_s": "start-up",
+    }
     return {
         f"at ten times the size, {name} takes times": figures[key][1] / figures[key][0]
         for key, name in names.items()
@@ -55,6 +58,8 @@ def ratios(figures: Figures) -> Figures:
 def report(figures: Figures) -> list[str]:
     says = {
         "move_ms": f"ms for a move, after {MOVES} and {MOVES * TIMES}",
+        "undo_ms": "ms for an Undo",
+        "recap_ms": "ms for the recap",
         "state_kb": "kB of state",
         "start_up_s": f"s to start, with {GAMES} and {GAMES * TIMES} stored games",
     }
@@ -87,16 +92,27 @@ def _play_on(folder: Path, game: int) -> Figures:
         station.resume(game)
         server.start(station)
         assert server.app
-        tablet, rng, spent = server.app.test_client(), random.Random(1), []
+        tablet, rng = server.app.test_client(), random.Random(1)
         tablet.get(urlsplit(server.url).path)
         state, start_up = tablet.get("/api/state"), time.process_time()
-        for _ in range(TAPS):
-            move, began = _next_move(station.umpire.match.now.game, rng), time.thread_time()
-            answer = tablet.post("/api/moves", json=move.as_json())
-            spent.append(time.thread_time() - began)
+
+        def timed(path: str, sent: object = None, method: str = "POST") -> float:
+            began = time.thread_time()
+            answer = tablet.open(f"/api/{path}", method=method, json=sent or {})
             assert answer.status_code == 200, answer.text
+            return (time.thread_time() - began) * 1e3
+
+        moves = [
+            timed("moves", _next_move(station.umpire.match.now.game, rng).as_json()) for _ in range(TAPS)
+        ]
+        undos = [timed("undo") for _ in range(UNDOS)]
+        timed("guard")
+        timed("end")
+        recap = timed(f"games/{game}/recap", method="GET")
     return {
-        "move_ms": statistics.median(spent) * 1e3,
+        "move_ms": statistics.median(moves),
+        "undo_ms": statistics.median(undos),
+        "recap_ms": recap,
         "state_kb": len(state.data) / 1e3,
         "start_up_s": start_up,
     }

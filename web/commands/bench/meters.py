@@ -1,10 +1,12 @@
 """Clocks for a run, and for the stages inside it."""
 
 import itertools
+import multiprocessing
 import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
@@ -32,6 +34,12 @@ STAGES: dict[str, list[tuple[type, str]]] = {
     "tracking": [(Eyes, "update")],
     "referee": [(Umpire, "observe"), (Umpire, "tick")],
 }
+
+
+def apart(job: Callable[..., Any], *arguments: object) -> Any:
+    """In a new process, which has its own memory and CPU time."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(job, *arguments).result()
 
 
 def age() -> float:
