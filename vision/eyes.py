@@ -14,7 +14,7 @@ from vision.images.pixels import halved, is_dark
 from vision.networks.cheat_spotter import CheatSpotter
 from vision.networks.detector import Detector
 from vision.networks.grip_reader import GripReader
-from vision.sources.frames import Frame
+from vision.sources.frames import REDUCED, Frame
 from vision.table.card_size import CardSize
 from vision.table.focus import BLURRED, SOFT, Focus
 from vision.table.idle_skip import IdleSkip
@@ -22,7 +22,7 @@ from vision.table.lamp import Lamp
 from vision.table.layout import Layout, Ruler
 from vision.table.motion_scanner import Scanner
 from vision.table.outages import Blind, Outages
-from vision.table.past import REDUCED, Past
+from vision.table.past import Past
 from vision.table.registration import Registration
 from vision.table.stalls import Stalls
 from vision.zones.plays import Plays
@@ -78,7 +78,7 @@ class Eyes:
         return box_around(project(box_corners(box), self.registration.warp(self.layout.size, self._filmed)))
 
     def update(self, frame: Frame) -> list[Observation]:
-        t, reduced = frame.t, halved(frame.picture, REDUCED)
+        t, reduced = frame.t, frame.reduced
         self._fit_to(frame.picture)
         self._stalls.update(frame, reduced, with_hands=bool(self.stages and self.stages.scanner.sight.hands))
         if self.stages and self._stalls.since is not None:

@@ -5,9 +5,13 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from vision.images.geometry import Picture
+from vision.images.pixels import halved
 
+REDUCED = 320
+"""The least width of the small copy of a frame."""
 LOOKS_A_SECOND = 10
 """Frames in between are skipped before their colours are converted."""
 
@@ -22,6 +26,11 @@ class Frame:
     """The very same array as before only where a video is held on purpose, as in the demo's pauses."""
     came: float = 0
     """`time.monotonic()` when a live or paced frame was handed over."""
+
+    @cached_property
+    def reduced(self) -> Picture:
+        """A small copy, which several stages share."""
+        return halved(self.picture, REDUCED)
 
 
 def look_number(t: float) -> int:
@@ -52,6 +61,7 @@ def ahead(frames: Iterable[Frame]) -> Generator[Frame, None, None]:
     def decode() -> None:
         try:
             for frame in frames:
+                _ = frame.reduced  # on this core, which has time to spare
                 ready.put(frame)
                 if stopped.is_set():
                     return

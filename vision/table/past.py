@@ -7,8 +7,6 @@ import numpy as np
 
 from vision.images.geometry import Box, Picture, box_centre
 
-REDUCED = 320
-"""The least width of the small copy of a frame, which is kept here and which several stages share."""
 EVERY, KEPT, LANDS_WITHIN = 1.0, 12, 2.0
 """Seconds between pictures, their number, and the seconds in which a card that lands is made out."""
 SWAY = 2

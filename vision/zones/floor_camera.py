@@ -4,10 +4,11 @@ from referee.observations import CardLanded
 from vision.images.geometry import Picture, card_length, own_corners
 from vision.images.pixels import halved
 from vision.networks.detector import Detector
+from vision.sources.frames import REDUCED
 from vision.table.floor import Floor, Spotted
 from vision.table.layout import Layout, Ruler
 from vision.table.motion_scanner import Scanner
-from vision.table.past import REDUCED, Past
+from vision.table.past import Past
 
 EVERY = 0.19
 """Seconds between looks."""

@@ -1,5 +1,10 @@
 """`mothguard bench`: each way through one clip runs in a process of its own, for its own memory."""
 
-from web.commands.bench.command import run
+from argparse import Namespace
 
-__all__ = ["run"]
+
+def run(options: Namespace) -> int:
+    # Not above, or each of those processes would also load what the others need.
+    from web.commands.bench import command
+
+    return command.run(options)

@@ -42,11 +42,6 @@ def apart(job: Callable[..., Any], *arguments: object) -> Any:
         return pool.submit(job, *arguments).result()
 
 
-def age() -> float:
-    """Of this process, in seconds."""
-    return float(time.time() - psutil.Process().create_time())
-
-
 def megabytes() -> float:
     return float(psutil.Process().memory_info().rss / 1e6)
 

@@ -14,7 +14,7 @@ from vision.images.geometry import Picture
 from vision.networks.detector import Detector
 from vision.networks.ultralytics_loader import import_ultralytics
 from vision.sources.open_source import Recording
-from web.commands.bench.meters import Figures, age, first, measured, peak_megabytes, time_stages
+from web.commands.bench.meters import Figures, first, measured, peak_megabytes, time_stages
 from web.review.run import review
 from web.storage.table_file import read_table
 
@@ -74,12 +74,23 @@ def _do_without_torchvision() -> None:
 
 def ours(clip: Clip) -> Figures:
     """From the start of its process, so with Python's own start, the imports, the model and the deck."""
+    # Until now one thread has run. The system's own start time can be a second off.
+    began = time.perf_counter() - time.process_time()
     table, stages = read_table(clip.table), time_stages()
     frames = first(clip.seconds, Recording(clip.video).frames())
-    events = review(frames, table, Detector(clip.weights, clip.device))
-    count = int(next(events, None) is not None)
-    starting = age()
-    stages.clear()
-    count += sum(1 for _ in events)
-    figures = {"seconds": age(), "cpu": time.process_time(), "peak_mb": peak_megabytes()}
-    return figures | {"events": count, "starting": starting, "stages": dict(stages)}
+    starting: list[float] = []
+
+    def note_first_look(*_: object) -> None:
+        if not starting:
+            starting.append(time.perf_counter() - began)
+            stages.clear()
+
+    count = sum(
+        1 for _ in review(frames, table, Detector(clip.weights, clip.device), on_look=note_first_look)
+    )
+    figures = {
+        "seconds": time.perf_counter() - began,
+        "cpu": time.process_time(),
+        "peak_mb": peak_megabytes(),
+    }
+    return figures | {"events": count, "starting": starting[0], "stages": dict(stages)}
