@@ -133,7 +133,18 @@ class Incidents:
             return self._once(replace(suspicion, is_hunch=True), gone.last_seen, peak, gone.t)
         return []
 
+    def _was_out_of_the_picture(self, spotted: CheatChance) -> bool:
+        """The spotter takes that for a hand under the table, where nothing at all was seen."""
+        return not spotted.off_table and any(
+            it.gone.seat == spotted.seat
+            and it.gone.left_the_picture
+            and it.gone.last_seen <= spotted.since <= it.gone.t + NOTICES_WITHIN
+            for it in self._incidents
+        )
+
     def _judge_peak(self, peak: Peak, t: float, alert_from: float) -> list[Suspicion]:
+        if self._was_out_of_the_picture(peak.top):
+            return []
         suspicion, when = weigh_spotted(peak.top, t), peak.top.since - NOTICES_WITHIN
         if suspicion.score >= alert_from:
             peak.alarming_since = peak.alarming_since or t

@@ -166,6 +166,11 @@ def alerts_and_hunches(*observations, sensitivity="normal"):
         pytest.param(spell(5, 0.3, 0.7, 0.95, 0.99, in_hand=True), (1, 0), id="sure, and a card in the hand"),
         pytest.param(spell(5, 0.3, 0.95, off_table=True), (1, 0), id="sure, and a card past the edge"),
         pytest.param(spell(5, 0.3, 0.6, in_hand=True), (0, 1), id="unsure"),
+        pytest.param(
+            [cheat(5, "East", looks=0, left_the_picture=True), *spell(5, 0.3, 0.7, 0.95, 0.99, in_hand=True)],
+            (0, 0),
+            id="sure, of a hand that was out of the picture",
+        ),
         pytest.param(spell(5, 0.16, in_hand=True), (0, 0), id="a flicker"),
         pytest.param([cheat(5, "East", **FAINT | {"looks": 1})], (0, 1), id="unsure clues"),
         pytest.param(
