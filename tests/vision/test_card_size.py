@@ -31,7 +31,7 @@ def hand(length):
 @pytest.fixture
 def lengths(monkeypatch):
     """The length after each of these sights. They stand in for the pictures."""
-    monkeypatch.setattr(card_size, "look_at", lambda _, sight: sight)
+    monkeypatch.setattr(card_size, "look_at", lambda _, sight, from_afar: sight)
 
     def after(*sights):
         size = CardSize(None, LAYOUT)

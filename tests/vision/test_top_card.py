@@ -14,7 +14,7 @@ from referee.deck import read_deck
 from vision.networks.detector import Detector, Sight
 from vision.table.viewpoint import Viewpoint
 from vision.zones.flight import came_from
-from vision.zones.same_card import is_another
+from vision.zones.same_card import has_other_print, is_another
 from vision.zones.top_card import AS_IT_IS, TopCard, same_print
 from web.pipeline import Pipeline
 
@@ -87,6 +87,12 @@ def test_a_twin_is_another_card_and_a_pushed_one_is_not():
     before = pile(("6", old))
     assert is_another(before, old, pile(("6", old), ("6", new)), new) is True
     assert is_another(before, old, pile(("6", new)), new) is False
+
+
+def test_a_card_exactly_on_the_first_is_told_by_its_print_and_a_turned_one_is_not():
+    before, turned = pile(("6", place(0.2))), place(0.6 + np.pi)
+    assert has_other_print(before, place(0.2), pile(("3", place(0.2))), place(0.2)) is True
+    assert has_other_print(before, place(0.2), pile(("6", turned)), place(0.6) + 1.5) is False
 
 
 def test_a_card_of_another_colour_is_another_card_even_exactly_on_the_first():

@@ -15,7 +15,7 @@ from vision.images.pixels import scaled
 from vision.networks.detector import Detector
 from vision.table.motion import Motion, grown
 from vision.zones.flight import came_from
-from vision.zones.same_card import is_another
+from vision.zones.same_card import has_other_print, is_another
 from vision.zones.second_card import LENGTH, second_card
 from vision.zones.top_card import AROUND, AS_IT_IS, LOOKS, SPREAD, WIDE, TopCard, same_print
 
@@ -25,6 +25,8 @@ ONE_MOVE_TAKES = 2.0
 """Seconds. While the pile is in motion or hidden for longer, a second card may come unseen."""
 FLIES = 0.7
 """Seconds before the pile is at rest, in which a tossed card is on its way."""
+BARE = 0.1
+"""The share of a card that may be covered, for its print to be held against another's."""
 LAYS_FROM, CLEAR = 0.6, 1.1
 """Card lengths from a hand: to a card that it may have laid, and to a pile that it leaves alone."""
 
@@ -158,10 +160,10 @@ class PileWatcher:
         self._before = before
         assert read_in is not None
         old, new = before.corners - self._corner, top.corners - self._corner
-        another = is_another(read_in, old, view.picture, new)
-        return Change(
-            top.reading, _reads_as(top, before), since, uncovered, another, came_from=self._flight(top, since)
-        )
+        another, same_face = is_another(read_in, old, view.picture, new), _reads_as(top, before)
+        if another is None and not (same_face or uncovered) and _shows_whole(top) and _shows_whole(before):
+            another = has_other_print(read_in, old, view.picture, new) or None
+        return Change(top.reading, same_face, since, uncovered, another, came_from=self._flight(top, since))
 
     def _look_beside(self, view: _View, motion: Motion) -> None:
         """A tossed card can land beside the pile, and leave its middle as it was."""
@@ -235,6 +237,10 @@ class PileWatcher:
         else:
             may_be = not (new.reading.maybe and old.reading.face) or old.reading.face in new.reading.maybe
         return may_be and is_old
+
+
+def _shows_whole(face: Face) -> bool:
+    return bool(face.reading.face or face.reading.maybe) and face.covered < BARE
 
 
 def _same_card(a: Face, b: Face) -> bool:

@@ -14,6 +14,8 @@ SLIDES = 0.05
 """Card lengths by which a card gives way when another is laid on it."""
 STAYED, LEFT = 0.75, 0.5
 """Correlations of that part with what it was."""
+OTHER_PRINT = 0.6
+"""A correlation of two whole cards, at the best of small shifts. Drawn twins had over 0.68, others under 0.45."""
 
 
 def is_another(before: Picture, old: Points, now: Picture, new: Points) -> bool | None:
@@ -35,6 +37,13 @@ def is_another(before: Picture, old: Points, now: Picture, new: Points) -> bool 
     mask = beside[part].astype(np.float32)
     fit = np.nan_to_num(cv2.matchTemplate(around, was[part], cv2.TM_CCORR_NORMED, mask=mask)).max()
     return True if fit > STAYED else False if fit < LEFT else None
+
+
+def has_other_print(before: Picture, old: Points, now: Picture, new: Points) -> bool:
+    """Whichever way up it lies. This tells a second card from a second, different reading of the first."""
+    was, lies = (shapes(straighten(*it, (32, 44)), 9) for it in ((before, old), (now, new)))
+    ways = (np.ascontiguousarray(it[5:-5, 5:-5]) for it in (was, was[::-1, ::-1]))
+    return bool(max(cv2.matchTemplate(lies, it, cv2.TM_CCORR_NORMED).max() for it in ways) < OTHER_PRINT)
 
 
 def _ink(picture: Picture, corners: Points) -> Points:
