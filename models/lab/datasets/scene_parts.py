@@ -54,6 +54,7 @@ def gather_props(
     if scraps:
         designs += [printed_things.trading_deck(rng, scraps + things) for _ in range(DESIGNS // 2)]
     designs += [printed_things.in_plain_sleeves(rng, it) for it in designs[-DESIGNS // 3 :] + designs[::6]]
+    designs += [printed_things.with_a_lace_back(rng, it) for it in designs[::4]]
     return Props(
         photos=sets,
         invented=designs,

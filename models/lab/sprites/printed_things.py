@@ -70,6 +70,26 @@ def with_pips_only(rng: Generator, design: Design) -> Design:
     return replace(design, faces=faces, aspect=rng.uniform(0.52, 0.7))
 
 
+def with_a_lace_back(rng: Generator, design: Design) -> Design:
+    """As ordinary playing cards have. From afar it is frames in tints of one ink, much like a lit screen."""
+    paper = paint.paper_colour(rng)
+    ink = paint.hsv(
+        rng.normal(paint.pick(rng, [0.64, 0.64, 0.98, 0.35]), 0.03), *rng.uniform((0.4, 0.3), (1, 0.8))
+    )
+    inked, inset = np.zeros((HEIGHT, WIDTH), np.float32), int(rng.integers(4, 11))
+    while inset < rng.uniform(0.25, 0.45) * WIDTH:
+        pitch = int(rng.integers(2, 7))
+        lace = np.tile(rng.random((pitch, pitch)) < rng.uniform(0.2, 0.9), (HEIGHT, WIDTH))[:HEIGHT, :WIDTH]
+        inked[inset:-inset, inset:-inset] = lace[inset:-inset, inset:-inset]
+        cv2.rectangle(inked, (inset, inset), (WIDTH - 1 - inset, HEIGHT - 1 - inset), (int(rng.integers(2)),))
+        inset += int(rng.integers(3, 18))
+    share = np.asarray(cv2.GaussianBlur(inked, (0, 0), rng.uniform(0.4, 1.2)))[..., None] * rng.uniform(
+        0.6, 1
+    )
+    back = (share * ink + (1 - share) * paper).astype(np.uint8)
+    return replace(design, back=paint.rounded(back, 6))
+
+
 def in_plain_sleeves(rng: Generator, design: Design) -> Design:
     """The back is one colour, with nothing on it but a sheen, and shows as a rim around each face."""
     colour = pick(rng, [paint.bold_colour(rng), paint.any_colour(rng)] * 2 + [BLACK, WHITE])
