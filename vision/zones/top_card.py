@@ -49,7 +49,7 @@ class TopCard:
         self._detector, self._reader = detector, reader
         self._place, self._length, self._stretch = place, length, stretch
         self._shape: Points | None = None
-        """The corners of the last card that was named, from its middle."""
+        """The corners of the last card that fitted well, from its middle."""
 
     def read(
         self, picture: Picture, look: int, before: Picture | None = None, spread: float = SPREAD
@@ -75,21 +75,16 @@ class TopCard:
             and SMALLEST < quad_area(it.corners) / length**2 < LARGEST
         ]
         top = self._by_its_outline(flat, cards, is_new)
+        if cards and self._shape is not None and (top is None or top.likeness < FITS):
+            top = self._by_its_print(flat, cards[0], self._shape @ stretch.T, top)
         is_named = top is not None and top.reading.face is not None
         is_found = top is not None and is_named and is_new(top.corners)
         if not is_found and before is not None and (middle := self.changed_at(before, picture, spread)):
             x, y = (warp @ (*middle, 1)).tolist()
-            tries = [(cv2.boxPoints(((x, y), (WIDTH * length, length), 0)), FITS)]
-            if cards and not is_named and self._shape is not None:
-                tries.insert(0, (self._shape @ stretch.T + _middle_of_print(flat, cards[0].corners), 0))
-            for pose, fits in tries:
-                face = self._reader.read(flat, pose.astype(np.float32))
-                if face.reading.face and face.likeness > fits and (not is_named or is_new(face.corners)):
-                    top = face
-                    break
-                if face.reading.maybe and top and not is_named and not fits and face.likeness > top.likeness:
-                    top = face
-        if top and top.reading.face:
+            face = self._reader.read(flat, cv2.boxPoints(((x, y), (WIDTH * length, length), 0)))
+            if face.reading.face and face.likeness > FITS and (not is_named or is_new(face.corners)):
+                top = face
+        if top and top.reading.face and top.likeness > FITS:
             self._shape = in_picture(top.corners) - in_picture(top.corners).mean(axis=0)
         return top and replace(top, corners=in_picture(top.corners))
 
@@ -108,6 +103,17 @@ class TopCard:
         if not any(face.reading.face for face in faces) and all(card.score < least for card in cards):
             return None
         return max(faces, key=lambda face: face.likeness - face.covered + NEWNESS * is_new(face.corners))
+
+    def _by_its_print(self, flat: Picture, card: Card, shape: Points, top: Face | None) -> Face | None:
+        """An outline that takes in the cards below leads to a poor fit. `shape` is that of a single card."""
+        outline, middle = card.corners - card.centre, _middle_of_print(flat, card.corners)
+        for pose in (outline * np.sqrt(quad_area(shape) / quad_area(outline)), shape):
+            face = self._reader.read(flat, (pose + middle).astype(np.float32))
+            if face.likeness > (top.likeness if top else 0 if face.reading.face else FITS):
+                top = face
+            if top and top.likeness > FITS:
+                break
+        return top
 
     def changed_at(self, before: Picture, now: Picture, spread: float) -> tuple[float, float] | None:
         """The middle of a new card. The detector can take one with a light and a dark half for two."""
