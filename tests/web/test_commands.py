@@ -88,6 +88,13 @@ def test_bench_measures_each_run_beside_its_baseline(clip):
 
 
 @pytest.mark.slow
+def test_bench_times_each_feature_at_two_sizes(clip):
+    (results,) = events("bench", clip, "--only", "features", "growth")
+    small, large = results["features"]["deck learn"]
+    assert small > 0 and large > 0 and len(results["growth"]["undo_ms"]) == 2
+
+
+@pytest.mark.slow
 def test_fine_tuning_gives_weights_that_referee(clip, tmp_path):
     table = ("--table", clip.with_suffix(".toml"))
     assert mothguard("fine-tune", clip, *table, "--out", tmp_path, "--steps", 1).returncode == 0

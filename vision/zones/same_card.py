@@ -15,7 +15,7 @@ SLIDES = 0.05
 STAYED, LEFT = 0.75, 0.5
 """Correlations of that part with what it was."""
 OTHER_PRINT = 0.6
-"""A correlation of two whole cards, at the best of small shifts. Drawn twins had over 0.68, others under 0.45."""
+"""A correlation of two whole cards. Drawn twins had over 0.68, and other cards under 0.45."""
 
 
 def is_another(before: Picture, old: Points, now: Picture, new: Points) -> bool | None:

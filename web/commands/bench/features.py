@@ -126,7 +126,7 @@ def _page(clip: Clip, samples: Samples) -> Figures:
             opened = _ask(tablet, "POST", "video", size=len(video))["id"]
             for at in range(0, len(video), PART):
                 _ask(tablet, "POST", f"video/part?id={opened}&at={at}", data=video[at : at + PART])
-            posted = describe(table) | {"deck": station.decks.name_of(table.deck_name)}
+            posted: Figures = describe(table) | {"deck": station.decks.name_of(table.deck_name)}
             status = _ask(tablet, "POST", "video/watch", **posted)
             while status["stage"] == "watching":
                 time.sleep(0.2)

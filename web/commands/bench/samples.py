@@ -46,5 +46,6 @@ def make_samples(folder: Path, clip: Clip, seconds: float, photos: int) -> Sampl
         path.write_bytes(photo)
     for path, face in zip(cards, itertools.cycle(sorted(DECKS.glob("*/*/*.png")))):
         card = cv2.resize(read_picture(face), CARD)
-        path.write_bytes(jpeg(cv2.copyMakeBorder(card, *[MARGIN] * 4, cv2.BORDER_CONSTANT, value=WOOD)))
+        lying = cv2.copyMakeBorder(card, MARGIN, MARGIN, MARGIN, MARGIN, cv2.BORDER_CONSTANT, value=WOOD)
+        path.write_bytes(jpeg(lying))
     return Samples(folder, video, clip.table, tables, cards)
