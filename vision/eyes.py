@@ -110,6 +110,11 @@ class Eyes:
         seen = self.stages.update(t, mended, reduced)
         return [*unobserved, *(it for it in seen if not self.outages.spoil(it))]
 
+    def finish(self) -> list[Observation]:
+        """What was still held back when the video ended."""
+        seen = self.stages.people.finish() if self.stages and not self.outages.now else []
+        return [it for it in seen if not self.outages.spoil(it)]
+
     def _fit_to(self, picture: Picture) -> None:
         """A picture of another shape is one that was turned, once there is a view to hold it against."""
         self._filmed = size = picture.shape[1], picture.shape[0]

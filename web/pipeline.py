@@ -67,6 +67,8 @@ class Pipeline:
             yield frame.t, list(below.update(frame.t, frame.picture) if of_floor else eyes.update(frame))
             if isinstance(self.reader, KnownReader):
                 self.reader.keeps(eyes.top_card)
+        if last := eyes.finish():
+            yield frame.t, last
 
 
 def video_umpire(setup: Setup, sensitivity: str = Help.sensitivity) -> Umpire:

@@ -38,6 +38,8 @@ IF_IT_LANDED, IF_IT_VANISHED = (0.5, 0.6), (0.15, -1.4)
 
 A card that merely vanished has as often gone back unseen, which the spotter tells better than the clues.
 """
+IF_OFF_THE_TABLE = 0.3, -1.4
+"""A card that showed past the edge is less likely to have gone back, so there the clues count for more."""
 LEAST_CLUES, LEAST_CHANCE = 0.04, 0.06
 """The least that each counts for, so that the spotter never overrules clear clues and a card that landed."""
 EVEN = 0.5
@@ -134,7 +136,7 @@ def seconded(
     suspicion = replace(suspicion, landed=landed)
     if spotted is None:
         return suspicion
-    by_clues, bias = IF_IT_LANDED if landed else IF_IT_VANISHED
+    by_clues, bias = IF_IT_LANDED if landed else IF_OFF_THE_TABLE if spotted.off_table else IF_IT_VANISHED
     odds = by_clues * _odds(suspicion.score, LEAST_CLUES) + BY_SPOTTER * _odds(spotted.chance, LEAST_CHANCE)
     score = round(1 / (1 + math.exp(-odds - bias)), 2)
     return replace(suspicion, score=score if landed or shown else min(score, PATH_ALONE))

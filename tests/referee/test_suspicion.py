@@ -177,6 +177,11 @@ def alerts_and_hunches(*observations, sensitivity="normal"):
             [*spell(4.4, 0.3, 0.6), cheat(5, "East", **FAINT | {"looks": 1})], (0, 1), id="both unsure"
         ),
         pytest.param([*spell(4.4, 0.3, 0.6), cheat(5, "East")], (0, 1), id="a card that may have gone back"),
+        pytest.param(
+            [*spell(4.4, 0.3, 0.7, off_table=True), cheat(5, "East")],
+            (1, 0),
+            id="one that went past the edge",
+        ),
         pytest.param([*spell(4.4, 0.3, 0.88), cheat(5, "East")], (1, 0), id="both fairly sure"),
         pytest.param([*spell(5, 0.01), cheat(5, "East", looks=1)], (0, 1), id="fair clues that it doubts"),
         pytest.param(

@@ -76,3 +76,11 @@ class CheatChances:
             seat.note(t, row)
             told.append(seat.spotted(t, chance, seat.name in asked))
         return [it for it in told if it]
+
+    def finish(self) -> list[CheatChance]:
+        """The video has ended, so the last opinions count without having held."""
+        told = []
+        for seat in self._seats:
+            seat.lately = seat.lately[-1:]
+            told += [seat.spotted(t, chance, asked=False) for t, chance in seat.lately]
+        return [it for it in told if it]

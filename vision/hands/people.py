@@ -84,6 +84,9 @@ class People:
             *gone,
         ]
 
+    def finish(self) -> list[CheatChance]:
+        return self._chances.finish() if self._chances else []
+
     def new_visits(self, t: float) -> list[Visit]:
         """Of a hand to another player's place."""
         before, self._visits, layout = self._visits, set(), self._ruler.layout
