@@ -203,9 +203,9 @@ def test_a_card_that_goes_over_the_edge_is_lost_and_one_laid_on_the_table_is_not
 
 def test_games_with_observations_dropped_or_misread_right_themselves():
     clean, spoilt = noisy(range(5), 0), noisy(range(20), 0.05)
-    assert (clean["turns right"], clean["false fouls"]) == (clean["turns"], 0)
+    assert (clean["turns right"], clean["fouls false"]) == (clean["turns"], 0)
     assert spoilt["faults mended"] >= 0.94 * spoilt["faults"] > 50
-    assert spoilt["false fouls"] <= 1
+    assert spoilt["fouls false"] <= 1
 
 
 def test_true_fouls_of_every_kind_are_called_and_no_others():

@@ -103,7 +103,7 @@ def noisy(seeds: Iterable[int], share: float) -> Counter[str]:
                 count.update(turns=1, **{"turns right": right, "faults mended": (faults + earlier) * right})
                 faults, earlier = 0, 0 if right else faults
         # A fault in the last turn has no next turn: it counts as not mended.
-        count.update(games=1, **{"false fouls": sum(len(step.called) for step in umpire.match.now.steps)})
+        count.update(games=1, **{"fouls false": sum(len(step.called) for step in umpire.match.now.steps)})
     return count
 
 

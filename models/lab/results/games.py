@@ -32,4 +32,6 @@ def simulated(_: Path) -> Rows:
                     of(counts.get(f"{kind} found", 0), counts[kind]) if counts.get(kind) else "",
                     counts.get(f"{kind} false", ""),
                 ]
+            if "turns" in counts:
+                cells[0] = f"{of(counts['turns right'], counts['turns'])} turns end with the right cards"
             yield game, suite, *cells
