@@ -62,6 +62,22 @@ def test_the_gaps_between_a_cards_pips_are_no_seams(columns, rows):
     assert sheets._edge_to_edge(card) == []
 
 
+@pytest.mark.parametrize("table", [(90, 130, 175), (60, 110, 50)])
+@pytest.mark.parametrize("turn", [0, 25])
+def test_a_design_that_the_detector_does_not_know_is_cut_out_by_its_outline(detector, table, turn):
+    back = cv2.resize(read_picture(DECKS / "mogel/back/back.png"), (315, 440))
+    laid = cv2.getRotationMatrix2D((157, 220), turn, 1) + [[0, 0, 250], [0, 0, 230]]
+    cuts, _ = cut_out_page(cv2.warpAffine(back, laid, (900, 900), borderValue=table), detector)
+    assert [cut.length for cut in cuts] == pytest.approx([440], rel=0.04)
+
+
+def test_a_round_or_a_long_thing_on_a_plain_table_is_no_card(detector):
+    plate, pencil_case = np.full((2, 900, 900, 3), (90, 130, 175), np.uint8)
+    cv2.ellipse(plate, (450, 450), (150, 210), 0, 0, 360, (40, 70, 30), -1)
+    cv2.rectangle(pencil_case, (380, 150), (520, 750), (40, 70, 30), -1)
+    assert [cut_out_page(it, detector)[0] for it in (plate, pencil_case)] == [[], []]
+
+
 def test_the_scan_of_one_card_stays_one_card(detector):
     assert len(cut_out_page(FACES["back"], detector)[0]) == 1
 

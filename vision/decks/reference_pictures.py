@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import cv2
 import numpy as np
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
@@ -15,6 +16,7 @@ from vision.images.geometry import (
     Picture,
     Points,
     card_length,
+    clockwise,
     own_corners,
     quad_area,
     quad_overlap,
@@ -25,6 +27,10 @@ from vision.images.pixels import read_picture, shrunk
 from vision.networks.detector import Card, Detector
 from vision.networks.multi_scale import CLEAR_CARD, glances
 
+CARD_SHAPES = 0.6, 0.78
+"""A card's width over its length."""
+STANDS_OUT, LEAST_OF_A_PHOTO = 24, 0.02
+"""In levels from the table, and as a share of the picture: for a card that only its outline shows."""
 _MARK = "Mothguard card"
 """In a PNG's text: this picture is one card from edge to edge, and was so many pixels long in its photo."""
 
@@ -81,8 +87,12 @@ def find_lone_card(picture: Picture, detector: Detector) -> CutOut | None:
         in_doubt = any(CLEAR_CARD < card.score <= 0.7 for card in sight.cards)
         if index and any(card.score > 0.75 for card in cards) and not in_doubt:
             break
+    if not cards and _card_shaped(picture):
+        return _as_a_whole(picture)
+    if all(card.score < CLEAR_CARD for card in cards) and (outlined := _by_its_outline(picture)):
+        return outlined
     if not cards:
-        return _as_a_whole(picture) if _card_shaped(picture) else None
+        return None
     best = max(cards, key=lambda card: card.score**4 * quad_area(card.corners))
     if quad_area(best.corners) >= 0.75 * picture.shape[0] * picture.shape[1]:
         return _as_a_whole(picture)
@@ -93,6 +103,25 @@ def find_lone_card(picture: Picture, detector: Detector) -> CutOut | None:
         for card in cards
     )
     return cut_at(picture, snap(picture, best.corners), alone)
+
+
+def _by_its_outline(picture: Picture) -> CutOut | None:
+    """The detector does not know every design. But here a card is meant, and the table is plain."""
+    small = cv2.medianBlur(shrunk(picture, 640), 5)
+    table = np.median(np.concatenate([small[0], small[-1], small[:, 0], small[:, -1]]), axis=0)
+    apart = (np.abs(small - table).max(axis=2) > STANDS_OUT).astype(np.uint8)
+    outlines = cv2.findContours(apart, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    large = [it for it in outlines if cv2.contourArea(it) > LEAST_OF_A_PHOTO * apart.size]
+    if len(large) != 1:
+        return None
+    around = cv2.minAreaRect(large[0])
+    width, length = sorted(around[1])
+    if (
+        cv2.contourArea(large[0]) < 0.9 * width * length
+        or not CARD_SHAPES[0] < width / length < CARD_SHAPES[1]
+    ):
+        return None
+    return cut_at(picture, clockwise(cv2.boxPoints(around)) * picture.shape[1] / small.shape[1])
 
 
 def _as_a_whole(picture: Picture) -> CutOut:

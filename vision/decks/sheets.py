@@ -7,13 +7,11 @@ import cv2
 import numpy as np
 
 from vision.decks.group_faces import cut_out_spread
-from vision.decks.reference_pictures import CutOut, cut_at, is_scan
+from vision.decks.reference_pictures import CARD_SHAPES, CutOut, cut_at, is_scan
 from vision.images.geometry import Picture, box_corners, card_length, own_corners
 from vision.images.pixels import difference, shrunk
 from vision.networks.detector import Detector
 
-CARD_SHAPES = 0.6, 0.78
-"""A card's width over its length."""
 MOST_ACROSS, FEWEST_ON_A_SHEET = 13, 3
 SEAM_WIDTH = 0.11
 """Of a card's width, to each side of a seam: where its edge or its printed frame runs."""
