@@ -91,15 +91,26 @@ def test_a_staged_clip(shared, clip):
 
 
 @pytest.mark.parametrize(
-    ("photos", "label", "recall", "precision"),
+    ("photos", "every", "label", "recall", "precision"),
     [
-        ("cards", "card", 0.96, 0.97),
-        ("hands-at-tables", "hand", 0.9, 0.9),
-        ("hands-from-above", "hand", 0.9, 0.9),
+        ("cards", 3, "card", 0.96, 0.97),
+        ("hands-at-tables", 3, "hand", 0.9, 0.9),
+        ("hands-from-above", 1, "hand", 0.9, 0.9),
+        pytest.param("cards", 1, "card", 0.96, 0.97, marks=pytest.mark.slow),
+        pytest.param("hands-at-tables", 1, "hand", 0.9, 0.9, marks=pytest.mark.slow),
     ],
 )
-def test_real_photos(shared, photos, label, recall, precision):
-    scores = score(shared, "boxes", shared / "data/test" / photos, label)
+def test_real_photos(shared, tmp_path, photos, every, label, recall, precision):
+    folder = shared / "data/test" / photos
+    chosen = {it.name: it for it in sorted((folder / "images").iterdir())[::every]}
+    (tmp_path / "images").mkdir()
+    for name, photo in chosen.items():
+        (tmp_path / "images" / name).symlink_to(photo)
+    heading, *rows = (folder / "boxes.csv").read_text().splitlines()
+    (tmp_path / "boxes.csv").write_text(
+        "\n".join([heading, *(it for it in rows if it.split(",")[0] in chosen)])
+    )
+    scores = score(shared, "boxes", tmp_path, label)
     assert scores["recall"] >= recall
     assert scores["precision"] >= precision
 
