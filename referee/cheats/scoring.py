@@ -33,21 +33,19 @@ HUNCH_FROM = 0.12
 SEEN, CLEARLY_SEEN = 0.9, 2.5
 """The looks at a card in the hand from which it may alert, and is said to have been there."""
 BY_SPOTTER = 0.8
-IF_IT_LANDED, IF_IT_VANISHED = (0.5, 0.6), (0.15, -1.4)
+IF_IT_LANDED, IF_IT_VANISHED = (0.5, 0.6), (0.3, -1.0)
 """The weight of the clues' log odds, and a bias, as chosen on drills that the network had not learnt from.
 
 A card that merely vanished has as often gone back unseen, which the spotter tells better than the clues.
 """
-IF_OFF_THE_TABLE = 0.3, -1.4
-"""A card that showed past the edge is less likely to have gone back, so there the clues count for more."""
 LEAST_CLUES, LEAST_CHANCE = 0.04, 0.06
 """The least that each counts for, so that the spotter never overrules clear clues and a card that landed."""
 EVEN = 0.5
 """The clues' score where there are none, which adds nothing to the odds."""
 SPOTTED, DOUBTED_HUNCH_FROM = 0.25, 0.3
 """For a hunch: the spotter's chance, or the clues' score where it sees nothing."""
-RULED_OUT, RULED_OUT_HUNCH_FROM = 0.01, 0.5
-"""Under this chance a path alone is no hunch, as when the card went back and the hand left empty."""
+RULED_OUT = 0.01
+"""Under this chance there is no hunch, as when the card went back and the hand left empty."""
 SETS_OUT = 2.0
 """Seconds from a hand's setting out until the spotter begins to suspect it."""
 
@@ -136,7 +134,7 @@ def seconded(
     suspicion = replace(suspicion, landed=landed)
     if spotted is None:
         return suspicion
-    by_clues, bias = IF_IT_LANDED if landed else IF_OFF_THE_TABLE if spotted.off_table else IF_IT_VANISHED
+    by_clues, bias = IF_IT_LANDED if landed else IF_IT_VANISHED
     odds = by_clues * _odds(suspicion.score, LEAST_CLUES) + BY_SPOTTER * _odds(spotted.chance, LEAST_CHANCE)
     score = round(1 / (1 + math.exp(-odds - bias)), 2)
     return replace(suspicion, score=score if landed or shown else min(score, PATH_ALONE))
@@ -144,9 +142,8 @@ def seconded(
 
 def is_hunch(by_clues: Suspicion, spotted: CheatChance | None) -> bool:
     chance = spotted.chance if spotted else 1
-    if chance < RULED_OUT:
-        return by_clues.score >= RULED_OUT_HUNCH_FROM
-    return by_clues.score >= (DOUBTED_HUNCH_FROM if chance < LEAST_CHANCE else HUNCH_FROM)
+    least = DOUBTED_HUNCH_FROM if chance < LEAST_CHANCE else HUNCH_FROM
+    return chance >= RULED_OUT and by_clues.score >= least
 
 
 def weigh_spotted(spotted: CheatChance, t: float) -> Suspicion:

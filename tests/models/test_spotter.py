@@ -7,11 +7,16 @@ import numpy as np
 import pytest
 import torch
 
+from models import SPOTTER
+from models.lab.datasets.sketched_drills import sketch_drill
 from models.lab.datasets.watched_drills import watched
 from models.lab.room.drills import Drill
 from models.lab.room.errands import errand
+from models.lab.room.sketch import GuessedDetector, sketch
+from models.lab.room.state import Tableau, lying
 from models.lab.training import spotter
 from vision.hands.seat_signs import SIGNS
+from vision.images.geometry import box_gap
 from vision.networks.cheat_spotter import CheatSpotter
 
 
@@ -61,3 +66,35 @@ def test_a_drill_ends_in_peace_when_a_player_cannot_play_and_the_stock_is_gone()
     drill.players["North"].cards = ["1"]
     list(drill._turns())
     assert drill.moves == []
+
+
+def test_a_guessed_detector_sees_a_card_in_the_hands_that_hold_one():
+    """And misses some, as a real one does."""
+    seats = spotter.seats_of(next(sketch_drill(3)))
+    signs, hand = (np.concatenate([getattr(it, name) for it in seats]) for name in ("signs", "hand"))
+    in_sight, carries = (signs[:, SIGNS.index(it)] for it in ("free_in_sight", "free_carries"))
+    holds, empty = (carries[(in_sight > 0) & (hand[:, 0] == it)] > 0.5 for it in (1, 0))
+    assert empty.mean() < 0.25 < 0.5 < holds.mean() < 0.97
+
+
+def test_a_guessed_detector_does_not_see_through_the_table():
+    drill, rng = Drill(1), np.random.default_rng(0)
+    room = drill.filming.room
+    camera = room.camera(rng, drill.size, 86)
+
+    def looks_with_a_card(height):
+        card = lying("7", np.array([0.1, 0, height]), 0)
+        frame = sketch(Tableau(room.people, loose=[card]), [])
+        detector, place = GuessedDetector(rng, camera, room.table.outline), camera.project(card.centre)
+        return sum(any(box_gap(it.box, place) == 0 for it in detector.look(frame).cards) for _ in range(30))
+
+    assert (looks_with_a_card(0) > 20, looks_with_a_card(-0.7)) == (True, 0)
+
+
+def test_going_on_from_other_weights_keeps_half_of_them(tmp_path):
+    blank = {name: 0 * it for name, it in spotter.Member().state_dict().items()}
+    torch.save(blank, tmp_path / "member-0.pt")
+    shipped = spotter.Member()
+    spotter.load(shipped, SPOTTER, 0)
+    member = spotter.train([], 0, 1, tmp_path, SPOTTER)
+    assert torch.allclose(2 * member.remember.weight_hh_l0, shipped.remember.weight_hh_l0)

@@ -182,7 +182,7 @@ def alerts_and_hunches(*observations, sensitivity="normal"):
             (1, 0),
             id="one that went past the edge",
         ),
-        pytest.param([*spell(4.4, 0.3, 0.8), cheat(5, "East")], (0, 1), id="the same, over the table"),
+        pytest.param([*spell(4.4, 0.3, 0.8), cheat(5, "East")], (1, 0), id="the same, under a napkin"),
         pytest.param([*spell(4.4, 0.3, 0.88), cheat(5, "East")], (1, 0), id="both fairly sure"),
         pytest.param([*spell(5, 0.01), cheat(5, "East", looks=1)], (0, 1), id="fair clues that it doubts"),
         pytest.param(
@@ -192,7 +192,7 @@ def alerts_and_hunches(*observations, sensitivity="normal"):
         ),
         pytest.param([*spell(5, 0.01), cheat(5, "East", looks=0)], (0, 1), id="a path that it doubts"),
         pytest.param([*spell(5, 0.002), cheat(5, "East", looks=0)], (0, 0), id="a path that it rules out"),
-        pytest.param([*spell(5, 0.002), cheat(5, "East", looks=1)], (0, 1), id="a card that it rules out"),
+        pytest.param([*spell(5, 0.002), cheat(5, "East", looks=1)], (0, 0), id="a card that it rules out"),
         pytest.param(
             [*spell(5, 0.01), cheat(5, "East", looks=0), CardLanded(5.5, 4.8)],
             (1, 0),

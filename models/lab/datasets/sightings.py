@@ -2,7 +2,7 @@
 
 import json
 import lzma
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ class Sightings:
     truth: list[dict[str, Any]]
 
     def write(self, path: Path) -> None:
-        plain = json.dumps({"version": VERSION} | asdict(self), default=lambda array: array.tolist())
+        plain = json.dumps({"version": VERSION} | vars(self), default=_plain)
         rounded = json.loads(plain, parse_float=lambda number: round(float(number), 2))
         path.write_bytes(lzma.compress(json.dumps(rounded).encode()))
 
@@ -36,6 +36,12 @@ class Sightings:
             for t, sight in stored["looks"]
         ]
         return cls(Ruler(_built(Layout, layout), stored["ruler"]["length"]), looks, stored["truth"])
+
+
+def _plain(value: Any) -> Any:
+    return (
+        {it.name: getattr(value, it.name) for it in fields(value)} if is_dataclass(value) else value.tolist()
+    )
 
 
 def _built(kind: Any, values: dict[str, Any]) -> Any:

@@ -25,15 +25,19 @@ BELOW = -1
 """Centimetres above the table top."""
 
 
+def hands_truth(game: Actors, t: float) -> dict[str, object]:
+    """Whose free hand holds a card, and whose is below the table."""
+    state = {name: [len(it.holding) > 0, it.grip[2] < BELOW] for name, it in game.players.items()}
+    return {"t": t, "event": "hands", "state": state}
+
+
 def watched(game: Actors, layout: Layout, frames: Iterable[Frame], detector: Detector) -> Sightings | None:
-    """Its truth also says, for each look, whose free hand holds a card and whose is below the table."""
     eyes, looks, hands = Eyes(detector, None, layout, grips=GripReader(GRIPS)), [], []
     for frame in frames:
         eyes.update(frame)
         if eyes.stages:
             looks.append((frame.t, eyes.stages.scanner.sight))
-            state = {name: [len(it.holding) > 0, it.grip[2] < BELOW] for name, it in game.players.items()}
-            hands.append({"t": frame.t, "event": "hands", "state": state})
+            hands.append(hands_truth(game, frame.t))
     return Sightings(eyes.stages.ruler, looks, game.truth + hands) if eyes.stages else None
 
 

@@ -43,9 +43,8 @@ class Drill(SeatedGame):
             player.fan = player.fan_place(player.keeps) + self.rng.normal(0, (1.5, 1.5, 0))
             del player.cards[paint.pick(self.rng, [5, 7, 10, 10]) :]
             for side, kind in zip(self.rng.permutation([-24, 17, 31]), THINGS, strict=True):
-                player.things[kind] = Thing(
-                    kind, player.at(side, self.rng.uniform(7, 14) + 12 * (side == 17))
-                )
+                ahead = self.rng.uniform(17, 30) if side == 17 else self.rng.uniform(6, 20)
+                player.things[kind] = Thing(kind, player.at(side + self.rng.normal(0, 3), ahead))
         family.sit_down(self)
         for player in self.players.values():
             if self.rng.random() < 0.4:

@@ -33,13 +33,13 @@ RISES = np.array([0, -0.16, 0.13])
 """Metres, for someone who gets up and bends over the table."""
 
 
-def _in_metres(place: Points, raised: float = 0) -> Metres:
+def in_metres(place: Points, raised: float = 0) -> Metres:
     """From the centimetres of an act, whose y points the other way."""
     return Metres(place * (0.01, -0.01, 0.01) + UP * raised)
 
 
 def _chair(seat: Seat) -> Points:
-    return placed(turn(UP, -seat.facing), _in_metres(np.append(seat.place, 0)))
+    return placed(turn(UP, -seat.facing), in_metres(np.append(seat.place, 0)))
 
 
 def _table(stage: Stage) -> TableTop:
@@ -86,7 +86,7 @@ class _Body:
         )
         person.cards, person.holding, person.side = player.cards, player.holding, player.side
         up = float(np.clip(player.fan[2] / 4, 0, 1))
-        fan = person.own(_in_metres(player.fan)) + up * (
+        fan = person.own(in_metres(player.fan)) + up * (
             np.array([0, -0.03, self._raised]) + 0.006 * sway[[1, 3, 4]]
         )
         person.holder = replace(self._holder, x=-fan[0], y=fan[1], z=fan[2] + 0.012 * (1 - up))
@@ -95,11 +95,11 @@ class _Body:
             person.fan_tilt = np.pi
         if "holder" in player.things:
             person.stand, person.holder = (
-                Metres(person.own(_in_metres(player.fan)) * (player.side, 1, 1)),
+                Metres(person.own(in_metres(player.fan)) * (player.side, 1, 1)),
                 self._rest,
             )
 
-        grip = person.own(_in_metres(player.grip - level(player.angle) * 2.8))
+        grip = person.own(in_metres(player.grip - level(player.angle) * 2.8))
         at_fan = float(np.clip(1.25 - np.linalg.norm(player.grip - player.fan) / 14, 0, 1))
         speed, self._before = np.linalg.norm(player.grip - self._before) * rate, player.grip
         self._lift = 0.3 * self._lift + min(speed, 50) / 1500 * (grip[2] >= 0)
@@ -138,7 +138,7 @@ class SeatedFilming:
         if design:
             deck = dict(zip(deck, cycle(design.faces))) | {BACK: design.back}
         self.room = room = Interior(rng, list(stage.seats), deck, surface, table=_table(stage))
-        room.discard, room.draw = _in_metres(DISCARD), _in_metres(DRAW)
+        room.discard, room.draw = in_metres(DISCARD), in_metres(DRAW)
         self.camera = room.camera(rng, size, elevation)
         self.layout = room.layout(self.camera)
         self._bodies = [_Body(rng, person, troupe.players[person.name]) for person in room.people]
@@ -179,7 +179,7 @@ class SeatedFilming:
         for body in self._bodies:
             body.follow(troupe.t, troupe.rate)
         stock = [
-            lying(BACK, _in_metres(DRAW, 0.0015 * (it + 1)), 0.01 * it) for it in range(-(-state.draw // 6))
+            lying(BACK, in_metres(DRAW, 0.0015 * (it + 1)), 0.01 * it) for it in range(-(-state.draw // 6))
         ]
         moment = Tableau(
             [it.person for it in self._bodies if not it.player.away],
@@ -200,9 +200,7 @@ class SeatedFilming:
 
     def film(self, posed: Tableau | None = None) -> Picture:
         moment, state = posed or self.pose(), self._troupe.moment
-        things = [
-            Drawing(mesh, placed(np.eye(3), _in_metres(it.centre))) for it, mesh in self._things.items()
-        ]
+        things = [Drawing(mesh, placed(np.eye(3), in_metres(it.centre))) for it, mesh in self._things.items()]
         across, down, _ = state.bump / self.camera.focal
         camera = replace(self.camera, aim=self.camera.aim + np.array([across, down, 0]))
         self.shot = self.room.shoot(moment, camera, things)
@@ -253,7 +251,7 @@ def _cards(laid: list[Lying]) -> list[PlacedCard]:
     cards = []
     for layer, it in enumerate(laid, 1):
         height = it.centre[2] / 100 if it.centre[2] < -1 or it.centre[2] > 8 else 0
-        card = lying(it.card, _in_metres(it.centre * (1, 1, 0), height + layer * THICKNESS / 2), -it.angle)
+        card = lying(it.card, in_metres(it.centre * (1, 1, 0), height + layer * THICKNESS / 2), -it.angle)
         if it.centre[2] > FLOOR and not -0.1 <= height <= 0:
             card.place[:3, :3] = turn(unit(np.array([1, 0.4, 0])), 5 * height) @ card.place[:3, :3]
         cards.append(card)

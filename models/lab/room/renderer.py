@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import cv2
@@ -60,7 +60,7 @@ class Camera:
     """In pixels."""
     up: Points
 
-    @property
+    @cached_property
     def matrix(self) -> Points:
         """From the table's axes to the picture's, from -1 to 1, with the rows from the top."""
         view = np.linalg.inv(placed(frame(self.aim - self.eye, self.up), self.eye))

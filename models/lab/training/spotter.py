@@ -1,4 +1,4 @@
-"""Trains the cheat spotter on watched drills. Stop it at any time: the same command goes on."""
+"""Trains the cheat spotter on drills. Stop it at any time: the same command goes on."""
 
 import argparse
 import warnings
@@ -25,7 +25,8 @@ EXCERPTS, LOOKS, WARM_UP = 32, 128, 2.5
 SURE, ONCE, MAYBE = (1.3, 2.8), (-0.1, 3.3), (-0.3, 4.0)
 """Seconds after a cheat: in which the spotter has to be sure, has to be so once, and may be so."""
 MOST_CHEATS = 4
-GENTLY = 0.25
+GENTLY, HALFWAY = 0.6, 0.5
+"""When going on from other weights: the share of the pace, and of the way that is kept, lest they forget."""
 GATES, ONNX_GATE_ORDER = ("weight_ih", "weight_hh", "bias_ih", "bias_hh"), (0, 2, 3, 1)
 WITHOUT_PILES = 3
 """One drill in so many is also learnt as Just watch."""
@@ -33,6 +34,8 @@ MIRROR = torch.tensor([-1.0 if name.endswith("side") else 1.0 for name in SIGNS]
 PART_OF = torch.tensor([number for number, names in enumerate(PARTS.values()) for _ in names])
 LEFT_OUT = {"free": 0, "holder": 0.05, "stranger": 0.2, "camera": 0.2}
 """The share of excerpts that lack a part of the signs, where that is not a tenth."""
+ONE_LEFT_OUT = 0.08
+"""The same for each sign alone, so that no verdict hangs on one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +122,7 @@ def _spoilt(signs: torch.Tensor) -> torch.Tensor:
     noise = 0.15 * torch.randn_like(signs) + 0.1 * torch.randn(count, 1, width)
     signs = signs * (1 + 0.12 * torch.randn(count, 1, width)) + (signs != 0) * noise
     kept = torch.rand(count, 1, len(PARTS)) >= torch.tensor([LEFT_OUT.get(it, 0.1) for it in PARTS])
+    signs = signs * (torch.rand(count, 1, width) > ONE_LEFT_OUT)
     return signs * (kept & (torch.rand(count, looks, len(PARTS)) > 0.03))[..., PART_OF]
 
 
@@ -178,7 +182,11 @@ def train(drills: list[list[Example]], seed: int, steps: int, run: Path, start: 
         torch.save(member.state_dict(), kept.with_suffix(".tmp"))
         kept.with_suffix(".tmp").replace(kept)
         print(kept, flush=True)
-    member.load_state_dict(torch.load(kept, weights_only=True))
+    learnt = torch.load(kept, weights_only=True)
+    if start:
+        load(member, start, seed)
+        learnt = {name: it.lerp(learnt[name], HALFWAY) for name, it in member.state_dict().items()}
+    member.load_state_dict(learnt)
     return member.eval()
 
 
@@ -197,7 +205,9 @@ def export(members: list[Member], path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m models.lab.training.spotter", description=__doc__)
-    parser.add_argument("drills", type=Path, help="from python -m models.lab.datasets.watched_drills")
+    parser.add_argument(
+        "drills", type=Path, help="from watched_drills or sketched_drills, in models.lab.datasets"
+    )
     parser.add_argument(
         "--run", type=Path, default=Path("runs/spotter"), help="for the members and the result"
     )
