@@ -334,7 +334,9 @@ def traces(match):
 
 @pytest.mark.parametrize("game", ["moths", "mogel"])
 @pytest.mark.parametrize("seed", range(5))
-def test_random_taps_keep_every_card_and_tell_one_story(deal, station, server, game, seed):
+def test_random_taps_keep_every_card_and_tell_one_story(deal, station, server, monkeypatch, game, seed):
+    # Or a question that waits for its time would come up in mid-Undo on a slow machine.
+    monkeypatch.setattr(Station, "now", 1)
     rng, screens, match = random.Random(seed), [deal(game), Screen(server)], station.umpire.match
     deck = match.now.game.card_total()
     for _ in range(120):
