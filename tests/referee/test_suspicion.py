@@ -178,7 +178,7 @@ def alerts_and_hunches(*observations, sensitivity="normal"):
         ),
         pytest.param([*spell(4.4, 0.3, 0.6), cheat(5, "East")], (0, 1), id="a card that may have gone back"),
         pytest.param(
-            [*spell(4.4, 0.3, 0.8, off_table=True), cheat(5, "East")],
+            [*spell(4.4, 0.3, 0.7, off_table=True), cheat(5, "East")],
             (1, 0),
             id="one that went past the edge",
         ),
