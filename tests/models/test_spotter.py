@@ -12,7 +12,8 @@ from models.lab.datasets.sketched_drills import sketch_drill
 from models.lab.datasets.watched_drills import watched
 from models.lab.room.drills import Drill
 from models.lab.room.errands import errand
-from models.lab.room.sketch import GuessedDetector, sketch
+from models.lab.room.guessed_detector import GuessedDetector
+from models.lab.room.sketch import sketch
 from models.lab.room.state import Tableau, lying
 from models.lab.training import spotter
 from vision.hands.seat_signs import SIGNS

@@ -23,7 +23,9 @@ class Sightings:
     def write(self, path: Path) -> None:
         plain = json.dumps({"version": VERSION} | vars(self), default=_plain)
         rounded = json.loads(plain, parse_float=lambda number: round(float(number), 2))
-        path.write_bytes(lzma.compress(json.dumps(rounded).encode()))
+        # Whole or not at all, as a command that is stopped goes on after the files that exist.
+        path.with_suffix(".tmp").write_bytes(lzma.compress(json.dumps(rounded).encode()))
+        path.with_suffix(".tmp").replace(path)
 
     @classmethod
     def read(cls, path: Path) -> "Sightings":

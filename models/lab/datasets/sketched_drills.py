@@ -11,7 +11,8 @@ from models.lab.datasets.sightings import Sightings
 from models.lab.datasets.watched_drills import hands_truth
 from models.lab.room.drills import Drill
 from models.lab.room.games import ELEVATIONS
-from models.lab.room.sketch import GuessedDetector, sketch
+from models.lab.room.guessed_detector import GuessedDetector
+from models.lab.room.sketch import sketch
 from models.lab.room.state import CARD_LENGTH
 from vision.table.layout import Ruler
 
@@ -49,8 +50,7 @@ def main() -> None:
         paths = [options.out / f"{number}-{view}.json.xz" for view in ELEVATIONS]
         if not paths[-1].exists():
             for path, sightings in zip(paths, sketch_drill(number), strict=True):
-                sightings.write(path.with_suffix(".tmp"))
-                path.with_suffix(".tmp").replace(path)
+                sightings.write(path)
             print(number, flush=True)
 
 

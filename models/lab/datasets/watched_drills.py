@@ -64,8 +64,7 @@ def main() -> None:
     for number in range(options.first, options.first + options.count):
         path = options.out / f"{number}.json.xz"
         if not path.exists() and (sightings := watch_drill(number, detector)):
-            sightings.write(path.with_suffix(".tmp"))
-            path.with_suffix(".tmp").replace(path)
+            sightings.write(path)
             print(path, flush=True)
 
 
