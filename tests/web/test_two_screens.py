@@ -17,6 +17,7 @@ from tests.support.games import cheat
 from tests.support.helpers import paired, see, table_without_camera
 from tests.support.screens import from_the_wifi
 from web.live.station import Station
+from web.live.watching import Watching
 from web.storage.recordings import read_notes
 
 NAMES = ["Ann", "Bo", "Cas"]
@@ -335,11 +336,13 @@ def traces(match):
 @pytest.mark.parametrize("game", ["moths", "mogel"])
 @pytest.mark.parametrize("seed", range(5))
 def test_random_taps_keep_every_card_and_tell_one_story(deal, station, server, monkeypatch, game, seed):
-    # Or a question that waits for its time would come up in mid-Undo on a slow machine.
-    monkeypatch.setattr(Station, "now", 1)
+    # The clock raises questions that are due. It beats between the taps here, or one would come in mid-Undo.
+    monkeypatch.setattr(Watching, "tick", lambda _: None)
     rng, screens, match = random.Random(seed), [deal(game), Screen(server)], station.umpire.match
     deck = match.now.game.card_total()
     for _ in range(120):
+        with station.changing():
+            station.game.judge([], station.now, ticks=True)
         before, deed = traces(match), match.now.undoing.to_undo
         screen = rng.choice(screens)
         any_tap(rng, screen, station)
