@@ -15,9 +15,9 @@ TABLE = np.full((720, 1280, 3), 90, np.uint8)
 
 
 class Notes:
-    def find(self, picture, scale, region):
-        self.regions[-1].append(region)
-        return Sight()
+    def find_each(self, crops):
+        self.regions[-1] += [it.region for it in crops]
+        return [Sight() for _ in crops]
 
 
 def regions(pictures):

@@ -2,8 +2,10 @@
 
 import os
 import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from referee.errors import InputError
 
@@ -15,6 +17,17 @@ VISUAL_CPP = (
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+Job, Done = TypeVar("Job"), TypeVar("Done")
+
+
+def side_by_side(work: Callable[[Job], Done], jobs: Sequence[Job]) -> list[Done]:
+    """On two cores. It pays for work that lets go of Python's lock, as OpenCV and onnxruntime do."""
+    if min(len(jobs), cores()) < 2:
+        return [work(it) for it in jobs]
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(work, jobs))
 
 
 def open_session(weights: Path, most_threads: int, small: bool = False) -> Any:

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from referee.errors import InputError
-from vision.images.cpu import open_session
+from vision.images.cpu import open_session, side_by_side
 from vision.images.geometry import (
     Box,
     Picture,
@@ -35,8 +35,8 @@ FIRST_RELEASE_ROWS = 18
 FAINTEST = 0.2
 """Weaker sightings are dropped. A tracker can use those between this and a photo's thresholds."""
 
-LARGE = 350 * 350
-"""Pixels. A second thread gives such a look in two thirds of the time, and doubles a small one's work."""
+LARGE = 240 * 240
+"""Pixels. A larger crop gets a second thread. On a quick CPU that would double a small one's work."""
 
 Network = Callable[[Picture], Points]
 
@@ -114,6 +114,18 @@ class Sight:
     fans: list[Fan] = field(default_factory=list)
 
 
+@dataclass(frozen=True, eq=False)
+class Crop:
+    picture: Picture
+    scale: float
+    region: Box | None = None
+
+    @property
+    def pixels(self) -> float:
+        """As the network gets it."""
+        return box_area(self.region or (0, 0, *self.picture.shape[1::-1])) * self.scale**2
+
+
 def _onnx_network(path: Path, threads: int) -> Network:
     session = cache(partial(open_session, path))
 
@@ -186,6 +198,19 @@ class Detector:
 
     def find(self, picture: Picture, scale: float, region: Box | None = None) -> Sight:
         """Looks at `region`, resized by `scale`. Answers in the whole picture's pixels, best first."""
+        return self.find_each([Crop(picture, scale, region)])[0]
+
+    def find_each(self, crops: Sequence[Crop]) -> list[Sight]:
+        """As `find`, on two cores. Crops of many sizes make no batch, so they go side by side."""
+        find = partial(self._find, self._network)
+        # Two large ones at once would take twice the memory. Of the others, the longest job starts first.
+        small = sorted((it for it in crops if it.pixels <= LARGE), key=lambda it: -it.pixels)
+        found = dict(zip(small, side_by_side(find, small), strict=True))
+        return [found.get(it) or find(it) for it in crops]
+
+    @staticmethod
+    def _find(network: Network, crop: Crop) -> Sight:
+        picture, scale, region = crop.picture, crop.scale, crop.region
         x0, y0, x1, y1 = (max(0, round(edge)) for edge in region or (0, 0, *picture.shape[1::-1]))
         part = picture[y0:y1, x0:x1]
         if not part.size:
@@ -195,7 +220,7 @@ class Detector:
         padded = cv2.copyMakeBorder(
             small, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_CONSTANT, value=(114, 114, 114)
         )
-        rows = self._network(cv2.dnn.blobFromImage(padded, 1 / 255, swapRB=True)).T
+        rows = network(cv2.dnn.blobFromImage(padded, 1 / 255, swapRB=True)).T
         scores = rows[:, 4:7].max(axis=1)
         if scores.max() < FAINTEST:
             return Sight()

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.images.geometry import Box, Picture, box_area, box_around, box_centre, shared_area
 from vision.images.pixels import fine_detail, scaled
-from vision.networks.detector import STRIDE, Card, Detector, Found, Hand, Sight, distinct
+from vision.networks.detector import STRIDE, Card, Crop, Detector, Found, Hand, Sight, distinct
 from vision.networks.grip_reader import GripReader
 from vision.table.layout import Ruler
 from vision.table.motion import Motion, grown, merged
@@ -46,9 +46,8 @@ class Scanner:
             regions = self._attention.everywhere()
         else:
             regions = self._attention.regions(t, picture, sight)
-        for region in regions:
-            scale = CARD_PIXELS / ruler.length_at(box_centre(region))
-            seen = self.detector.find(picture, scale, _filled(grown(region, MARGIN * ruler.length), scale))
+        found = self.detector.find_each([self._crop(picture, it) for it in regions])
+        for region, seen in zip(regions, found, strict=True):
             cards = [_tinted(card, picture) for card in seen.cards]
             sight = Sight(
                 _renewed(sight.cards, cards, region),
@@ -59,6 +58,10 @@ class Scanner:
             sight = distinct(sight)
             self.sight = replace(sight, hands=[self._from_near(it, picture) for it in sight.hands])
         return self.sight
+
+    def _crop(self, picture: Picture, region: Box) -> Crop:
+        scale = CARD_PIXELS / self._ruler.length_at(box_centre(region))
+        return Crop(picture, scale, _filled(grown(region, MARGIN * self._ruler.length), scale))
 
     def _from_near(self, hand: Hand, picture: Picture) -> Hand:
         if self._grips is None or hand.close_up is not None:

@@ -27,7 +27,7 @@ Figures = dict[str, Any]
 STAGES: dict[str, list[tuple[type, str]]] = {
     "steadying": [(Registration, "update"), (Registration, "undone")],
     "motion": [(Motion, "update")],
-    "detector": [(Detector, "find")],
+    "detector": [(Detector, "find_each")],
     "reading faces": [(FaceReader, "read")],
     "reading rows": [(RowReader, "read")],
     "following rows": [(Rows, "update")],
