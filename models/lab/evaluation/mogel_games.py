@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from models.lab.evaluation.rendered_games import Figures, Part, Watched, chosen, command, rendered_rows, score
+from models.lab.room.drills import BoxedDrill
 from models.lab.room.games import SeatedRound
 from models.lab.simulator.habits import HONEST
 from models.lab.simulator.mogel.observations import observations, spoil
@@ -16,6 +17,7 @@ PARTS = {
     "tuning": Part("mogel", range(1018, 1024), MogelRound),
     "held-out": Part("mogel", range(1024, 1030), MogelRound),
     "crowded": Part("mogel", [1016], MogelRound),
+    "drills": Part("mogel-drill", range(4101, 4119), BoxedDrill),
     "family": Part("mogel-family", range(3102, 3115), lambda seed: SeatedRound(MogelRound(seed, HONEST))),
 }
 NOISY = range(1000, 1040), 0.05

@@ -7,6 +7,7 @@ from pathlib import Path
 from models import SPOTTER
 from models.lab.datasets.sightings import Sightings
 from models.lab.evaluation.rendered_games import Figures, Part, Watched, chosen, command, refereed, score
+from models.lab.room.drills import FIRST, Drill
 from models.lab.room.games import FamilyMoths, SeatedGame, view_of
 from referee.game import Setup
 from referee.match.help_levels import ALERT_FROM
@@ -20,6 +21,7 @@ HONEST_SECONDS, FOULS = 60, 0.06
 PARTS = {
     "tuning": Part("moths", [*range(1101, 1109), *range(1002, 1007)], SeatedGame),
     "held-out": Part("moths", range(1109, 1125), SeatedGame),
+    "drills": Part("moths-drill", range(4001, 4023), lambda seed: Drill(seed - FIRST)),
     "honest": Part("moths", range(2001, 2061), lambda seed: SeatedGame(seed, HONEST_SECONDS, honest=True)),
     "family-tuning": Part("moths-family", [3103], lambda seed: FamilyMoths(seed, fouls=FOULS)),
     "family": Part("moths-family", range(3105, 3118), lambda seed: FamilyMoths(seed, fouls=FOULS)),

@@ -29,6 +29,8 @@ from vision.images.geometry import Metres, Picture, Points
 from vision.sources.frames import Frame
 
 SHUTTER = 1 / 50
+SHOWS = 300
+"""The pixels of a card that have to be in sight for it to show."""
 RISES = np.array([0, -0.16, 0.13])
 """Metres, for someone who gets up and bends over the table."""
 
@@ -205,6 +207,22 @@ class SeatedFilming:
         camera = replace(self.camera, aim=self.camera.aim + np.array([across, down, 0]))
         self.shot = self.room.shoot(moment, camera, things)
         return self._exposed(self._blurred(self.shot))
+
+    def noting_what_shows(self, player: Player, act: Act) -> Act:
+        """Adds to the truth of a cheat in `act` for how many seconds its card showed."""
+        troupe, frames = self._troupe, 0
+        state, first = troupe.moment, len(troupe.truth)
+        let_go: list[Lying] = []
+        while True:
+            before = {id(card) for card in state.aside + state.floor}
+            if next(act, False) is not None:
+                break
+            let_go += [card for card in state.aside + state.floor if id(card) not in before]
+            yield
+            frames += self.pixels_shown(player, let_go) >= SHOWS
+        for event in troupe.truth[first:]:
+            if (event["event"], event["player"]) == ("cheat", player.name):
+                event["shown"] = frames / troupe.rate
 
     def pixels_shown(self, player: Player, let_go: Sequence[Lying]) -> int:
         """In the latest frame, of the one card that `player` holds, or of those that were `let_go`."""

@@ -17,7 +17,7 @@ from models.lab.simulator.mogel.round import MogelRound
 from models.lab.simulator.moths.actors import MothsTroupe
 from models.lab.simulator.moths.short_game import NAMES
 from models.lab.simulator.moths.whole_game import WholeGame
-from models.lab.simulator.table_state import Lying, Player, Thing
+from models.lab.simulator.table_state import Player, Thing
 from models.lab.sprites import paint
 from models.lab.sprites.invented_decks import Design
 from referee.game import Setup
@@ -28,8 +28,6 @@ from vision.sources.open_source import LOOKS_A_SECOND
 
 ELEVATIONS = {"overhead": 86, "shelf": 57, "low": 40}
 """Degrees above the table top."""
-SHOWS = 300
-"""The pixels of a card that have to be in sight for it to show."""
 
 
 def view_of(seed: int) -> str:
@@ -107,25 +105,10 @@ class SeatedGame(MothsTroupe):
                 rng, [*tricks.CHEATS.values()] if cheating else [*tricks.LOOK_ALIKES, cheats.lower_cards]
             )
             act = self.perform(player, trick(self, player), paint.log_uniform(rng, 0.8, 1.5))
-            yield from self._noting_what_shows(player, act) if cheating else act
+            yield from self.filming.noting_what_shows(player, act) if cheating else act
             pause = rng.uniform(10, 40) if self._honest else rng.uniform(1.5, 3)
             yield from self.wait(min(pause, self._seconds - self.t))
         yield from self.wait(2)
-
-    def _noting_what_shows(self, player: Player, cheat: Act) -> Act:
-        """Adds to the cheat's truth for how many seconds its card showed."""
-        state, frames, first = self.moment, 0, len(self.truth)
-        let_go: list[Lying] = []
-        while True:
-            before = {id(card) for card in state.aside + state.floor}
-            if next(cheat, False) is not None:
-                break
-            let_go += [card for card in state.aside + state.floor if id(card) not in before]
-            yield
-            frames += self.filming.pixels_shown(player, let_go) >= SHOWS
-        for event in self.truth[first:]:
-            if (event["event"], event["player"]) == ("cheat", player.name):
-                event["shown"] = frames / self.rate
 
 
 class FamilyMoths(SeatedGame):
