@@ -2,7 +2,7 @@
 
 import pytest
 
-from models.lab.evaluation.moths_games import SIGHTINGS, recorded
+from models.lab.evaluation.kept_sightings import SIGHTINGS, recorded
 
 
 @pytest.mark.parametrize(

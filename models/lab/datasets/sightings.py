@@ -2,7 +2,7 @@
 
 import json
 import lzma
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,10 @@ class Sightings:
     ruler: Ruler
     looks: list[tuple[float, Sight]]
     truth: list[dict[str, Any]]
+
+    def just_watched(self) -> "Sightings":
+        """The same game as Just watch sees it, with no piles."""
+        return replace(self, ruler=replace(self.ruler, layout=replace(self.ruler.layout, has_piles=False)))
 
     def write(self, path: Path) -> None:
         plain = json.dumps({"version": VERSION} | vars(self), default=_plain)

@@ -5,7 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from models.lab.evaluation.rendered_games import Figures, Part, Watched, chosen, command, rendered_rows, score
+from models.lab.evaluation.rendered_games import (
+    Figures,
+    Part,
+    Watched,
+    cheats,
+    chosen,
+    command,
+    rendered_rows,
+    score,
+)
 from models.lab.room.drills import BoxedDrill
 from models.lab.room.games import SeatedRound
 from models.lab.simulator.habits import HONEST
@@ -48,4 +57,5 @@ def figures(cache: Path, render: bool = False) -> Figures:
 
 if __name__ == "__main__":
     options = command("mogel_games", __doc__, [*PARTS, "noisy"]).parse_args()
-    print(noisy(*NOISY) if options.part == "noisy" else score(chosen(PARTS, options).values()))
+    games = {} if options.part == "noisy" else chosen(PARTS, options)
+    print(score(games.values()) | cheats(games) if games else noisy(*NOISY))

@@ -17,11 +17,12 @@ import referee.observations
 import vision
 from models import DECKS, WEIGHTS
 from models.lab.datasets.sightings import Sightings
+from models.lab.room.games import view_of
 from referee.deck import read_deck
 from referee.game import Setup
 from referee.match.alerts import AlertKind
 from referee.match.events import Event, seen_moves
-from referee.match.help_levels import Help
+from referee.match.help_levels import ALERT_FROM, Help
 from referee.review.accuracy import only, pair_off
 from vision.networks.detector import Detector
 from vision.output.video_writer import VideoWriter
@@ -34,6 +35,8 @@ Figures = dict[str, dict[str, int]]
 """For each row of a table, its counts."""
 Truth = Sequence[Mapping[str, Any]]
 HANDOVERS = ("give", "slap")
+PLAIN_SIGHT = 1 / 3
+"""Seconds for which a cheat's card has to show, as in the room clips."""
 
 
 class Filmable(Protocol):
@@ -159,6 +162,30 @@ def score(games: Iterable[Watched]) -> dict[str, int]:
             )
             total.update({what: len(true), f"{what} found": found, f"{what} false": len(given) - found})
     return dict(total)
+
+
+def cheats(games: Mapping[int, Watched]) -> dict[str, int]:
+    """By view, by trick and by sensitivity, with the keys of `score`. `games` has their seeds."""
+    count = Counter[str]()
+    for seed, game in games.items():
+        true = only(game.truth, "cheat")
+        for sensitivity in ALERT_FROM:
+            said = refereed(game, sensitivity)[0]
+            alerts = only(said, "suspicion")
+            found = [event for event, _ in pair_off(true, alerts)]
+            is_usual = sensitivity == "normal"
+            groups = [f"sensitivity {sensitivity}", *[view_of(seed)] * is_usual]
+            count.update({f"cheats, {it} false": len(alerts) - len(found) for it in groups})
+            for event in true:
+                is_plain = event.get("shown", 0) >= PLAIN_SIGHT
+                for it in groups + [event["how"], *["in plain sight"] * is_plain] * is_usual:
+                    count.update({f"cheats, {it}": 1, f"cheats, {it} found": event in found})
+            if is_usual:
+                told = only(said, "suspicion", "hunch")
+                noticed = len(pair_off(true, told))
+                count["cheats noticed"] += noticed
+                count["hunches false"] += len(told) - noticed - len(alerts) + len(found)
+    return dict(sorted(count.items()))
 
 
 def rendered_rows(parts: Mapping[str, Part], cache: Path, render: bool) -> Figures:

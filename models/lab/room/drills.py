@@ -44,6 +44,7 @@ def _lay_things(rng: Generator, player: Player) -> None:
 class Drill(SeatedGame):
     size, tilt_spread = (800, 600), 7
     habits = HONEST - {Habit.ONLOOKER, Habit.PET}
+    tricks = TRICKS
 
     def __init__(self, number: int, seconds: float = 30, design: Design | None = None) -> None:
         super().__init__(FIRST + number, seconds, honest=True, design=design)  # honest play's pace of turns
@@ -83,7 +84,7 @@ class Drill(SeatedGame):
                 continue
             if rng.random() < 0.3:
                 self._settle(player)
-            trick = paint.pick(rng, TRICKS)(self, player)
+            trick = paint.pick(rng, self.tricks)(self, player)
             act = self.perform(player, trick, paint.log_uniform(rng, 0.7, 1.6))
             yield from self.filming.noting_what_shows(player, act)
             yield from self.wait(paint.log_uniform(rng, 0.2, 2.5))

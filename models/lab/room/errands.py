@@ -21,9 +21,9 @@ TUCKED = ("seat", "sleeve", "napkin", "bowl", "pocket", "collar")
 """Where a card goes under something, and does not fall."""
 
 
-def errand(troupe: Actors, player: Player, purpose: Purpose) -> Act:
+def errand(troupe: Actors, player: Player, purpose: Purpose, place: str | None = None) -> Act:
     rng, cheating = troupe.rng, purpose in ("cheats", "keeps back")
-    place = paint.pick(rng, PLACES[:-1] if cheating else PLACES)
+    place = place or paint.pick(rng, PLACES[:-1] if cheating else PLACES)
     yield from _set_out(troupe, player, purpose)
     if rng.random() < 0.25:
         yield from troupe.reach(player, player.at(*rng.uniform((3, 2, 1), (22, 18, 6))), 0.5)

@@ -39,6 +39,7 @@ class SeatedGame(MothsTroupe):
 
     size, tilt_spread = (1280, 960), 3
     """The picture's pixels, and the degrees by which the camera may stand above or below its view's."""
+    rate = LOOKS_A_SECOND
 
     def __init__(
         self,
@@ -61,7 +62,7 @@ class SeatedGame(MothsTroupe):
         for player in players:
             player.shows_faces, player.things = True, {"mug": Thing("mug", player.at(27, 15))}
         self.setup = Setup("moths", tuple(seats), guard, {"deal": 10})
-        super().__init__(rng, replace(self.setup, starter="2"), players, LOOKS_A_SECOND)
+        super().__init__(rng, replace(self.setup, starter="2"), players, self.rate)
         self._prepare()
         self.stage = Stage(Lens(self.size, 0, 1, 1), top, is_round, seats)
         elevation = ELEVATIONS[view_of(seed)] + rng.uniform(-self.tilt_spread, self.tilt_spread)

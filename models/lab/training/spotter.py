@@ -2,7 +2,8 @@
 
 import argparse
 import warnings
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -49,9 +50,9 @@ class Example:
     cheats: Points
 
 
-def seats_of(drill: Sightings, has_piles: bool = True) -> list[Example]:
-    """Without piles, it is the same game as Just watch sees it."""
-    people, rows = People(replace(drill.ruler, layout=replace(drill.ruler.layout, has_piles=has_piles))), []
+def seats_of(drill: Sightings, without: Collection[str] = ()) -> list[Example]:
+    """But for those at which one of these tricks is done."""
+    people, rows = People(drill.ruler), []
     for t, sight in drill.looks:
         people.update(t, sight)
         rows.append(people.signs.update(t, sight, people.tracks))
@@ -65,6 +66,7 @@ def seats_of(drill: Sightings, has_piles: bool = True) -> list[Example]:
             np.array([it["t"] for it in cheats if it["player"] == name]),
         )
         for name, signs in zip(drill.ruler.layout.seats, np.stack(rows, 1), strict=True)
+        if not any(it["player"] == name and it["how"] in without for it in cheats)
     ]
 
 
@@ -213,9 +215,17 @@ def main() -> None:
     )
     parser.add_argument("--steps", type=int, default=STEPS, help=f"for each of {MEMBERS} small networks")
     parser.add_argument("--start", type=Path, metavar="X.onnx", help="go on gently from these weights")
+    parser.add_argument(
+        "--without",
+        nargs="+",
+        default=(),
+        metavar="TRICK",
+        help="to measure on tricks that are new to it",
+    )
     options = parser.parse_args()
     drills = [
-        seats_of(drill) + (seats_of(drill, has_piles=False) if number % WITHOUT_PILES == 0 else [])
+        seats_of(drill, options.without)
+        + (seats_of(drill.just_watched(), options.without) if number % WITHOUT_PILES == 0 else [])
         for number, drill in enumerate(map(Sightings.read, sorted(options.drills.glob("*.json.xz"))))
     ]
     if len(drills) < 2:
