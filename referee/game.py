@@ -5,7 +5,7 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, ClassVar, Self
 
@@ -53,7 +53,7 @@ class Move:
         object.__setattr__(self, "counts", tuple(self.counts))  # JSON gives a list
 
     def as_json(self) -> dict[str, Any]:
-        return {key: value for key, value in asdict(self).items() if value or key not in ("owner", "counts")}
+        return {key: value for key, value in vars(self).items() if value or key not in ("owner", "counts")}
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from vision.images.geometry import (
     turned_like,
 )
 from vision.images.pixels import halved, out_of_shadow
-from vision.networks.detector import Card, Detector, Fan, Found, Hand, Sight, distinct
+from vision.networks.detector import Card, Crop, Detector, Fan, Found, Hand, Sight, distinct
 
 SURE_CARD, SURE_HAND, SURE_FAN = 0.45, 0.25, 0.3
 """Chosen on the validation split: see models/README.md."""
@@ -81,8 +81,9 @@ def _both_ways(detector: Detector, picture: Picture, sides: Sequence[int]) -> li
     longest, looks = max(picture.shape[:2]), []
     small = halved(picture, max(sides, default=longest) * picture.shape[1] // longest + 1)
     stretch = np.divide(picture.shape[1::-1], small.shape[1::-1])
-    for way, side in product((1, -1), sides):
-        sight = detector.quick.find(small if way > 0 else cv2.flip(small, 1), side / max(small.shape[:2]))
+    ways, pictures = list(product((1, -1), sides)), {1: small, -1: cv2.flip(small, 1)}
+    crops = [Crop(pictures[way], side / max(small.shape[:2])) for way, side in ways]
+    for (way, side), sight in zip(ways, detector.quick.find_each(crops), strict=True):
         looks.append((side / longest, _moved(sight, stretch * (way, 1), (picture.shape[1] * (way < 0), 0))))
     return looks
 
