@@ -10,7 +10,7 @@ import torch
 from models import SPOTTER
 from models.lab.datasets.sketched_drills import sketch_drill
 from models.lab.datasets.watched_drills import watched
-from models.lab.room.drills import Drill
+from models.lab.room.drills import BoxedDrill, Drill
 from models.lab.room.errands import errand
 from models.lab.room.guessed_detector import GuessedDetector
 from models.lab.room.sketch import sketch
@@ -99,3 +99,20 @@ def test_going_on_from_other_weights_keeps_half_of_them(tmp_path):
     spotter.load(shipped, SPOTTER, 0)
     member = spotter.train([], 0, 1, tmp_path, SPOTTER)
     assert torch.allclose(2 * member.remember.weight_hh_l0, shipped.remember.weight_hh_l0)
+
+
+def test_a_trick_that_is_left_out_takes_the_seats_with_it_at_which_it_was_done():
+    drill = next(sketch_drill(3))
+    cheats = [it for it in drill.truth if it["event"] == "cheat"]
+    seats = {it["player"] for it in cheats if it["how"] == cheats[0]["how"]}
+    kept = spotter.seats_of(drill, without=[cheats[0]["how"]])
+    assert len(kept) == len(drill.ruler.layout.seats) - len(seats) > 0
+    assert not any(cheats[0]["t"] in it.cheats for it in kept)
+
+
+def test_in_a_drill_of_the_boxed_game_all_but_the_guard_cheat_in_many_ways():
+    drill = BoxedDrill(4101)
+    drill.play_unfilmed()
+    cheats = [it for it in drill.truth if it["event"] == "cheat"]
+    assert {it["player"] for it in cheats} == set(drill.players) - {drill.setup.guard}
+    assert len({it["how"] for it in cheats}) > 3

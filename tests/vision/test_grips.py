@@ -36,7 +36,9 @@ def test_a_close_up_is_grey_past_the_edge_of_the_picture():
 def test_each_sighting_of_a_hand_is_read_once():
     reader, read, hand = GripReader(GRIPS), [], hand_at(*EAST)
     grips = SimpleNamespace(read=lambda *what: read.append(what) or reader.read(*what))
-    scanner = Scanner(SimpleNamespace(find=lambda *_: Sight([], [hand])), RULER, grips)
+    scanner = Scanner(
+        SimpleNamespace(find_each=lambda crops: [Sight([], [hand]) for _ in crops]), RULER, grips
+    )
     table = np.full((720, 1280, 3), 90, np.uint8)
     first = scanner.update(0, table).hands
     later = scanner.update(0.1, cv2.circle(table.copy(), (300, 360), 50, (255, 255, 255), -1)).hands

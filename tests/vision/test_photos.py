@@ -197,5 +197,8 @@ def test_a_look_from_near_parts_a_fingertip_from_what_lies_beside_it(turns):
     picture[680:, 340:360] = 255
     picture, fingertip = (np.rot90(it, turns).copy() for it in (picture, fingertip))
     x, y, width, height = cv2.boundingRect(fingertip[..., 0].copy())
-    (hand,) = look_at(SimpleNamespace(quick=SimpleNamespace(find=short_sighted)), picture).hands
+    quick = SimpleNamespace(
+        find=short_sighted, find_each=lambda crops: [short_sighted(it.picture, it.scale) for it in crops]
+    )
+    (hand,) = look_at(SimpleNamespace(quick=quick), picture).hands
     assert hand.box == pytest.approx((x, y, x + width, y + height), abs=1)

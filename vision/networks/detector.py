@@ -123,7 +123,8 @@ class Crop:
     @property
     def pixels(self) -> float:
         """As the network gets it."""
-        return box_area(self.region or (0, 0, *self.picture.shape[1::-1])) * self.scale**2
+        height, width = self.picture.shape[:2]
+        return box_area(self.region or (0, 0, width, height)) * self.scale**2
 
 
 def _onnx_network(path: Path, threads: int) -> Network:

@@ -1,45 +1,61 @@
-"""Tells whether twenty looks a second find more flicks and tosses than ten, in the same rendered frames."""
+"""Tells whether twenty looks a second find more cheats than ten. Stop it at any time: it goes on."""
 
 import argparse
-import time
-from collections import Counter, defaultdict
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
-from models import DECKS, WEIGHTS
-from models.lab.evaluation.rendered_games import Watched, score
+from models import WEIGHTS
+from models.lab.datasets.sightings import Sightings
+from models.lab.datasets.watched_drills import watched
+from models.lab.evaluation.kept_sightings import replayed
+from models.lab.evaluation.rendered_games import cheats
 from models.lab.room.drills import FIRST, Drill
 from models.lab.room.errands import Purpose, errand
-from referee.deck import read_deck
+from referee.match.help_levels import ALERT_FROM
 from vision.networks.detector import Detector
-from web.pipeline import Look, Pipeline
 
-SEED, SECONDS = 4201, 20
 PURPOSES: tuple[Purpose, ...] = "cheats", "cheats", "cheats", "empty", "brings back"
 
 
-class Flicks(Drill):
+class AnyTricks(Drill):
     rate = 20
 
+
+class Flicks(AnyTricks):
     def _prepare(self) -> None:
         super()._prepare()
         self.tricks = [partial(errand, purpose=it, place="flick") for it in PURPOSES]
 
 
+PARTS = {"flicks": (Flicks, range(4201, 4209), 20), "any tricks": (AnyTricks, range(4211, 4218), 30)}
+"""The drill, its seeds and its seconds. More alerts are worth nothing if the look-alikes get them too."""
+
+
+def _filmed(drill: type[Drill], seed: int, seconds: float, cache: Path) -> Sightings:
+    path = cache / f"quick-{seed}.json.xz"
+    if not path.exists():
+        game = drill(seed - FIRST, seconds)
+        sightings = watched(game, game.layout, game.frames(), Detector(WEIGHTS))
+        assert sightings
+        sightings.write(path)
+    return Sightings.read(path)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m models.lab.evaluation.quick_hands", description=__doc__)
-    parser.add_argument("--games", type=int, default=8, help="each takes up to two minutes")
-    pipeline = Pipeline(Detector(WEIGHTS), read_deck(DECKS / "moths"))
-    totals: dict[int, Counter[str]] = defaultdict(Counter)
-    for seed in range(SEED, SEED + parser.parse_args().games):
-        game = Flicks(seed - FIRST, SECONDS)
-        frames = list(game.frames())
+    parser.add_argument("--cache", type=Path, default=Path("runs/games"))
+    (cache := parser.parse_args().cache).mkdir(parents=True, exist_ok=True)
+    for name, (drill, seeds, seconds) in PARTS.items():
+        games = {seed: _filmed(drill, seed, seconds, cache) for seed in seeds}
         for rate in (10, 20):
-            began, eyes = time.process_time(), pipeline.eyes("moths", game.layout)
-            looks: list[Look] = list(pipeline.looks(eyes, frames[:: game.rate // rate]))
-            totals[rate].update(score([Watched(game.setup, game.truth, looks)]))
-            totals[rate]["CPU seconds"] += round(time.process_time() - began)
-            told = {it: n for it, n in totals[rate].items() if it.startswith(("moves", "cheats", "CPU"))}
-            print(f"{rate} looks a second, so far: {told}", flush=True)
+            step = drill.rate // rate
+            count = cheats(
+                {seed: replayed(replace(it, looks=it.looks[::step])) for seed, it in games.items()}
+            )
+            for key in (f"cheats, sensitivity {it}" for it in ALERT_FROM):
+                told = f"{count[f'{key} found']} of {count[key]} {key}, {count[f'{key} false']} false alerts"
+                print(f"{name}, {rate} looks a second: {told}", flush=True)
 
 
 if __name__ == "__main__":

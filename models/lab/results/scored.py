@@ -103,6 +103,7 @@ def moths_clips(shared: Path) -> Rows:
     yield "Clips", *CLIPS
     for view in ("overhead", "shelf", "low"):
         yield f"Room, {view}", *_clips(_score(shared, "clips", f"room/moths-{view}.mp4"))
+    yield "The same three, as Just watch", *_clips(_score(shared, "watch", "room/moths-*.mp4"))
     yield "Three staged", *_clips(_score(shared, "clips", "staged/moths-*.mp4"))
 
 

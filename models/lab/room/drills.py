@@ -121,5 +121,5 @@ class BoxedDrill(MogelRound):
         ]
 
     def _trick(self, player: Player) -> Act:
-        tricks = [partial(errand, purpose="cheats")] if self.rng.random() < 0.5 else TRICKS
+        tricks: list[Trick] = [partial(errand, purpose="cheats")] if self.rng.random() < 0.5 else TRICKS
         return self.filming.noting_what_shows(player, paint.pick(self.rng, tricks)(self, player))
