@@ -62,6 +62,9 @@ class MissesCards:
         sight = self._detector.find(picture, scale, region)
         return Sight([it for it in sight.cards if not region or np.hypot(*(it.centre - self._pile)) < 150])
 
+    def find_each(self, crops):
+        return [self.find(it.picture, it.scale, it.region) for it in crops]
+
 
 @pytest.mark.parametrize("blind", [False, True])
 @pytest.mark.parametrize("seed", [0, 4, 9])
