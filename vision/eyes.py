@@ -78,6 +78,11 @@ class Eyes:
         return box_around(project(box_corners(box), self.registration.warp(self.layout.size, self._filmed)))
 
     def update(self, frame: Frame) -> list[Observation]:
+        """A flick lasts two or three looks, so a quick hand gets twice as many, if the camera has them."""
+        midway = frame.midway() if self.stages and self.stages.people.has_a_quick_hand else None
+        return (self._look(Frame(frame.t - midway.ago, midway.picture)) if midway else []) + self._look(frame)
+
+    def _look(self, frame: Frame) -> list[Observation]:
         t, reduced = frame.t, frame.reduced
         self._fit_to(frame.picture)
         self._stalls.update(frame, reduced, with_hands=bool(self.stages and self.stages.scanner.sight.hands))

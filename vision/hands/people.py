@@ -1,5 +1,7 @@
 """All that follows from the detector's sightings alone, so that recorded ones can be played again."""
 
+import math
+
 from referee.observations import (
     CardDrawn,
     CardGone,
@@ -37,6 +39,10 @@ BY_A_FAN, LATELY = 1.25, 1.2
 """Card lengths and seconds, within which a card may have slid from a fan."""
 AT_A_SEAT, DOWN_FROM, LOST_DOWN_FROM = 3.0, 0.4, -0.8
 """Card lengths: from a seat, and past the edge for a hand in sight and for one that was lost there."""
+QUICK, OFF_THE_PILES = 2.5, 1.5
+"""Card lengths a second, and card lengths."""
+STAYS_QUICK = 0.08
+"""Seconds: the last look counts, and the one midway before it."""
 
 
 class People:
@@ -55,6 +61,12 @@ class People:
         self._visits: set[tuple[str, str]] = set()
         self._present_at: dict[str, float] = {}
         self._empty: tuple[str, ...] = ()
+        self._t, self._quick_at = 0.0, -math.inf
+
+    @property
+    def has_a_quick_hand(self) -> bool:
+        """So quick that a cheat could fall between two looks."""
+        return self._t - self._quick_at < STAYS_QUICK
 
     @property
     def tracks(self) -> list[Track]:
@@ -76,6 +88,9 @@ class People:
         self._own.update(t, sight, tracks)
         self._grips.update(t, sight, tracks)
         free = [it for it in tracks if not self._own.held_by(it)]
+        self._t = t
+        if self._chances and any(map(self._is_quick, free)):
+            self._quick_at = t
         gone: list[CardGone | CardLanded] = [*self._carried.update(t, tracks), *self._landed(t, sight)]
         return [
             *(self.pile_visits.update(t, tracks) if self._ruler.layout.has_piles else []),
@@ -110,6 +125,11 @@ class People:
             tuple(it for it, at in self._present_at.items() if t - at > EMPTY_AFTER),
         )
         return [SeatsEmpty(t, self._empty)] if self._empty != before else []
+
+    def _is_quick(self, track: Track) -> bool:
+        grip = track.hand.grip
+        is_quick = track.in_sight and math.hypot(*track.velocity) > QUICK * self._ruler.length_at(grip)
+        return is_quick and self._ruler.to_piles(grip) > OFF_THE_PILES
 
     def _is_down(self, t: float, track: Track) -> bool:
         edge = self._carried.past_edge(track.hand.grip)

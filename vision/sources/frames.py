@@ -13,10 +13,24 @@ from vision.images.pixels import halved
 REDUCED = 320
 """The least width of the small copy of a frame."""
 LOOKS_A_SECOND = 10
-"""Frames in between are skipped before their colours are converted."""
+"""Of the frames in between, all but the one midway are skipped before their colours are converted."""
+BEHIND_AFTER = 0.03
+"""Seconds that a live frame has waited for the eyes."""
 
 Shot = Callable[[], Picture | None]
 """A frame that costs little until it is called for its picture. A damaged one gives None."""
+
+
+@dataclass(frozen=True, eq=False)
+class Midway:
+    """The frame between a look and the one before it, which is worth a look only while a hand is quick."""
+
+    ago: float
+    picture: Picture
+
+
+def no_midway() -> Midway | None:
+    return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +40,8 @@ class Frame:
     """The very same array as before only where a video is held on purpose, as in the demo's pauses."""
     came: float = 0
     """`time.monotonic()` when a live or paced frame was handed over."""
+    midway: Callable[[], Midway | None] = no_midway
+    """Call it only to look at that. A live camera spares itself the work until somebody has asked."""
 
     @cached_property
     def reduced(self) -> Picture:
@@ -35,6 +51,23 @@ class Frame:
 
 def look_number(t: float) -> int:
     return int(t * LOOKS_A_SECOND + 0.05)
+
+
+def is_midway(t: float, last_look: int) -> bool:
+    return look_number(t) == last_look < look_number(t + 0.5 / LOOKS_A_SECOND)
+
+
+def midway_to(t: float, picture: Picture, between: tuple[float, Picture | None] | None) -> Midway | None:
+    """None if it is damaged, of another size, or from before a gap."""
+    at, earlier = between or (t, None)
+    if earlier is None or earlier.shape != picture.shape or t - at > 1 / LOOKS_A_SECOND:
+        return None
+    return Midway(t - at, earlier)
+
+
+def in_time(frame: Frame) -> Frame:
+    """A live frame, as the eyes take it. If they are behind, an extra look would cost the next one."""
+    return frame if time.monotonic() - frame.came < BEHIND_AFTER else replace(frame, midway=no_midway)
 
 
 def size_and_rate(picture: Picture, rate: float) -> str:

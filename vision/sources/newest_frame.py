@@ -4,11 +4,21 @@ import threading
 import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from functools import partial
 from typing import Protocol
 
 from referee.errors import InputError
 from referee.messages import joined, message
-from vision.sources.frames import Frame, Shot, look_number, size_and_rate
+from vision.sources.frames import (
+    Frame,
+    Midway,
+    Shot,
+    in_time,
+    is_midway,
+    look_number,
+    midway_to,
+    size_and_rate,
+)
 
 OPENING = 15.0
 """Seconds to wait for a connection's first picture."""
@@ -18,6 +28,8 @@ DEAD = 6.0
 """Seconds without a picture after which a connection is given up."""
 PAUSES = 0.25, 4.0
 """The shortest and the longest wait before the next try."""
+WANTED_FOR = 2.0
+"""Seconds for which the frames midway are kept too, after one was asked for."""
 MOST_STUCK = 4
 """A call that hangs in a driver cannot be ended, so its thread is left behind: but not without limit."""
 
@@ -48,7 +60,7 @@ class Live:
         """Frames a second, once measured."""
         self._camera, self._zero, self._look = camera, time.monotonic(), -1
         self._newest: Frame | None = None
-        self._came = self._zero
+        self._came = self._wanted_until = self._zero
         self._lost: str | None = None
         self._changed, self._stopped = threading.Condition(), False
         self._readers: list[threading.Thread] = []
@@ -102,22 +114,29 @@ class Live:
                 self._changed.notify_all()
 
     def _listen(self, connection: Connection, shots: Iterator[Shot]) -> None:
-        meter = Meter()
+        meter, between = Meter(), None
         for count, shot in enumerate(shots):
             if self._stopped or connection.over:
                 return
             came = time.monotonic()
             t = came - self._zero
+            if between is None and came < self._wanted_until and is_midway(t, self._look):
+                between = t, shot()
             if look_number(t) <= self._look or (picture := shot()) is None:
                 continue
             with self._changed:
                 if connection.over:
                     return
-                self._newest, self._look = Frame(t, picture, came), look_number(t)
+                midway, between = partial(self._asked_for, midway_to(t, picture, between)), None
+                self._newest, self._look = Frame(t, picture, came, midway), look_number(t)
                 self._came, self._lost, connection.heard, connection.worked = came, None, came, True
                 if rate := meter.rate(count, came):
                     self.granted, self.rate = size_and_rate(picture, rate), rate
                 self._changed.notify_all()
+
+    def _asked_for(self, midway: Midway | None) -> Midway | None:
+        self._wanted_until = time.monotonic() + WANTED_FOR
+        return midway
 
     def frames(self) -> Iterator[Frame]:
         while True:
@@ -126,7 +145,7 @@ class Live:
                 frame, self._newest = self._newest, None
             if frame is None or self._stopped:
                 return
-            yield frame
+            yield in_time(frame)
 
     def close(self) -> None:
         with self._changed:

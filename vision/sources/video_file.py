@@ -5,6 +5,7 @@ import os
 import threading
 from collections.abc import Generator, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import av
@@ -14,7 +15,7 @@ from referee.errors import InputError
 from referee.messages import message
 from vision.sources.damage import first_hole, is_cut_off
 from vision.sources.decoding import Decoder, open_container, video_of
-from vision.sources.frames import Frame, Shot, look_number, paced, size_and_rate
+from vision.sources.frames import Frame, Shot, is_midway, look_number, midway_to, paced, size_and_rate
 
 MOST_THREADS = 4
 """More would only hold more frames in memory, and take the detector's cores."""
@@ -109,12 +110,14 @@ class Recording:
     def _looks(self) -> Iterator[Frame]:
         first: tuple[int, float] | None = None
         size: tuple[int, ...] = ()
-        last = -1
+        last, between = -1, None
         for count, (t, lasts, shot) in enumerate(self._shots):
             if self._stopped.is_set():
                 return
             if look_number(t) <= last:
                 self.reached = t + lasts
+                if between is None and is_midway(t, last):
+                    between = t, shot()
                 continue
             if (new := shot()) is None:
                 continue
@@ -125,7 +128,8 @@ class Recording:
             first, last, self.reached = first or (count, t), look_number(t), t + lasts
             if t > first[1]:
                 self.granted = size_and_rate(picture, (count - first[0]) / (t - first[1]))
-            yield Frame(t, picture)
+            yield Frame(t, picture, midway=partial(midway_to, t, picture, between))
+            between = None
         reached = self.reached
         if self._is_cut_off or reached < (self._stated or 0) - SLACK:
             self.cut_off = f"{self._path.name} is cut off or damaged after {_minutes(reached)}. {COPY_AGAIN}"

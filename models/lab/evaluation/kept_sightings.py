@@ -1,7 +1,7 @@
 """Scores the judge of cheats on what the detector saw in rendered games, with no pictures and no piles."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,13 +17,17 @@ from web.pipeline import Look
 SIGHTINGS = Path(__file__).parents[3] / "tests" / "sightings"
 
 
-def replayed(game: Sightings, spotter: Path | None = SPOTTER, skips: bool = False) -> Watched:
-    """As False Moths, or with no piles as Just watch. A laptop that `skips` loses a look in three."""
+Takes = Callable[[int, People], bool]
+"""Whether the look with this number is taken."""
+
+
+def replayed(game: Sightings, spotter: Path | None = SPOTTER, takes: Takes = lambda *_: True) -> Watched:
+    """As False Moths, or with no piles as Just watch."""
     layout, people = game.ruler.layout, People(game.ruler, spotter=CheatSpotter(spotter) if spotter else None)
     looks: list[Look] = [
         (t, [*people.update(t, sight), *people.new_visits(t)])
         for at, (t, sight) in enumerate(game.looks)
-        if at % 3 or not skips
+        if takes(at, people)
     ]
     if not layout.has_piles:
         return Watched(Setup("watch", tuple(layout.seats), "Parent"), game.truth, looks)
@@ -32,7 +36,11 @@ def replayed(game: Sightings, spotter: Path | None = SPOTTER, skips: bool = Fals
 
 
 def recorded(paths: Iterable[Path], spotter: bool = True, skips: bool = False) -> dict[str, int]:
-    counts = score(replayed(Sightings.read(it), SPOTTER if spotter else None, skips) for it in paths)
+    """A laptop that `skips` loses a look in three."""
+    counts = score(
+        replayed(it, SPOTTER if spotter else None, lambda at, _: at % 3 > 0 or not skips)
+        for it in map(Sightings.read, paths)
+    )
     return {name: it for name, it in counts.items() if name.startswith(("cheats", "games", "seconds"))}
 
 

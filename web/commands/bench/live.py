@@ -17,7 +17,7 @@ import numpy as np
 
 from referee.match.match import Match
 from vision.networks.detector import Detector
-from vision.sources.frames import ahead
+from vision.sources.frames import ahead, in_time
 from vision.sources.open_source import Frame, Recording
 from web.commands.bench.meters import Figures, first, measured, megabytes, percentile_95
 from web.commands.bench.offline import Clip
@@ -63,7 +63,7 @@ class _Camera:
                 frame, self._newest = self._newest, None
             if frame:
                 self.taken += 1
-                yield frame
+                yield in_time(frame)
 
     def close(self) -> None:
         self.ended.set()
