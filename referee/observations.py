@@ -132,8 +132,6 @@ class CardGone(Observation):
     """When the hand set out, and when the card was last seen in it, or else when the hand left the table."""
     looks: float = 5
     """The looks at a card in the hand, each counted by how sure it was. 0 if none was seen."""
-    fan: float = 0
-    """How likely it was the player's whole hand of cards."""
     from_pile: bool = False
     from_own: float | None = 0.2
     """How far from the player's own cards it set out. None if they show no others."""
@@ -143,10 +141,8 @@ class CardGone(Observation):
     """How far it had come back toward them."""
     left_the_picture: bool = False
     """Right at the table, where its player may keep or lay cards unseen."""
-    back_at_own: bool = False
-    """The hand went straight back to them."""
     seen_empty: float = 4
-    """Looks at the empty hand above the table, counted likewise, before it reached those cards."""
+    """Looks at the empty hand above the table, counted likewise, before it reached its own cards."""
     past_edge: float = 1
     """Negative on the table."""
     below: float = 0

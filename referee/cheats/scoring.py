@@ -10,23 +10,20 @@ WEIGHTS = {
     "start": -7.5,
     "a card in the hand": 3.5,
     "came back empty": 2.5,
-    "stayed away": 1.0,
     "from own cards": 1.0,
     "away from own cards": 1.2,
     "left the table": 2.0,
     "went out of sight with it": 0.7,
     "a card landed": 4.5,
-    "a whole fan": -4.0,
     "just drawn": -2.0,
     "a card from nowhere": -2.4,
     "shows no other cards": -2.6,
     "turned back": -2.0,
     "put back": -3.5,
-    "back at own cards": -1.0,
     "left the picture": -3.0,
     "left lying": -5.0,
 }
-"""Log odds for each clue. They are set so that no single clue alerts, and were checked on rendered games."""
+"""Log odds for each clue, set so that none alerts alone. With no spotter, they tell of a lost card."""
 PATH_ALONE = 0.35
 """The most that a hand's path scores, since scratching a knee looks the same."""
 HUNCH_FROM = 0.12
@@ -89,21 +86,17 @@ def clues(gone: CardGone, landed: bool) -> dict[str, float]:
         "start": 1,
         "a card in the hand": card,
         "came back empty": _ramp(gone.seen_empty, 0.5, 2.2),
-        "stayed away": _went_under(gone) * (gone.unseen > 2.5 and gone.seen_empty < 0.5),
         "from own cards": 0 if gone.from_own is None or gone.from_pile else _ramp(gone.from_own, 2.0, 1.0),
         "away from own cards": max(_ramp(gone.to_own, 0.2, 0.9), _went_under(gone)),
         "left the table": left_the_table(gone),
         "went out of sight with it": hidden * (gone.looks > 0),
         "a card landed": landed,
-        # A hand that leaves other cards behind has more likely just been taken for the one with the fan.
-        "a whole fan": _ramp(gone.fan, 0.5, 0.8) * (1 if gone.from_own is None else 0.75),
         "just drawn": gone.from_pile,
         "a card from nowhere": 0 if gone.from_pile else card * _ramp(gone.from_own or 0, 1.0, 2.0),
         "shows no other cards": gone.from_own is None,
         "turned back": _ramp(gone.turned_back, 0.4, 1.2)
         * (1 - max(_went_under(gone), _ramp(gone.below, 0.5, 0.7))),
         "put back": _ramp(gone.turned_back, 0.1, 0.25) * _ramp(gone.to_own, 0.4, 0.1) * seen_after,
-        "back at own cards": gone.back_at_own,
         "left the picture": gone.left_the_picture,
         "left lying": gone.left_lying,
     }

@@ -41,7 +41,7 @@ def suspects(*observations, sensitivity="normal", kind="suspicion"):
         ),
         pytest.param({"to_own": 0}, True, id="from the fan straight under the table"),
         pytest.param({"unseen": 0, "from_own": 2.5}, False, id="a glass that passes for a card"),
-        pytest.param({"fan": 0.9, "from_own": None}, False, id="the whole hand to the lap"),
+        pytest.param({"from_own": None}, False, id="the whole hand to the lap"),
         pytest.param({"from_pile": True, "from_own": None}, False, id="drawn to a hand in the lap"),
     ],
 )

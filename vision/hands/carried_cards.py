@@ -55,7 +55,6 @@ class _HandSample:
     fingers: Points
     score: float
     card: float
-    fan: float
     own: float
     past_edge: float
     below: float
@@ -153,22 +152,10 @@ class CarriedCards:
         if track.raised:
             edge = max(edge, ROOM)  # wherever it shows in the picture, it has left the table
         at_border = self._ruler.layout.to_border(hand.box) < BORDER
-        fan = 0 if self._own.held_by_the_other(track) else track.holds_fan
         unseen = self._t - before
         if unseen < LEAVES_IN and gap < AT_OWN and path and path.looks and path.looks[-1].own < AT_OWN:
             unseen = 0  # two hands at one fan pass for one
-        look = _HandSample(
-            t,
-            hand.grip,
-            hand.score,
-            track.carries,
-            fan,
-            gap,
-            edge,
-            hand.below,
-            at_border,
-            unseen,
-        )
+        look = _HandSample(t, hand.grip, hand.score, track.carries, gap, edge, hand.below, at_border, unseen)
         speed = math.hypot(*track.velocity) / self._ruler.length_at(hand.grip)
         lately = [it for it in (path.looks if path else []) if t - it.t < GLANCE]
         # A hand that comes up beside its player's cards has first to show what it holds.
@@ -235,13 +222,11 @@ class CarriedCards:
             began=path.began,
             last_seen=last.t - (0 if carrying else last.unseen),
             looks=min(sum(it.card for it in counted), LOOKS_A_LENGTH * moved),
-            fan=float(np.mean([it.fan for it in carrying or path.looks])),
             from_pile=path.from_pile and drawn and not by_own,
             from_own=0 if by_own and path.from_own is not None else path.from_own,
             to_own=min(it.own for it in onward if it.t - last.t < HIDDEN),
             turned_back=max(it.own for it in carrying) - last.own if carrying else 0,
             left_the_picture=any(it.at_border for it in onward) and all(it.past_edge < ROOM for it in onward),
-            back_at_own=at_own or path.looks[-1].own < AT_OWN,
             seen_empty=sum(
                 (1 - it.card) * min(it.score / SURE_HAND, 1) for it in after[hidden:] if it.below < LIKELY
             ),
