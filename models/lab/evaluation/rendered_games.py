@@ -35,6 +35,7 @@ Figures = dict[str, dict[str, int]]
 """For each row of a table, its counts."""
 Truth = Sequence[Mapping[str, Any]]
 HANDOVERS = ("give", "slap")
+CACHE = Path("runs/games")
 PLAIN_SIGHT = 1 / 3
 """Seconds for which a cheat's card has to show, as in the room clips."""
 
@@ -198,9 +199,7 @@ def command(module: str, about: str | None, rows: Iterable[str]) -> argparse.Arg
     parser.add_argument("part", choices=list(rows))
     parser.add_argument("--games", type=int, help="only the first so many; each takes minutes to render")
     parser.add_argument("--weights", type=Path, default=WEIGHTS)
-    parser.add_argument(
-        "--cache", type=Path, default=Path("runs/games"), help="delete it when the simulator changes"
-    )
+    parser.add_argument("--cache", type=Path, default=CACHE, help="delete it when the simulator changes")
     return parser
 
 

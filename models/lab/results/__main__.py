@@ -5,7 +5,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from models.lab.results import games, known_decks, pictures, scored
+from models.lab.results import drills, games, known_decks, pictures, scored
 from models.lab.results.page import Taker, with_table
 
 ROOT = Path(__file__).parents[3]
@@ -20,6 +20,8 @@ TABLES: dict[str, Taker] = {
     "known-photos": known_decks.photos,
     "known-clips": known_decks.clips,
     "simulated": games.simulated,
+    "drills": drills.held_out,
+    "quick-hands": drills.looks_a_second,
     "skin": pictures.skin,
     "look-alikes": pictures.look_alikes,
     "proposals": pictures.proposals,
