@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from models.lab.room import tricks
-from models.lab.room.games import SHOWS, SeatedGame
+from models.lab.room.filming import SHOWS
+from models.lab.room.games import SeatedGame
 from models.lab.room.posing import Gesture
 from models.lab.room.scene import Interior
 from models.lab.room.state import Tableau, lying

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from referee.game import Move
+from tests.support.live_sources import until
 
 
 def from_the_wifi(server):
@@ -25,6 +26,7 @@ def moves(station):
 
 
 def enter(station, *told):
+    until(lambda: station.phase != "dealing")  # a tap on Start may still be on its way
     with station.changing():
         for move in told:
             station.umpire.match.enter(Move(*move))

@@ -280,6 +280,15 @@ def test_a_piece_of_a_chair_keeps_no_true_hand_from_its_player(box):
     assert {(it.seat, it.box) for it in people.tracks} == {("East", holder.box), ("East", free.box)}
 
 
+@pytest.mark.parametrize(("x", "stays"), [(950, True), (1090, False)], ids=["on the table", "off it"])
+def test_what_once_passed_for_a_hand_off_the_table_fades_if_it_stays_faint(x, stays):
+    people, in_sight = People(RULER), []
+    for look in range(50):
+        people.update(look / 10, Sight([], [replace(hand_at(x, 400), score=0.3 if look else 0.6)]))
+        in_sight.append(any(it.in_sight for it in people.tracks))
+    assert (in_sight[25], in_sight[35], in_sight[49]) == (True, stays, stays)
+
+
 def test_a_faint_scrap_at_the_border_begins_no_hand():
     people = People(RULER)
     people.update(0, Sight([], [replace(hand_at(1240, 400), score=0.53)]))

@@ -32,6 +32,8 @@ ROLES_CHANGE_IN = 2.0
 """Seconds: longer than the free hand stays at the fan."""
 NEW_HAND_SCORE, CLEAR = 0.4, 0.6
 """A sighting below the first only continues a hand."""
+FAINT_FOR = 3.0
+"""And off the table only for so many seconds, or a sleeve that once passed for a hand would stay one."""
 SURE = 0.7
 """Two such sightings leave a seat no hand for a faint one off the table."""
 BORDER = 4
@@ -67,6 +69,8 @@ class Track:
     hand: Hand
     """As it was last seen."""
     last_seen: float = -math.inf
+    last_clear: float = -math.inf
+    """When a sighting would last have done for a new hand."""
     in_sight: bool = False
     velocity: Points = field(default_factory=lambda: np.zeros(2))
     """Pixels a second."""
@@ -240,6 +244,12 @@ class Tracker:
         gone, stayed = t - track.last_seen, self._ruler.between(hand.centre, track.centre)
         if hand.score < FAINT and stayed > FAINT_STEP and self._is_at_the_other(track, hand):
             return COSTS.nobodys
+        if (
+            hand.score < NEW_HAND_SCORE
+            and t - track.last_clear > FAINT_FOR
+            and not self._is_on_the_table(hand)
+        ):
+            return 2 * COSTS.nobodys
         role = COSTS.other_role * abs(track.holds_fan - hand.with_fan)
         if gone > LOST_AFTER:
             faint = (hand.score < NEW_HAND_SCORE or self._is_a_scrap(hand)) and stayed > 0.7
@@ -257,6 +267,7 @@ class Tracker:
         track.holds_fan += (min(gone, 0.2) / ROLES_CHANGE_IN if track.hand.score else 1) * (
             hand.with_fan - track.holds_fan
         )
+        track.last_clear = t if hand.score >= NEW_HAND_SCORE else track.last_clear
         track.size = self._size(hand)
         track.usual_size *= 1.015 if track.size > track.usual_size else 0.995
         track.hand, track.last_seen, track.in_sight, track.misfits = hand, t, True, misfits
