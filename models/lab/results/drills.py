@@ -10,7 +10,7 @@ from models.lab.evaluation.kept_sightings import replayed
 from models.lab.evaluation.rendered_games import CACHE, Part, Watched, cheats
 from models.lab.results.page import Rows, of
 
-HONEST_GAMES = 3
+HONEST_GAMES = 2
 """Of the thirty that make an hour."""
 
 
