@@ -44,10 +44,10 @@ def _lay_things(rng: Generator, player: Player) -> None:
 class Drill(SeatedGame):
     size, tilt_spread = (800, 600), 7
     habits = HONEST - {Habit.ONLOOKER, Habit.PET}
-    tricks = TRICKS
+    tricks, pause = TRICKS, (1.0, 5.0)
 
     def __init__(self, number: int, seconds: float = 30, design: Design | None = None) -> None:
-        super().__init__(FIRST + number, seconds, honest=True, design=design)  # honest play's pace of turns
+        super().__init__(FIRST + number, seconds, design=design)
 
     def _prepare(self) -> None:
         for player in self.players.values():

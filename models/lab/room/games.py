@@ -40,17 +40,16 @@ class SeatedGame(MothsTroupe):
     size, tilt_spread = (1280, 960), 3
     """The picture's pixels, and the degrees by which the camera may stand above or below its view's."""
     rate = LOOKS_A_SECOND
+    pause = (0.0, 0.5)
+    """The least and the most seconds between two turns."""
 
     def __init__(
         self,
         seed: int,
         seconds: float = 36,
         guard: str = "Parent",
-        honest: bool = False,
         design: Design | None = None,
     ) -> None:
-        """An `honest` game has only the look-alikes, and goes at a family's pace."""
-        self._honest = honest
         rng, self.seed, self._seconds = np.random.default_rng([seed, 8]), seed, seconds
         count, is_round = (4, 3, 4, 5)[seed // 3 % 4], seed % 5 == 4
         width = rng.uniform(92, 112) + 14 * (count > 4)
@@ -88,7 +87,7 @@ class SeatedGame(MothsTroupe):
             if not self.stock and not self.choice(player):
                 break  # nobody here can reshuffle
             yield from self.perform(player, self._turn(player), self.rng.uniform(0.85, 1.3))
-            yield from self.wait(self.rng.uniform(*(1, 5) if self._honest else (0, 0.5)))
+            yield from self.wait(self.rng.uniform(*self.pause))
         yield from self.wait(2)
 
     def _turn(self, player: Player) -> Act:
@@ -101,13 +100,13 @@ class SeatedGame(MothsTroupe):
             if player.name in self.busy or self.game.turn == player.name:
                 yield
                 continue
-            cheating = len(player.cards) > 3 and rng.random() < 0.42 and not self._honest
+            cheating = len(player.cards) > 3 and rng.random() < 0.42
             trick = paint.pick(
                 rng, [*tricks.CHEATS.values()] if cheating else [*tricks.LOOK_ALIKES, cheats.lower_cards]
             )
             act = self.perform(player, trick(self, player), paint.log_uniform(rng, 0.8, 1.5))
             yield from self.filming.noting_what_shows(player, act) if cheating else act
-            pause = rng.uniform(10, 40) if self._honest else rng.uniform(1.5, 3)
+            pause = rng.uniform(1.5, 3)
             yield from self.wait(min(pause, self._seconds - self.t))
         yield from self.wait(2)
 
